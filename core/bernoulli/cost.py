@@ -1,0 +1,87 @@
+"""Rough times for the slow terms, from the sizes of their grids.
+
+The constants are seconds on one core. They only have to tell one second from ten.
+"""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any
+
+from ..arrays import Floats
+from ..memo import Memo
+from .counts import count_law
+from .environment import Environment
+from .information import Point, coin_laws, selection_leak, task_laws, task_leaks
+from .leak import find_overlaps
+from .priors import learned_kl_task
+from .selection_entropy import grid_for, least_draws, selection_entropy
+from .supersample import Supersamples
+
+
+@dataclass(frozen=True)
+class Job:
+    """One call of a cached term."""
+
+    term: Memo[..., Any]
+    estimate: Callable[..., float]
+    arguments: tuple[Hashable, ...]
+
+    @property
+    def is_done(self) -> bool:
+        return self.term.holds(*self.arguments)
+
+    def seconds(self) -> float:
+        return self.estimate(*self.arguments)
+
+    def run(self) -> None:
+        self.term(*self.arguments)
+
+
+def leak_jobs(point: Point) -> list[Job]:
+    """For MI and ITMI."""
+    return [Job(task_leaks, _task_leaks_seconds, (point,))]
+
+
+def selection_jobs(point: Point) -> list[Job]:
+    """For CMI."""
+    return [
+        Job(selection_leak, _selection_leak_seconds, (point,)),
+        Job(selection_entropy, _selection_entropy_seconds, point[:3]),
+    ]
+
+
+def learned_prior_jobs(point: Point, concentration: float) -> list[Job]:
+    job = Job(learned_kl_task, _learned_prior_seconds, (*point[:3], concentration))
+    return [job] if point.alpha > 0 else []
+
+
+def _task_leaks_seconds(point: Point) -> float:
+    return _leak_seconds(point, *task_laws(point.environment, point.m))
+
+
+def _selection_leak_seconds(point: Point) -> float:
+    return _leak_seconds(point, *coin_laws(point.environment, point.m)[:2])
+
+
+def _leak_seconds(point: Point, laws: Floats, tolerances: Floats) -> float:
+    count = count_law(point.environment, point.m)
+    seconds = 1e-3 + 2e-8 * laws.size + 1e-7 * count.grid(point.n).size
+    overlaps = find_overlaps(laws, tolerances, count, point.n, point.alpha)
+    if overlaps is not None:
+        grid = overlaps.grid
+        seconds += len(overlaps.rows) * (1e-8 * grid.size + 5e-8 * grid.harmonics.size)
+    return seconds
+
+
+def _selection_entropy_seconds(environment: Environment, n: int, m: int) -> float:
+    source = Supersamples.of(environment, m)
+    if source.live_slot_chance == 0:
+        return 0.0
+    slots = source.draw(n, 0, 2)
+    count, grid = slots.shape[2], grid_for(source, n, slots)
+    per_slot = 2e-7 + 5e-9 * min(grid.harmonics.size, 100 + 3e4 / count)
+    return float(2 * least_draws(count) * (count * per_slot + 2e-8 * grid.size))
+
+
+def _learned_prior_seconds(environment: Environment, n: int, m: int, _: float) -> float:
+    return 2e-5 * m + 5e-8 * count_law(environment, m).grid(n).size

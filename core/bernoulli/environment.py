@@ -1,0 +1,70 @@
+"""A finite set of Bernoulli tasks, and the closed-form losses of the learner on it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..bounds.quantities import Parts
+
+
+@dataclass(frozen=True)
+class Environment:
+    """Task τ has probability `probs[τ]` and data Bernoulli(`means[τ]`). Build it with `of`."""
+
+    probs: tuple[float, ...]
+    means: tuple[float, ...]
+
+    @classmethod
+    def of(cls, weights: Sequence[float], means: Sequence[float]) -> "Environment":
+        """Rescale, sort, merge equal tasks and drop impossible ones: one law, one cache key."""
+        merged: dict[float, float] = {}
+        for mean, weight in sorted(zip(means, weights, strict=True)):
+            if weight > 0:
+                merged[float(mean)] = merged.get(mean, 0.0) + weight
+        total = math.fsum(merged.values())
+        return cls(tuple(weight / total for weight in merged.values()), tuple(merged))
+
+    @property
+    def p(self) -> Floats:
+        return np.array(self.probs)
+
+    @property
+    def mu(self) -> Floats:
+        return np.array(self.means)
+
+    @property
+    def mean(self) -> float:
+        """μ̄ = E μ."""
+        return float(self.p @ self.mu)
+
+    @property
+    def between_variance(self) -> float:
+        """s = Var μ."""
+        return float(self.p @ (self.mu - self.mean) ** 2)
+
+    @property
+    def within_variance(self) -> float:
+        """v = E μ(1 − μ)."""
+        return float(self.p @ (self.mu * (1 - self.mu)))
+
+
+def truth(environment: Environment, n: Floats, m: Floats, alpha: Floats) -> Parts:
+    """The expected loss on a new task, split as in Rezazadeh et al., Eq. 8."""
+    v = environment.within_variance
+    shrunk_variance = (1 - alpha) ** 2 * (environment.between_variance + v / m)
+    return Parts(
+        train_loss=v * (1 - 1 / m) + shrunk_variance * (1 - 1 / n),
+        environment=2 * shrunk_variance / n,
+        task=2 * alpha * v / m,
+    )
+
+
+def spread_means(tasks: int, centre: float, spread: float) -> tuple[float, ...]:
+    """Evenly spaced means, `spread` from first to last, moved inwards if they overrun 0 or 1."""
+    if tasks == 1:
+        return (centre,)
+    first = min(max(centre - spread / 2, 0.0), 1 - spread)
+    return tuple(round(first + spread * i / (tasks - 1), 6) for i in range(tasks))

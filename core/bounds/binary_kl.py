@@ -1,0 +1,76 @@
+"""The KL divergence between two Bernoulli laws, and its upper inverse."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+
+_EPS = float(np.finfo(float).eps)
+_TINY = float(np.finfo(float).tiny)
+_MOST_NEWTON_STEPS = 60
+
+
+def excess_over_log1p(x: Floats) -> Floats:
+    """x − ln(1 + x), without the cancellation near 0."""
+    small = np.abs(x) < 0.1
+    near = np.where(small, x, 0.0)
+    # ln(1 + x) = 2 artanh(z), whose leading term cancels against x exactly.
+    z = near / (2 + near)
+    z2 = z * z
+    tail = 1 / 3 + z2 * (1 / 5 + z2 * (1 / 7 + z2 * (1 / 9 + z2 * (1 / 11 + z2 / 13))))
+    return np.where(small, z * (near - 2 * z2 * tail), x - np.log1p(x))
+
+
+def binary_kl(p: ArrayLike, q: ArrayLike) -> Floats:
+    """kl(p, q) = p ln(p/q) + (1 − p) ln((1 − p)/(1 − q)), in nats, with 0 ln 0 = 0."""
+    p, q = _probabilities(p, "p"), _probabilities(q, "q")
+    return np.asarray(_half(p, q, q - p) + _half(1 - p, 1 - q, p - q))
+
+
+def kl_inverse(p: ArrayLike, c: ArrayLike) -> Floats:
+    """The largest q with kl(p, q) ≤ c, rounded up so that a certificate is never too small."""
+    p, c = np.broadcast_arrays(_probabilities(p, "p"), np.asarray(c, dtype=float))
+    if not np.all(c >= 0):
+        raise ValueError("c must be 0 or more")
+    q = np.where(c == 0, p, 1.0)
+    # Beyond c = 40(1 − p), q is within e⁻⁴⁰ of 1, and rounds up to it.
+    inside = (c > 0) & (c < 40 * (1 - p))
+    q[inside] = np.minimum(_solve(p[inside], c[inside]) * (1 + 8 * _EPS) + _TINY, 1.0)
+    return q
+
+
+def _probabilities(values: ArrayLike, name: str) -> Floats:
+    array = np.asarray(values, dtype=float)
+    if not np.all((array >= 0) & (array <= 1)):
+        raise ValueError(f"{name} must be from 0 to 1")
+    return array
+
+
+def _half(p: Floats, q: Floats, step: Floats) -> Floats:
+    """p ln(p/q) + (q − p): never negative, so the two halves of kl add without cancelling."""
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        close = p * excess_over_log1p(step / p)
+        ratio = p / q
+        log_ratio = np.where(np.isinf(ratio), np.log(p) - np.log(q), np.log(ratio))
+        far = p * log_ratio + step
+    return np.where(p == 0, step, np.where(np.abs(step) < p / 2, close, far))
+
+
+def _solve(p: Floats, c: Floats) -> Floats:
+    """Newton's method in y = ln((1 − p)/(1 − q)). kl is convex in y, so it descends to the root."""
+    p = np.maximum(p, _TINY)
+    rest = 1 - p
+    rise = np.minimum(np.sqrt(2 * p) * np.sqrt(c) + 2 * c, np.sqrt(c / 2))
+    with np.errstate(divide="ignore"):
+        y = np.minimum(-np.log1p(-np.minimum(rise / rest, 1)), (c - p * np.log(p)) / rest)
+    # Once the rise is below p's last digit, the starting value is already the answer.
+    moving = np.flatnonzero(rise > _EPS * p)
+    for _ in range(_MOST_NEWTON_STEPS):
+        if not moving.size:
+            break
+        base, other, at = p[moving], rest[moving], y[moving]
+        rise = -other * np.expm1(-at)
+        step = (other * at - base * np.log1p(rise / base) - c[moving]) * ((base + rise) / rise)
+        y[moving] = at - np.clip(step, 0, at / 2)
+        moving = moving[step > 1e-9 * at]
+    return np.asarray(p - rest * np.expm1(-y))

@@ -1,0 +1,75 @@
+"""What a bound takes, and what it gives. Every array has one entry per point."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from ..arrays import Floats
+
+
+@dataclass(frozen=True)
+class InformationTerms:
+    """One bound's information, in nats. `task` and `weights` have a column per task type."""
+
+    environment: Floats
+    task: Floats
+    weights: Floats
+    environment_se: Floats | float = 0.0
+
+
+class InformationSource(Protocol):
+    """Supplies the information terms on demand, so that unused ones cost nothing."""
+
+    def mi(self) -> InformationTerms: ...
+    def itmi(self) -> InformationTerms: ...
+    def cmi(self) -> InformationTerms: ...
+
+
+@dataclass(frozen=True)
+class Inputs:
+    n: Floats
+    m: Floats
+    delta: Floats
+    c1: Floats
+    c2: Floats
+    train_loss: Floats
+    kl_env: Floats
+    kl_task: Floats
+    chi_tasks: Floats
+    chi_samples: Floats
+    information: InformationSource | None = None
+
+    @property
+    def kl_total(self) -> Floats:
+        """Σ = K + n·k̄."""
+        return self.kl_env + self.n * self.kl_task
+
+    def log_over_delta(self, numerator: Floats | float) -> Floats:
+        """ln(numerator/δ), which stays finite for the smallest δ."""
+        return np.asarray(np.log(numerator) - np.log(self.delta))
+
+
+@dataclass(frozen=True)
+class Parts:
+    """A loss or a bound on it, as training loss + environment level + task level.
+
+    NaN marks points where a bound does not apply. `steps` holds the intermediate values that
+    its written formula shows.
+    """
+
+    train_loss: Floats
+    environment: Floats
+    task: Floats
+    steps: Mapping[str, Floats] = field(default_factory=dict)
+    exact_total: Floats | None = None  # for a total that must not pick up the sum's rounding
+    standard_error: Floats | None = None  # for a bound with a sampled term
+
+    @property
+    def gap(self) -> Floats:
+        return self.environment + self.task
+
+    @property
+    def total(self) -> Floats:
+        return self.train_loss + self.gap if self.exact_total is None else self.exact_total

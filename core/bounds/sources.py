@@ -1,0 +1,79 @@
+"""The papers that the bounds come from."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Source:
+    key: str
+    short: str
+    authors: tuple[str, ...]
+    title: str
+    venue: str
+    year: int
+    is_article: bool = False
+    volume: str = ""
+    pages: str = ""
+
+    def __str__(self) -> str:
+        venue = f"{self.venue} {self.volume}".strip()
+        return f"{self.short}, “{self.title}”, {venue}, {self.year}"
+
+
+_ICML = "International Conference on Machine Learning (ICML)"
+
+GUAN_LU = Source(
+    "guan2022fast",
+    "Guan & Lu",
+    ("Guan, Jiechao", "Lu, Zhiwu"),
+    "Fast-Rate PAC-Bayesian Generalization Bounds for Meta-Learning",
+    _ICML,
+    2022,
+)
+PENTINA_LAMPERT = Source(
+    "pentina2014pac",
+    "Pentina & Lampert",
+    ("Pentina, Anastasia", "Lampert, Christoph H."),
+    "A PAC-Bayesian Bound for Lifelong Learning",
+    _ICML,
+    2014,
+    pages="991--999",
+)
+ROTHFUSS = Source(
+    "rothfuss2023scalable",
+    "Rothfuss et al.",
+    ("Rothfuss, Jonas", "Josifoski, Martin", "Fortuin, Vincent", "Krause, Andreas"),
+    "Scalable PAC-Bayesian Meta-Learning via the PAC-Optimal Hyper-Posterior: "
+    "From Theory to Practice",
+    "Journal of Machine Learning Research",
+    2023,
+    is_article=True,
+    volume="24",
+)
+AMIT_MEIR = Source(
+    "amit2018meta",
+    "Amit & Meir",
+    ("Amit, Ron", "Meir, Ron"),
+    "Meta-Learning by Adjusting Priors Based on Extended PAC-Bayes Theory",
+    _ICML,
+    2018,
+    pages="205--214",
+)
+REZAZADEH = Source(
+    "rezazadeh2021conditional",
+    "Rezazadeh et al.",
+    ("Rezazadeh, Arezou", "Jose, Sharu Theresa", "Durisi, Giuseppe", "Simeone, Osvaldo"),
+    "Conditional Mutual Information-Based Generalization Bound for Meta Learning",
+    "IEEE International Symposium on Information Theory (ISIT)",
+    2021,
+    pages="1176--1181",
+)
+JOSE_SIMEONE = Source(
+    "jose2020information",
+    "Jose & Simeone",
+    ("Jose, Sharu Theresa", "Simeone, Osvaldo"),
+    "Information-Theoretic Generalization Bounds for Meta-Learning and Applications",
+    "arXiv:2005.04372",
+    2020,
+    is_article=True,
+)

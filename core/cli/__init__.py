@@ -1,0 +1,44 @@
+"""The `metabounds` command."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from ..errors import InputError
+from . import serve, tables
+from .flags import join_negative_values
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See {self.prog} --help.")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = _Parser(
+        prog="metabounds",
+        description="Generalization bounds for meta-learning, beside the true loss. "
+        "Without a command, it runs the dashboard.",
+        allow_abbrev=False,
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for module in (serve, tables):
+        module.add_commands(commands)
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or words[0].startswith(("--host", "--port")):
+        words.insert(0, "serve")
+    try:
+        options = parser.parse_args(join_negative_values(words))
+        options.run(options)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"metabounds: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader has what it wanted. Python would fail again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0

@@ -1,0 +1,76 @@
+"""Flags made from the declared parameters, and the scenario that they describe."""
+
+import argparse
+import re
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from ..errors import InputError
+from ..files.documents import read_bytes
+from ..files.scenario_file import scenario_values
+from ..parameters import Parameter
+from ..scenario import PARAMETERS, Scenario, parameters_of
+from ..wording import listed
+
+Commands: TypeAlias = "argparse._SubParsersAction[Any]"
+
+
+def add_flags(parser: argparse.ArgumentParser, parameters: Iterable[Parameter[Any]]) -> None:
+    parser.add_argument(
+        "--scenario", metavar="FILE", help="Values from a JSON file. Flags override them."
+    )
+    for parameter in parameters:
+        text = f"{parameter.help} Allowed: {parameter.allowed}."
+        if parameter.default not in (None, "", ()):
+            text += f" Default: {parameter.text(parameter.default)}."
+        flag = "--" + parameter.name.replace("_", "-")
+        parser.add_argument(flag, metavar="X", help=text.replace("%", "%%"))
+
+
+def join_negative_values(words: list[str]) -> list[str]:
+    """argparse takes `-1e-3` or `-1,2` for a flag. Joined with `=`, it reaches our own checks."""
+    joined: list[str] = []
+    for word in words:
+        if joined and re.fullmatch(r"--[\w-]+", joined[-1]) and re.match(r"-[\d.]|-inf", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
+def scenario_from(options: argparse.Namespace, page: str | None = None) -> Scenario:
+    """`page` is for a command that belongs to one page, whichever the file was saved from."""
+    flags = {k: v for k, v in vars(options).items() if k in PARAMETERS and v is not None}
+    saved: dict[str, Any] = {}
+    if options.scenario is not None:
+        try:
+            saved = scenario_values(read_bytes(Path(options.scenario)))
+        except InputError as error:
+            raise InputError(f"{options.scenario}: {error}") from None
+    if page := page or flags.get("page"):
+        saved = _moved(saved, Scenario(page=page).page)
+    try:
+        scenario = Scenario(**saved | flags)
+    except InputError as error:
+        from_file = any(name in saved and name not in flags for name in error.fields)
+        raise InputError(f"{options.scenario}: {error}" if from_file else str(error)) from None
+    for text in scenario.notices:
+        notice(text)
+    return scenario
+
+
+def notice(text: str) -> None:
+    print(f"metabounds: {text}", file=sys.stderr)
+
+
+def _moved(saved: Mapping[str, Any], page: str) -> dict[str, Any]:
+    """Another page's file gives what the two pages share, without its choice of curves."""
+    shared = set(parameters_of(page))
+    if Scenario(page=saved.get("page", page)).page != page:
+        shared -= {"bounds", "figure"}
+    dropped = [name for name in saved if name in PARAMETERS and name not in shared]
+    if dropped:
+        notice(f"The {page} page does not use the file's {listed(dropped)}.")
+    return {name: value for name, value in saved.items() if name not in dropped} | {"page": page}

@@ -1,0 +1,69 @@
+"""`metabounds serve`: the dashboard."""
+
+import argparse
+import os
+import socket
+import sys
+
+from ..assets import PACKAGE
+from ..errors import InputError, quoted
+from ..parameters import Number
+from .flags import Commands, notice
+
+_USUAL_PORTS = range(8501, 8601)
+_PORT = Number[int](name="port", default=0, low=1, high=65_535, whole=True, label="", help="")
+
+
+def add_commands(commands: Commands) -> None:
+    summary = "Run the dashboard."
+    parser = commands.add_parser("serve", help=summary, description=summary, allow_abbrev=False)
+    parser.add_argument(
+        "--host",
+        default="127.0.0.1",
+        help="The address to listen on. Default: 127.0.0.1, this computer alone. "
+        "0.0.0.0 lets other devices in.",
+    )
+    parser.add_argument("--port", help="Default: the first free one from 8501.")
+    parser.set_defaults(run=_serve)
+
+
+def _serve(options: argparse.Namespace) -> None:
+    host: str = options.host
+    port = _free_port(host, _USUAL_PORTS if options.port is None else [_PORT.parse(options.port)])
+    everywhere = host in ("0.0.0.0", "::")
+    name = "127.0.0.1" if everywhere else f"[{host}]" if ":" in host else host
+    notice(f"Serving on http://{name}:{port} (Ctrl-C stops it).")
+    if everywhere:
+        notice(f"Other devices can use this computer's name or address, with port {port}.")
+    # Streamlit's own welcome would look up this computer's public address.
+    settings = {"server.address": host, "server.port": port, "logger.hideWelcomeMessage": "true"}
+    command = [sys.executable, "-m", "streamlit", "run", str(PACKAGE / "app.py")]
+    command += [f"--{key}={value}" for key, value in settings.items()]
+    _become(command)
+
+
+def _become(command: list[str]) -> None:
+    """Streamlit takes over this process, so that stopping it leaves nothing running."""
+    if sys.platform == "win32":  # its exec returns to the shell at once
+        import subprocess
+
+        sys.exit(subprocess.call(command))
+    os.execv(command[0], command)
+
+
+def _free_port(host: str, ports: range | list[int]) -> int:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    if not host or not _can_listen(host, 0, family):
+        raise InputError(f"host must be an address of this computer, not {quoted(host)}.")
+    for port in ports:
+        if _can_listen(host, port, family):
+            return port
+    raise InputError(f"port {ports[0]} is in use or not allowed. Choose another with --port.")
+
+
+def _can_listen(host: str, port: int, family: socket.AddressFamily) -> bool:
+    try:
+        socket.create_server((host, port), family=family).close()
+    except (OSError, TypeError, ValueError):
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""Plain descriptions of figures, and a renderer for each output."""

@@ -1,0 +1,82 @@
+"""Ranges and ticks for axes."""
+
+import math
+
+import numpy as np
+
+from ..arrays import Floats
+from ..wording import number
+from .description import Axis, Ticks
+
+_ROUND_MANTISSAS = (1, 1.5, 2, 3, 5, 7)
+
+
+def drawable(values: Floats, log: bool) -> Floats:
+    """NaN wherever the axis has no place for a value."""
+    return np.where(np.isfinite(values) & ((values > 0) | (not log)), values, np.nan)
+
+
+def tight_range(values: Floats, log: bool) -> tuple[float, float]:
+    """From the first value to the last, opened up if they are the same."""
+    values = drawable(values, log)
+    if np.isnan(values).all():
+        return 0.1, 1.0
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    if low < high:
+        return low, high
+    return (low / 2, high * 2) if low > 0 else (0.0, 1.0)
+
+
+def roomy_range(values: Floats, log: bool) -> tuple[float, float]:
+    """Out to round numbers, so that the axis holds still while a slider moves a little."""
+    low, high = tight_range(values, log)
+    if not log:
+        return 0.0, _round_outwards(high * 1.03, up=True)
+    return _round_outwards(low / 1.12, up=False), _round_outwards(high * 1.08, up=True)
+
+
+def fraction(axis: Axis, values: Floats) -> Floats:
+    """Where values fall along the axis: 0 at its start and 1 at its end."""
+    ends, values = np.array(axis.range), drawable(values, axis.log)
+    if axis.log:
+        ends, values = np.log(ends), np.log(values)
+    return np.asarray((values - ends[0]) / (ends[1] - ends[0]))
+
+
+def ticks_of(axis: Axis, most: int) -> Ticks:
+    """The axis's own ticks or round ones, and fewer of them if their labels are long."""
+    if axis.ticks:
+        return axis.ticks[:: math.ceil(len(axis.ticks) / most)]
+    ticks = round_ticks(*axis.range, axis.log, most)
+    longest = max((len(text) for _, text in ticks), default=0)
+    return (
+        ticks if longest <= 6 else round_ticks(*axis.range, axis.log, max(3, most * 6 // longest))
+    )
+
+
+def round_ticks(low: float, high: float, log: bool, most: int) -> Ticks:
+    """At most `most` round values from low to high, with their labels."""
+    values = _log_ticks(low, high, most) if log else []
+    if len(values) < (3 if high < 10 * low else 2):
+        unit = 10.0 ** math.floor(math.log10((high - low) / most))
+        step = next(unit * k for k in (1, 2, 5, 10, 20) if (high - low) / (unit * k) < most)
+        first, last = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
+        values = [step * k for k in range(first, last + 1)]
+    return tuple((value, number(float(f"{value:.12g}"), 12).replace("-", "−")) for value in values)
+
+
+def _log_ticks(low: float, high: float, most: int) -> list[float]:
+    decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    for mantissas in ((1, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,)):
+        values = [float(f"{k}e{decade}") for decade in decades for k in mantissas]
+        values = [value for value in values if low * (1 - 1e-9) <= value <= high * (1 + 1e-9)]
+        if len(values) <= most:
+            return values
+    stride = math.ceil(len(values) / most)
+    return [value for value in values if round(math.log10(value)) % stride == 0]
+
+
+def _round_outwards(value: float, up: bool) -> float:
+    decade = math.floor(math.log10(value))
+    steps = [float(f"{k}e{d}") for d in (decade - 1, decade, decade + 1) for k in _ROUND_MANTISSAS]
+    return min(s for s in steps if s >= value) if up else max(s for s in steps if s <= value)

@@ -1,0 +1,1 @@
+"""What users store and bring: links and scenario files."""

@@ -1,0 +1,70 @@
+"""A bounded, thread-safe cache that computes each value once for simultaneous requests."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from threading import Lock
+from typing import Generic, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@dataclass
+class _Slot(Generic[T]):
+    lock: Lock = field(default_factory=Lock)
+    result: tuple[T] | None = None
+
+
+class Memo(Generic[P, T]):
+    """Unlike `functools.lru_cache`, a second caller waits for the first one's result."""
+
+    def __init__(self, function: Callable[P, T], size: int) -> None:
+        self._function = function
+        self._size = size
+        self._slots: OrderedDict[Hashable, _Slot[T]] = OrderedDict()
+        self._lock = Lock()
+        self.computed = 0
+        self.__doc__ = function.__doc__
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> T:
+        key = (args, tuple(kwargs.items()))
+        with self._lock:
+            slot = self._slots.get(key)
+            if slot is None:
+                slot = self._slots[key] = _Slot()
+                if len(self._slots) > self._size:
+                    self._slots.popitem(last=False)
+            self._slots.move_to_end(key)
+        with slot.lock:
+            if slot.result is None:
+                slot.result = (self._function(*args, **kwargs),)
+                self.computed += 1
+            return slot.result[0]
+
+    def holds(self, *args: P.args, **kwargs: P.kwargs) -> bool:
+        slot = self._slots.get((args, tuple(kwargs.items())))
+        return slot is not None and slot.result is not None
+
+    def clear(self) -> None:
+        with self._lock:
+            self._slots.clear()
+
+
+_clearers: list[Callable[[], None]] = []
+
+
+def memo(size: int) -> Callable[[Callable[P, T]], Memo[P, T]]:
+    """Keep the `size` most recently used results of the decorated function."""
+
+    def decorate(function: Callable[P, T]) -> Memo[P, T]:
+        cached = Memo(function, size)
+        _clearers.append(cached.clear)
+        return cached
+
+    return decorate
+
+
+def clear_caches() -> None:
+    for clear in _clearers:
+        clear()

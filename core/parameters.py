@@ -1,0 +1,224 @@
+"""Kinds of parameter. Each reads a value from text or JSON, checks it, and writes it back."""
+
+import math
+import numbers
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, Self, TypeVar, cast, overload
+
+from .errors import InputError, quoted
+from .wording import exact, listed
+
+T = TypeVar("T")
+N = TypeVar("N", bound=float | None)
+
+# Products of a few such numbers stay finite.
+LARGEST = 1e100
+
+
+@dataclass(kw_only=True, eq=False)
+class Parameter(Generic[T]):
+    """Declared on `Scenario`, where it is also the attribute that gives its value."""
+
+    default: T
+    label: str
+    help: str
+    symbol: str = ""
+    latex: str = ""
+    name: str = ""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    @overload
+    def __get__(self, scenario: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, scenario: object, owner: type) -> T: ...
+    def __get__(self, scenario: Any, owner: type) -> Self | T:
+        return self if scenario is None else cast(T, scenario[self.name])
+
+    @property
+    def allowed(self) -> str:
+        raise NotImplementedError
+
+    def parse(self, raw: object) -> T:
+        """None gives the default."""
+        if raw is None:
+            return self.default
+        try:
+            return self.read(raw)
+        except InputError:
+            raise
+        except (ValueError, OverflowError):
+            message = f"{self.name} must be {self.allowed}, not {quoted(raw)}."
+            raise InputError(message, self.name) from None
+
+    def read(self, raw: object) -> T:
+        """Raises ValueError for anything that is not allowed."""
+        raise NotImplementedError
+
+    def plain(self, value: T) -> object:
+        """As JSON holds it."""
+        return list(value) if isinstance(value, tuple) else value
+
+    def text(self, value: T) -> str:
+        """As a URL or a flag holds it."""
+        return _as_text(self.plain(value))
+
+
+@dataclass(kw_only=True, eq=False)
+class Number(Parameter[N]):
+    low: float
+    high: float = LARGEST
+    open: bool = False  # the ends themselves are not allowed
+    whole: bool = False
+    decimals: int | None = None
+    log: bool = False
+    unit: str = ""
+    stops: tuple[float, ...] = ()  # where its slider can rest
+    sweep_range: tuple[float, float] | None = None
+
+    @property
+    def allowed(self) -> str:
+        kind = "a whole number" if self.whole else "a number"
+        low, high = exact(self.low), exact(self.high)
+        if self.high == LARGEST:
+            return f"{kind} above {low}" if self.open else f"{kind}, {low} or more"
+        return (
+            f"{kind} above {low} and below {high}" if self.open else f"{kind} from {low} to {high}"
+        )
+
+    @property
+    def caption(self) -> str:
+        """Its symbol, meaning and unit, for a slider or an axis."""
+        return f"{self.symbol}: {self.label}" + (f" ({self.unit})" if self.unit else "")
+
+    def read(self, raw: object) -> N:
+        value = read_number(raw)
+        if self.high == LARGEST < value:
+            raise InputError(f"{self.name} must be at most {exact(LARGEST)}.", self.name)
+        inside = self.low < value < self.high if self.open else self.low <= value <= self.high
+        if not inside or (self.whole and not value.is_integer()):
+            raise ValueError
+        if self.whole:
+            # A long seed has more digits than a float.
+            digits = isinstance(raw, int) or (isinstance(raw, str) and raw.strip().isdecimal())
+            return cast(N, int(cast(str, raw)) if digits else int(value))
+        return cast(N, value if self.decimals is None else round(value, self.decimals))
+
+
+@dataclass(kw_only=True, eq=False)
+class Numbers(Parameter[tuple[float, ...]]):
+    high: float = LARGEST
+    most: int
+
+    @property
+    def allowed(self) -> str:
+        each = "0 or more" if self.high == LARGEST else f"from 0 to {exact(self.high)}"
+        return f"1 to {self.most} numbers separated by commas, each {each}"
+
+    def read(self, raw: object) -> tuple[float, ...]:
+        items = read_list(raw)
+        if not 1 <= len(items) <= self.most:
+            message = f"{self.name} must be {self.allowed}, but it has {len(items)}."
+            raise InputError(message, self.name)
+        return tuple(self._item(item, place) for place, item in enumerate(items, 1))
+
+    def _item(self, item: object, place: int) -> float:
+        try:
+            if 0 <= (value := read_number(item)) <= self.high:
+                return value
+        except (ValueError, OverflowError):
+            pass
+        found = "empty" if item in (None, "") else quoted(item)
+        message = f"{self.name} must be {self.allowed}, but number {place} is {found}."
+        raise InputError(message, self.name)
+
+
+@dataclass(kw_only=True, eq=False)
+class Choice(Parameter[str]):
+    options: Mapping[str, str]  # id to label
+
+    @property
+    def allowed(self) -> str:
+        return listed(list(self.options), "or")
+
+    def read(self, raw: object) -> str:
+        if not isinstance(raw, str) or raw.strip() not in self.options:
+            raise ValueError
+        return raw.strip()
+
+
+@dataclass(kw_only=True, eq=False)
+class Choices(Parameter[tuple[str, ...]]):
+    options: Mapping[str, str]
+
+    @property
+    def allowed(self) -> str:
+        return f"any of {listed(list(self.options))}, separated by commas"
+
+    def read(self, raw: object) -> tuple[str, ...]:
+        items = read_list(raw)
+        for item in items:
+            if not isinstance(item, str) or item not in self.options:
+                message = f"{self.name} must be {self.allowed}, not {quoted(item)}."
+                raise InputError(message, self.name)
+        return tuple(dict.fromkeys(map(str, items)))
+
+
+@dataclass(kw_only=True, eq=False)
+class Span(Parameter[tuple[float, float] | None]):
+    @property
+    def allowed(self) -> str:
+        return "two numbers separated by a comma, the smaller first"
+
+    def read(self, raw: object) -> tuple[float, float]:
+        low, high = map(
+            read_number, read_list(raw.replace(":", ",") if isinstance(raw, str) else raw)
+        )
+        size = max(abs(low), abs(high))
+        if size > LARGEST**3 or high - low <= max(size * 1e-12, LARGEST**-3):
+            raise ValueError
+        return low, high
+
+
+@dataclass(kw_only=True, eq=False)
+class Text(Parameter[str]):
+    longest: int
+
+    @property
+    def allowed(self) -> str:
+        return f"one line of at most {self.longest} characters"
+
+    def read(self, raw: object) -> str:
+        if not isinstance(raw, str):
+            raise ValueError
+        line = " ".join(raw.split())
+        if len(line) > self.longest or not line.isprintable():
+            raise ValueError
+        return line
+
+
+def read_number(raw: object) -> float:
+    if isinstance(raw, bool) or not isinstance(raw, str | numbers.Real):
+        raise ValueError
+    value = float(raw) + 0.0  # adding 0 turns −0 into 0
+    if not math.isfinite(value):
+        raise ValueError
+    return value
+
+
+def read_list(raw: object) -> list[object]:
+    if isinstance(raw, str):
+        return [item.strip() for item in raw.split(",")] if raw.strip() else []
+    if isinstance(raw, Iterable) and not isinstance(raw, Mapping):
+        return list(raw)
+    return [raw]
+
+
+def _as_text(plain: object) -> str:
+    if isinstance(plain, list):
+        return ",".join(map(_as_text, plain))
+    if isinstance(plain, float):
+        return repr(plain).removesuffix(".0").replace("e+", "e")
+    return str(plain)

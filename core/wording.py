@@ -1,0 +1,56 @@
+"""Numbers and lists, written for readers."""
+
+import math
+from collections.abc import Sequence
+
+DASH = "–"
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float, digits: int = 4) -> str:
+    """To `digits` significant digits, or a dash for NaN."""
+    if math.isnan(value):
+        return DASH
+    if math.isinf(value):
+        return "∞"
+    mantissa, exponent = _split(value, digits)
+    if exponent is None:
+        return mantissa
+    power = "10" + str(exponent).translate(_SUPERSCRIPTS)
+    return power if mantissa == "1" else f"{mantissa}×{power}"
+
+
+def exact(value: float) -> str:
+    """A parameter's value, with all the digits that it was given."""
+    return number(value, 12)
+
+
+def latex_number(value: float, digits: int = 4) -> str:
+    if math.isinf(value):
+        return r"\infty"
+    mantissa, exponent = _split(value, digits)
+    if exponent is None:
+        return mantissa.replace(",", "{,}")
+    return f"10^{{{exponent}}}" if mantissa == "1" else rf"{mantissa} \times 10^{{{exponent}}}"
+
+
+def listed(items: Sequence[str], conjunction: str = "and") -> str:
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
+
+
+def _split(value: float, digits: int) -> tuple[str, int | None]:
+    # 1 is where a bound turns vacuous and where C1 and C2 end, so nothing is rounded onto it.
+    while value != 1 and float(f"{value:.{digits}g}") == 1:
+        digits += 1
+    mantissa, _, power = f"{value:.{digits - 1}e}".partition("e")
+    mantissa, exponent = _without_trailing_zeros(mantissa), int(power)
+    in_full = -4 <= exponent < 6 or (6 <= exponent < digits and len(mantissa) > 4)
+    if not in_full:
+        return mantissa, exponent
+    return _without_trailing_zeros(f"{value:,.{max(digits - 1 - exponent, 0)}f}"), None
+
+
+def _without_trailing_zeros(text: str) -> str:
+    return text.rstrip("0").rstrip(".") if "." in text else text

@@ -1,0 +1,54 @@
+"""Helpers that several test modules share."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+from core import BOUNDS
+
+ROOT = Path(__file__).resolve().parent.parent
+COMMAND = [sys.executable, "-m", "core.cli"]
+ALL_BOUNDS = tuple(BOUNDS)
+
+
+def reference(name):
+    """Cases computed by an independent implementation."""
+    return json.loads((ROOT / "tests" / "reference" / f"{name}.json").read_text())
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def fetch(url):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with direct.open(url, timeout=10) as response:
+        return response.read()
+
+
+@contextmanager
+def serving(command=(*COMMAND, "serve", "--port"), cwd=ROOT, env=None):
+    """A fresh server's address. The port is added to the command."""
+    port = free_port()
+    env = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | (env or {})
+    server = subprocess.Popen([*command, str(port)], cwd=cwd, env=env)
+    try:
+        address = f"http://127.0.0.1:{port}"
+        for _ in range(600):
+            assert server.poll() is None, "the server stopped"
+            try:
+                fetch(f"{address}/_stcore/health")
+                break
+            except OSError:
+                time.sleep(0.1)
+        yield address
+    finally:
+        server.kill()
+        server.wait()
