@@ -1,0 +1,11 @@
+// Restores a page's query after a visit from the menu. Streamlit changes the path a moment after
+// it handles the server's messages, so a query sent from there lands on the page that was left.
+
+export default function ({ data }) {
+  const timer = setTimeout(() => {
+    if (location.search) return;
+    history.replaceState({}, "", `?${data}`);
+    dispatchEvent(new PopStateEvent("popstate")); // makes Streamlit read it
+  }, 30);
+  return () => clearTimeout(timer);
+}

@@ -1,0 +1,23 @@
+// Fits a Plotly spec to the screen: dark colours, and larger or smaller type and lines.
+
+function isDark(element) {
+  const [red, green, blue] = getComputedStyle(element).color.match(/[\d.]+/g).map(Number);
+  return red + green + blue > 382; // light text
+}
+
+const SCALED_KEYS = new Set(["size", "width", "ax", "ay", "standoff", "l", "r", "t", "b"]);
+const DATA_KEYS = new Set(["x", "y", "z", "text", "name", "contours"]);
+
+/** A copy of `value` with `colours` swapped and its lengths multiplied by `scale`. */
+function restyled(value, colours, scale, key = "") {
+  if (DATA_KEYS.has(key)) return value;
+  if (typeof value === "number") return SCALED_KEYS.has(key) ? value * scale : value;
+  if (typeof value === "string") {
+    if (key === "dash") return value.replace(/[\d.]+/g, (length) => length * scale);
+    return /colou?r$/.test(key) ? (colours[value] ?? value) : value;
+  }
+  if (Array.isArray(value)) return value.map((item) => restyled(item, colours, scale));
+  if (value === null || typeof value !== "object") return value;
+  const entries = Object.entries(value);
+  return Object.fromEntries(entries.map(([k, item]) => [k, restyled(item, colours, scale, k)]));
+}

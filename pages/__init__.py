@@ -1,0 +1,1 @@
+"""All Streamlit code: one module a page."""

@@ -1,0 +1,1 @@
+"""Controls, the chart and the sections that pages share."""

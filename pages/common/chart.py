@@ -1,0 +1,41 @@
+"""The chart component. Unlike `st.plotly_chart`, it keeps its zoom and reports it."""
+
+from importlib.metadata import version
+
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import FileResponse
+from starlette.routing import Route
+
+from core.assets import asset_text
+from core.figures.browser import chart_payload, chart_script, plotly_js
+from core.figures.description import Figure, LineChart
+
+from .state import PageState
+
+_PLOTLY_PATH = f"assets/plotly-{version('plotly')}.min.js"
+_SCRIPT = chart_script("component")
+_STYLE = asset_text("chart/chart.css")
+_REPORTED = ("xrange", "yrange", "bounds")
+
+
+def plotly_route() -> Route:
+    async def send(_: Request) -> FileResponse:
+        return FileResponse(plotly_js(), headers={"Cache-Control": "max-age=31536000, immutable"})
+
+    base = st.get_option("server.baseUrlPath").strip("/")
+    return Route("/" + f"{base}/{_PLOTLY_PATH}".lstrip("/"), send)
+
+
+def chart(state: PageState, figure: Figure, name: str, height: str) -> None:
+    """`height` is a CSS length."""
+    key, scenario = state.key(f"chart-{name}"), state.scenario
+
+    def apply() -> None:
+        if reported := st.session_state[key].get("view"):
+            state.change(**{name: reported[name] for name in _REPORTED if name in reported})
+
+    zoomed = isinstance(figure, LineChart) and bool(scenario.xrange or scenario.yrange)
+    data = chart_payload(figure) | {"height": height, "zoomed": zoomed, "plotly": _PLOTLY_PATH}
+    mount = st.components.v2.component("chart", js=_SCRIPT, css=_STYLE, isolate_styles=False)
+    mount(key=key, data=data, on_view_change=apply)

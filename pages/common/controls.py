@@ -1,0 +1,134 @@
+"""Controls made from the declared parameters. Each shows the scenario, and changes it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from core.evaluation import current_value
+from core.wording import exact, number
+
+from .state import PageState
+
+_TYPING = "typing"
+
+
+def bind(
+    state: PageState, name: str, value: object, apply: Callable[[Any], object]
+) -> dict[str, Any]:
+    """A widget's `key` and `on_change`, so that it shows `value` and hands changes to `apply`."""
+    key = state.key(name)
+    # Setting an equal value would still pull the thumb from under a moving hand.
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: apply(st.session_state[key])}
+
+
+def _bind_parameter(state: PageState, name: str, value: object, kind: str = "") -> dict[str, Any]:
+    return bind(state, name + kind, value, lambda new: state.change(**{name: new}))
+
+
+def typing_switch(state: PageState) -> None:
+    st.toggle(
+        "Type exact values",
+        key=_TYPING,
+        on_change=state.touch,
+        persist_state="session",
+        help="Swap the sliders for text boxes, which take any value in range.",
+    )
+
+
+def slider(state: PageState, name: str) -> None:
+    """A computed value is shown too. Moving it sets it by hand."""
+    scenario = state.scenario
+    parameter = scenario.number(name)
+    value, is_computed = current_value(scenario, name), scenario[name] is None
+    if st.session_state.get(_TYPING):
+        shown = float(f"{value:.4g}") if is_computed else scenario[name]
+        text_box(state, name, parameter.caption, parameter.text(shown))
+        return
+    # Only the current value can lie between the stops, so its label alone may need more digits.
+    labels = {stop: exact(stop) for stop in parameter.stops if stop <= scenario.highest(name)}
+    labels[value] = f"{number(value)} (computed)" if is_computed else exact(value)
+    if list(labels.values()).count(labels[value]) > 1:
+        labels[value] = repr(value)
+    if len(labels) == 1:
+        st.caption(f"{parameter.caption} can only be {labels[value]} here.")
+        return
+    st.select_slider(
+        parameter.caption,
+        options=sorted(map(float, labels)),
+        format_func=lambda stop: labels.get(stop) or exact(stop),
+        help=parameter.help,
+        **_bind_parameter(state, name, value),
+    )
+
+
+def text_box(state: PageState, name: str, label: str = "", text: str | None = None) -> None:
+    """An empty box means the default."""
+    parameter, value = state.scenario.parameters[name], state.scenario[name]
+    if text is None:
+        text = "" if value is None else parameter.text(value)
+    st.text_input(
+        label or parameter.label,
+        help=f"{parameter.help} Allowed: {parameter.allowed}.",
+        **bind(
+            state, f"{name}-text", text, lambda new: state.change(**{name: new.strip() or None})
+        ),
+    )
+
+
+def switch(state: PageState, name: str, labelled: bool = True) -> None:
+    parameter, options = state.scenario.parameters[name], state.scenario.options(name)
+    st.segmented_control(
+        parameter.label,
+        options=list(options),
+        format_func=options.__getitem__,
+        required=True,
+        help=parameter.help,
+        label_visibility="visible" if labelled else "collapsed",
+        **_bind_parameter(state, name, state.scenario[name]),
+    )
+
+
+def menu(state: PageState, name: str) -> None:
+    parameter, options = state.scenario.parameters[name], state.scenario.options(name)
+    st.selectbox(
+        parameter.label,
+        options=list(options),
+        format_func=options.__getitem__,
+        help=parameter.help,
+        **_bind_parameter(state, name, state.scenario[name]),
+    )
+
+
+def sweep_menu(state: PageState) -> None:
+    scenario = state.scenario
+    st.selectbox(
+        "x axis",
+        options=scenario.settings.swept,
+        format_func=lambda name: f"x axis · {scenario.number(name).caption}",
+        label_visibility="collapsed",
+        width=290,
+        **bind(state, "sweep", scenario.x_sweep.name, lambda name: state.change(sweep=name)),
+    )
+
+
+def folded(state: PageState, label: str, name: str) -> Any:
+    """An expander whose `open` says whether its content is worth computing."""
+    return st.expander(label, key=state.key(f"fold-{name}"), on_change=state.touch)
+
+
+def view_controls(state: PageState) -> None:
+    scenario = state.scenario
+    with folded(state, "Axes and title", "view") as section:
+        if section.open:
+            menu(state, "figure")
+            text_box(state, "title")
+            text_box(state, "sweep", "Sweep", str(scenario.x_sweep))
+            slider(state, "points")
+            switch(state, "xscale")
+            switch(state, "yscale")
+            text_box(state, "xrange")
+            text_box(state, "yrange")
+    st.button("Reset all", on_click=lambda: state.load(type(scenario)(page=scenario.page)))

@@ -1,0 +1,100 @@
+"""A page's one state: a scenario, kept in the visitor's session and mirrored in the URL."""
+
+from dataclasses import dataclass, field
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from core.assets import asset_text
+from core.errors import InputError
+from core.files.links import from_query, to_query
+from core.scenario import Scenario
+from core.wording import exact
+
+from .text import plain
+
+_SHOWN = "page shown"
+# A zoom means nothing on an axis that now measures something else.
+_ZOOM_DEPENDS_ON = {"xrange": ("sweep", "xscale"), "yrange": ("sweep", "show", "yscale")}
+
+
+@dataclass
+class PageState:
+    scenario: Scenario
+    problems: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    query: dict[str, str] | None = None  # as last written to the URL
+    touched: bool = False
+    restoring: bool = False
+
+    @classmethod
+    def open(cls, page: str) -> "PageState":
+        """Call once a run, before any control."""
+        state: PageState = st.session_state.setdefault(f"state {page}", cls(Scenario(page=page)))
+        query = st.query_params.to_dict()
+        came_from_menu = st.session_state.get(_SHOWN) != page and not query
+        # A control's event can carry an older URL than the one that we last wrote.
+        if query != state.query and not came_from_menu and not state.touched:
+            state.scenario, problems = from_query(page, query)
+            state.problems = [
+                f"{problem} This part of the link is ignored." for problem in problems
+            ]
+        state.query, state.touched = to_query(state.scenario), False
+        state.restoring = came_from_menu and bool(state.query)
+        if query != state.query and not state.restoring:
+            st.query_params.from_dict(state.query)
+        st.session_state[_SHOWN] = page
+        return state
+
+    def key(self, name: str) -> str:
+        return f"{self.scenario.page}-{name}"
+
+    def touch(self) -> None:
+        """For a control that changes nothing in the scenario."""
+        self.touched = True
+
+    def change(self, /, **changes: object) -> bool:
+        """Bad values leave the scenario as it was, with a message."""
+        before = self.scenario
+        try:
+            after, notices = _with_chi_in_range(before, changes)
+        except InputError as error:
+            self.refuse(str(error))
+            return False
+        stale = [
+            zoom
+            for zoom, causes in _ZOOM_DEPENDS_ON.items()
+            if zoom not in changes and any(after[name] != before[name] for name in causes)
+        ]
+        self.load(after.replace(**dict.fromkeys(stale)))
+        self.notices = notices
+        return True
+
+    def load(self, scenario: Scenario) -> None:
+        self.scenario, self.problems, self.notices, self.touched = scenario, [], [], True
+
+    def refuse(self, problem: str) -> None:
+        self.problems, self.touched = [f"{problem} Nothing was changed."], True
+
+    def show_messages(self) -> None:
+        """In one container, so that a message does not move the elements after it."""
+        with st.container(key="messages"):
+            if self.problems:
+                st.error("  \n".join(map(plain, self.problems)))
+            if notices := self.notices + self.scenario.notices:
+                st.info("  \n".join(map(plain, notices)))
+            if self.restoring:
+                mount = st.components.v2.component("address", js=asset_text("address.js"))
+                mount(data=urlencode(self.query or {}), key="address")
+
+
+def _with_chi_in_range(before: Scenario, changes: dict[str, object]) -> tuple[Scenario, list[str]]:
+    """Lowering n or m takes a χ down with it, rather than being refused."""
+    kept = [
+        name for name in ("chi_tasks", "chi_samples") if name not in changes and before[name] > 1
+    ]
+    after = before.replace(**changes, **dict.fromkeys(kept))
+    chi = {name: min(before[name], after.highest(name)) for name in kept}
+    lowered = [name for name in kept if chi[name] < before[name]]
+    notices = [f"{name} was lowered to {exact(chi[name])}, its new limit." for name in lowered]
+    return after.replace(**chi), notices

@@ -1,0 +1,79 @@
+"""A visitor in a real browser."""
+
+import time
+from urllib.parse import parse_qsl, urlsplit
+
+import numpy as np
+
+from core import figure
+
+
+class Visitor:
+    def __init__(self, browser, address, path, **context):
+        self.faults = []
+        context = {"viewport": {"width": 1280, "height": 720}} | context
+        self.page = browser.new_context(**context).new_page()
+        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        own = (address, "blob:", "data:")
+        self.page.on("request", lambda r: r.url.startswith(own) or self.faults.append(r.url))
+        self.page.goto(address + path)
+        self.plot = self.page.locator(
+            "[data-testid=stMain] .mb-plot, body > .mb-chart .mb-plot"
+        ).first
+
+    @property
+    def query(self):
+        return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query))
+
+    def until(self, condition):
+        deadline = time.monotonic() + 30
+        while not condition():
+            assert time.monotonic() < deadline, f"still not so at {self.page.url}"
+            self.page.wait_for_timeout(50)
+
+    def curves(self):
+        return self.plot.evaluate("p => Object.fromEntries((p.data ?? []).map(t => [t.uid, t.y]))")
+
+    def zoom(self):
+        logs = self.plot.evaluate("p => [...p.layout.xaxis.range, ...p.layout.yaxis.range]")
+        return [10**end for end in logs]
+
+    def shows(self, scenario):
+        """Waits until the plotted values are the core's for this scenario."""
+        expected = {line.id: line.y for line in figure(scenario).lines}
+
+        def agrees():
+            found = {id: np.array(y, dtype=float) for id, y in self.curves().items()}
+            return found.keys() == expected.keys() and all(
+                y.shape == found[id].shape and np.allclose(y, found[id], 1e-9, 0, equal_nan=True)
+                for id, y in expected.items()
+            )
+
+        self.until(agrees)
+
+    def nudge(self, key, direction="ArrowLeft"):
+        self.page.locator(f".st-key-{key}").get_by_role("slider").press(direction)
+
+    def drag(self, element, start, end, release=True):
+        """Positions are fractions of the element's width and height."""
+        box = element.bounding_box()
+        start, end = (
+            (box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in (start, end)
+        )
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=6)
+        if release:
+            self.page.mouse.up()
+
+    def labels_overlap(self):
+        boxes = [text.bounding_box() for text in self.plot.locator(".annotation-text").all()]
+        assert boxes
+        # A line of text's box includes its leading.
+        return any(
+            abs(a["y"] - b["y"]) < 0.7 * a["height"]
+            and a["x"] < b["x"] + b["width"]
+            and b["x"] < a["x"] + a["width"]
+            for i, a in enumerate(boxes)
+            for b in boxes[:i]
+        )

@@ -1,0 +1,112 @@
+"""The pages without a browser: their controls, messages and text."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from core import Scenario, table
+from core.presets import PRESETS
+from core.wording import number
+
+
+def open_page(page="compare", **query):
+    app = AppTest.from_string(f"from pages.{page} import render\nrender()", default_timeout=60)
+    app.query_params.update(query)
+    return checked(app.run())
+
+
+def checked(app):
+    assert not app.exception
+    return app
+
+
+def scenario_of(app, page="compare"):
+    return app.session_state[f"state {page}"].scenario
+
+
+def words(elements):
+    return " ".join(element.value for element in elements).replace("\\", "")
+
+
+def test_a_slider_moves_the_table_and_the_link():
+    app = open_page(m="5")
+    checked(app.select_slider(key="compare-delta").set_value(0.001).run())
+    expected = table(Scenario(m=5, delta=0.001)).iloc[0]
+    assert app.table[0].value.set_index("Bound").loc["kl", "Value"] == number(expected["kl"])
+    assert "0.001" in app.query_params["delta"]
+
+
+@pytest.mark.parametrize("id", PRESETS)
+def test_presets(id):
+    app = open_page(m="7", probs="1", means="0.5")
+    checked(app.selectbox(key="compare-preset").select(id).run())
+    assert PRESETS[id].matches(scenario_of(app))
+    assert ("Fig. 2" in words(app.info)) == (id == "fig2")
+
+
+@pytest.mark.parametrize("page", ["compare", "formulas"])
+def test_every_sweep(page):
+    app = open_page(page, n="10", m="5")
+    for name in Scenario(page=page).settings.swept:
+        checked(app.selectbox(key=f"{page}-sweep").select(name).run())
+        assert scenario_of(app, page).x_sweep.name == name
+        assert app.table
+
+
+def test_moving_a_kl_slider_makes_a_what_if_and_computed_undoes_it():
+    app = open_page(m="5")
+    checked(app.select_slider(key="compare-kl_env").set_value(2.0).run())
+    assert "no guarantee for this learner" in words(app.info)
+    checked(app.button_group(key="compare-kl-mode").set_value("Computed").run())
+    assert scenario_of(app) == Scenario(m=5)
+
+
+def test_the_shape_sliders_write_probs_and_means():
+    app = open_page(m="5")
+    app.toggle(key="compare-fold-tasks").set_value(True).run()
+    app.slider(key="compare-shape-tasks").set_value(2).run()
+    app.slider(key="compare-shape-spread").set_value(0.2).run()
+    checked(app.slider(key="compare-shape-centre").set_value(0.3).run())
+    assert scenario_of(app) == Scenario(m=5, probs=[0.5, 0.5], means=[0.2, 0.4])
+
+
+def test_a_bad_typed_value_changes_nothing():
+    app = open_page(m="5", n="7")
+    app.toggle(key="typing").set_value(True).run()
+    checked(app.text_input(key="compare-n-text").set_value("-4").run())
+    assert "n must be a whole number from 1 to 10,000" in words(app.error)
+    assert scenario_of(app) == Scenario(m=5, n=7)
+
+
+def test_a_mangled_link_keeps_the_rest():
+    app = open_page(m="5", delta="2", probs="1,2,3", means="0.5")
+    assert "delta must be" in words(app.error)
+    assert "probs has 3 and means has 1" in words(app.error)
+    assert scenario_of(app) == Scenario(m=5)
+
+
+def test_lowering_n_takes_chi_with_it():
+    app = open_page("formulas", chi_tasks="50")
+    checked(app.select_slider(key="formulas-n").set_value(10.0).run())
+    assert scenario_of(app, "formulas").chi_tasks == 10
+    assert "chi_tasks was lowered to 10" in words(app.info)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"n": "1", "m": "1", "bounds": "amit_meir,chromatic"},
+        {"probs": "1", "means": "0", "show": "gap", "alpha": "0", "prior": "learned"},
+        {"probs": "1,1", "means": "0,1", "show": "gap", "alpha": "1", "prior": "oracle"},
+        {"bounds": "", "figure": "environment"},
+    ],
+)
+def test_degenerate_cases(query):
+    app = open_page(**query)
+    assert not app.error
+    assert app.table[0].value["Bound"][0] == "True loss"
+
+
+def test_a_link_does_not_start_long_work():
+    app = open_page(n="10000", m="1000", sweep="m", points="500")
+    assert app.button(key="compare-compute-curves").label == "Compute"
+    assert not app.table
