@@ -1,0 +1,50 @@
+"""The docs' examples run, and their lists are complete."""
+
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+from support import ROOT
+
+import core
+from core.cli import main
+from docs import parameter_table
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TEXT = {page.name: page.read_text(encoding="utf-8") for page in PAGES}
+
+
+def blocks(language):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", "\n".join(TEXT.values()), re.DOTALL | re.MULTILINE
+    )
+
+
+@pytest.mark.parametrize("code", blocks("python"))
+def test_python_examples(code, tmp_path):
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize(
+    "line", re.findall(r"^metabounds (?!serve)(.+)", "".join(blocks("sh")), re.MULTILINE)
+)
+def test_command_examples(line, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(shlex.split(line)) == 0
+
+
+def test_the_table_of_parameters_is_current():
+    assert parameter_table.rewritten() == TEXT["commands.md"]
+
+
+def test_every_bound_and_public_name_is_documented():
+    assert [id for id in core.BOUNDS if f"| `{id}` |" not in TEXT["bounds.md"]] == []
+    assert [name for name in core.__all__ if f"`{name}" not in TEXT["api.md"]] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", TEXT[page.name])
+    assert [target for target in targets if not (page.parent / target).exists()] == []
