@@ -3,11 +3,11 @@
 import streamlit as st
 
 from core.assets import ASSETS, asset_text
-from core.page_settings import PAGES
-from pages import compare, formulas
+from pages import compare, formulas, lessons
 from pages.common.chart import plotly_route
+from pages.common.view_settings import OPEN_NEXT
 
-_GROUPS = {"Explore": {"compare": compare.render, "formulas": formulas.render}}
+_PAGES = {"compare": compare.render, "formulas": formulas.render, "lessons": lessons.render}
 _LOGO = asset_text("logo.svg")
 
 
@@ -15,12 +15,14 @@ def main() -> None:
     st.set_page_config(page_icon=ASSETS / "logo.svg", layout="wide")
     st.logo(_LOGO)
     st.html(ASSETS / "page.css")
-    pages = [
-        st.Page(render, title=PAGES[id].name, url_path=id, default=not PAGES[id].route)
-        for group in _GROUPS.values()
-        for id, render in group.items()
-    ]
-    st.navigation(pages, position="top").run()
+    pages = {
+        id: st.Page(render, title=id.title(), url_path=id, default=id == "compare")
+        for id, render in _PAGES.items()
+    }
+    current = st.navigation(list(pages.values()), position="top")
+    if wanted := st.session_state.pop(OPEN_NEXT, None):
+        st.switch_page(pages[wanted])
+    current.run()
 
 
 app = st.App(main, routes=[plotly_route()])

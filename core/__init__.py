@@ -3,6 +3,7 @@
 from .bounds.binary_kl import binary_kl, kl_inverse
 from .bounds.catalogue import BOUNDS
 from .errors import InputError
+from .exports import save_figure
 from .figures.plotly_renderer import to_plotly
 from .files.scenario_file import load_scenario
 from .scenario import Scenario
@@ -17,6 +18,7 @@ __all__ = [
     "figure",
     "kl_inverse",
     "load_scenario",
+    "save_figure",
     "table",
     "to_plotly",
 ]

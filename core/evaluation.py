@@ -69,12 +69,30 @@ def sweep_values(scenario: Scenario, with_current: bool) -> Floats:
     current = [current_value(scenario, sweep.name)] if with_current else []
     if sweep.values:
         values = np.array(list(dict.fromkeys(map(parameter.parse, sweep.values))), dtype=float)
+    elif sweep.span:
+        low, high = map(parameter.parse, sweep.span)
+        values = spaced(parameter, low, high, scenario.points)
     else:
         assert parameter.sweep_range
-        usual = [min(end, scenario.highest(sweep.name)) for end in parameter.sweep_range]
-        ends = [parameter.parse(end) for end in sweep.span] or usual + current
+        ends = [min(end, scenario.highest(sweep.name)) for end in parameter.sweep_range] + current
         values = spaced(parameter, min(ends), max(ends), scenario.points)
+        if with_current:
+            values = _with_landmarks(scenario, values)
     return np.union1d(values, current) if with_current else values
+
+
+def _with_landmarks(scenario: Scenario, values: Floats) -> Floats:
+    """Move some points of a figure's usual sweep to where even steps would miss the story."""
+    name = scenario.x_sweep.name
+    if name == "alpha" and len(values) >= 30:  # the dips are at simple fractions
+        for landmark in (*np.arange(1, 20) / 20, 0.01):
+            values[1 + np.argmin(np.abs(values[1:] - landmark))] = landmark
+    if name in ("c1", "c2") and len(values) >= 10:  # the minimum can be very close to 1
+        tuned = evaluate(scenario.replace(bounds=["catoni_tuned"])).bounds["catoni_tuned"]
+        nearest = float(np.clip((tuned.steps[f"best_{name}"][0] - 1) / 8, 1e-12, values[0] - 1))
+        steep = 1 + np.geomspace(nearest, 1, len(values) // 2)
+        values = np.union1d(steep, np.linspace(2, values[-1], len(values) - len(steep) + 1))
+    return values
 
 
 def _columns(scenario: Scenario, varied: Mapping[str, ArrayLike]) -> dict[str, Floats]:

@@ -7,12 +7,16 @@ from typing import Any
 from .bounds.catalogue import BOUNDS
 from .stops import log_stops
 
-# These change no number.
-APPEARANCE = ("page", "figure", "show", "xscale", "yscale", "xrange", "yrange", "title")
-_ON_EVERY_PAGE = (
-    *("n", "m", "delta", "c1", "c2", "kl_env", "kl_task", "chi_tasks", "chi_samples", "seed"),
-    *("sweep", "points", "bounds", *APPEARANCE),
+_SHARED_SETTING = ("n", "m", "delta", "c1", "c2", "kl_env", "kl_task", "chi_tasks", "chi_samples")
+_ENVIRONMENT = ("alpha", "probs", "means", "prior", "concentration")
+# These decide the numbers at a point.
+SETTING = (*_SHARED_SETTING, *_ENVIRONMENT, "train_loss")
+# These change no number of a table.
+APPEARANCE = (
+    *("page", "figure", "show", "xscale", "yscale", "xrange", "yrange", "title"),
+    *("ghosts", "drag", "present", "controls"),
 )
+_ON_EVERY_PAGE = (*_SHARED_SETTING, "seed", "sweep", "points", "bounds", *APPEARANCE)
 _SWEPT_ON_EVERY_PAGE = ("n", "m", "delta", "c1", "c2", "kl_env", "kl_task")
 
 
@@ -39,7 +43,7 @@ PAGES = {
         name="Compare",
         question="How far above the truth is each bound?",
         route="",
-        parameters=(*_ON_EVERY_PAGE, "alpha", "probs", "means", "prior", "concentration"),
+        parameters=(*_ON_EVERY_PAGE, *_ENVIRONMENT),
         swept=(*_SWEPT_ON_EVERY_PAGE, "alpha"),
         overrides={"figure": {"options": _FIGURES | {"environment": "The tasks"}}},
     ),
@@ -51,6 +55,7 @@ PAGES = {
         swept=(*_SWEPT_ON_EVERY_PAGE, "train_loss", "chi_tasks", "chi_samples"),
         overrides={
             "figure": {"options": _FIGURES | {"plane": "Catoni over C₁ and C₂"}},
+            "ghosts": {"page": "formulas"},
             "n": _ANY_SIZE,
             "m": _ANY_SIZE,
             "train_loss": {"default": 0.1},

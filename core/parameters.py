@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, Self, TypeVar, cast, overload
@@ -14,6 +15,7 @@ N = TypeVar("N", bound=float | None)
 
 # Products of a few such numbers stay finite.
 LARGEST = 1e100
+_GROUPED = re.compile(r"\s*[1-9]\d{0,2}(,\d{3})+\s*")
 
 
 @dataclass(kw_only=True, eq=False)
@@ -94,6 +96,8 @@ class Number(Parameter[N]):
         return f"{self.symbol}: {self.label}" + (f" ({self.unit})" if self.unit else "")
 
     def read(self, raw: object) -> N:
+        if self.whole and isinstance(raw, str) and _GROUPED.fullmatch(raw):
+            raw = raw.replace(",", "")  # as the pages write it
         value = read_number(raw)
         if self.high == LARGEST < value:
             raise InputError(f"{self.name} must be at most {exact(LARGEST)}.", self.name)
@@ -113,9 +117,12 @@ class Numbers(Parameter[tuple[float, ...]]):
     most: int
 
     @property
+    def each(self) -> str:
+        return "0 or more" if self.high == LARGEST else f"from 0 to {exact(self.high)}"
+
+    @property
     def allowed(self) -> str:
-        each = "0 or more" if self.high == LARGEST else f"from 0 to {exact(self.high)}"
-        return f"1 to {self.most} numbers separated by commas, each {each}"
+        return f"1 to {self.most} numbers separated by commas, each {self.each}"
 
     def read(self, raw: object) -> tuple[float, ...]:
         items = read_list(raw)
@@ -167,6 +174,22 @@ class Choices(Parameter[tuple[str, ...]]):
 
 
 @dataclass(kw_only=True, eq=False)
+class Flag(Parameter[bool]):
+    @property
+    def allowed(self) -> str:
+        return "1 or 0"
+
+    def read(self, raw: object) -> bool:
+        word = str(raw).strip().lower() if isinstance(raw, str | int) else ""
+        if word not in ("1", "true", "yes", "on", "0", "false", "no", "off"):
+            raise ValueError
+        return word in ("1", "true", "yes", "on")
+
+    def text(self, value: bool) -> str:
+        return str(int(value))
+
+
+@dataclass(kw_only=True, eq=False)
 class Span(Parameter[tuple[float, float] | None]):
     @property
     def allowed(self) -> str:
@@ -202,6 +225,9 @@ class Text(Parameter[str]):
 def read_number(raw: object) -> float:
     if isinstance(raw, bool) or not isinstance(raw, str | numbers.Real):
         raise ValueError
+    if isinstance(raw, str) and raw.count("/") == 1:
+        above, below = map(float, raw.split("/"))
+        raw = above / below if below else math.nan
     value = float(raw) + 0.0  # adding 0 turns −0 into 0
     if not math.isfinite(value):
         raise ValueError

@@ -3,6 +3,7 @@
 import difflib
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import Any, NoReturn
@@ -10,8 +11,9 @@ from typing import Any, NoReturn
 from .bernoulli.environment import Environment
 from .bounds.catalogue import BOUNDS
 from .errors import InputError, quoted
+from .ghosts import Ghosts
 from .page_settings import PAGES, Page
-from .parameters import Choice, Choices, Number, Numbers, Parameter, Span, Text
+from .parameters import Choice, Choices, Flag, Number, Numbers, Parameter, Span, Text
 from .stops import COARSE, hundredths, log_stops
 from .sweep import MOST_POINTS, Sweep, SweepParameter
 from .wording import exact, listed, number
@@ -189,6 +191,25 @@ class Scenario:
     xrange = Span(default=None, label="x range", help="The curves' zoom along x.")
     yrange = Span(default=None, label="y range", help="The curves' zoom along y.")
     title = Text(default="", longest=200, label="Title", help="A title above the figure.")
+    ghosts = Ghosts(
+        default=(),
+        build=lambda **values: Scenario(**values),
+        label="Ghosts",
+        help="Pinned settings, newest first, whose curves are drawn faintly.",
+    )
+    drag = Choice(
+        default="none",
+        options={},
+        label="Live slider",
+        help="The parameter whose slider, under the curves, moves them during the drag.",
+    )
+    present = Flag(default=False, label="Present", help="Fill the screen with the figure.")
+    controls = Choices(
+        default=("n", "m"),
+        options={},
+        label="Controls to present with",
+        help="The controls that stay in presentation mode and in a lesson's step.",
+    )
 
     _values: Mapping[str, Any]
 
@@ -300,37 +321,40 @@ PARAMETERS = {name: kind for name, kind in vars(Scenario).items() if isinstance(
 @cache
 def parameters_of(page: str) -> Mapping[str, Parameter[Any]]:
     settings = PAGES[page]
+    sliders = {name: getattr(Scenario, name).caption for name in settings.swept}
+    others = {"prior": "The prior", "preset": "The environment"} if settings.has_environment else {}
+    others |= {"sweep": "The x axis", "show": "Losses or gaps", "bounds": "The choice of bounds"}
+    others |= {"caption": "The line that reads the numbers"}
+    overrides = {
+        "drag": {"options": {"none": "Off"} | sliders},
+        "controls": {"options": sliders | others},
+        **settings.overrides,
+    }
     return {
-        name: replace(parameter, **settings.overrides.get(name, {}))
+        name: replace(parameter, **overrides.get(name, {}))
         for name, parameter in PARAMETERS.items()
         if name in settings.parameters
     }
 
 
-def salvage(values: Mapping[str, object]) -> tuple[Scenario, list[str]]:
-    """The scenario that the good values make, and a message for each bad one."""
-    values = dict(values)
+def salvage(start: Scenario, changes: Mapping[str, object]) -> tuple[Scenario, list[str]]:
+    """`start` with the changes that are good, and a message for each bad one."""
+    changes = dict(changes)
     problems: list[str] = []
     while True:
         try:
-            return Scenario(**values), problems
+            return start.replace(**changes), problems
         except InputError as error:
             problems.append(str(error))
-            for name in error.fields:
-                values.pop(name, None)
-            if "probs" in error.fields or "means" in error.fields:
-                _keep_the_other_list(values)
-
-
-def _keep_the_other_list(values: dict[str, object]) -> None:
-    """Good means outlive bad probabilities, as equally likely tasks."""
-    try:
-        tasks = len(Scenario.means.parse(values.get("means")))
-        if "probs" in values and tasks == len(Scenario.probs.parse(values["probs"])):
-            return
-    except InputError:
-        return
-    values["probs"] = None if tasks == len(Scenario.probs.default) else [1 / tasks] * tasks
+            at_fault = [name for name in error.fields if name in changes]
+            if not at_fault:  # the changes clash with a value of `start`
+                return start, problems
+            for name in at_fault:
+                del changes[name]
+            if "probs" in at_fault and "means" in changes:
+                with suppress(InputError):  # good means outlive bad probs, as equally likely tasks
+                    tasks = len(Scenario.means.parse(changes["means"]))
+                    changes |= {} if tasks == len(start.probs) else {"probs": [1 / tasks] * tasks}
 
 
 def _unknown(name: str, page: str) -> InputError:

@@ -58,7 +58,7 @@ def spaced(parameter: Number[Any], low: float, high: float, points: int) -> Floa
         values = np.round(values)
     if parameter.name == "alpha":
         # The information terms depend on α as a fraction. Hundredths are what a slider reaches.
-        values = np.clip(np.round(values, 2), low, high)
+        values[1:-1] = np.round(values[1:-1], 2)
         if low <= 0.5 <= high:
             values[np.argmin(np.abs(values - 0.5))] = 0.5
     return np.unique(np.clip(values, low, high))

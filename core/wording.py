@@ -14,9 +14,13 @@ def number(value: float, digits: int = 4) -> str:
     if math.isinf(value):
         return "∞"
     mantissa, exponent = _split(value, digits)
-    if exponent is None:
-        return mantissa
-    power = "10" + str(exponent).translate(_SUPERSCRIPTS)
+    return mantissa if exponent is None else scientific(value, digits)
+
+
+def scientific(value: float, digits: int = 12) -> str:
+    mantissa, _, exponent = f"{value:.{digits - 1}e}".partition("e")
+    mantissa = _without_trailing_zeros(mantissa)
+    power = "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
     return power if mantissa == "1" else f"{mantissa}×{power}"
 
 

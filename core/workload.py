@@ -4,9 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .bernoulli.cost import Job, leak_jobs, learned_prior_jobs, selection_jobs
+from .bernoulli.information import Point
 from .bounds.catalogue import BOUNDS
+from .dragging import drag_values, extreme_values
 from .evaluation import bernoulli_points, sweep_values
 from .scenario import Scenario
 
@@ -18,9 +21,10 @@ class Workload:
     jobs: tuple[Job, ...]
 
     @classmethod
-    def of(cls, scenarios: Iterable[Scenario]) -> "Workload":
-        """What the scenarios' curves need that is not cached yet."""
-        jobs = dict.fromkeys(job for scenario in scenarios for job in _jobs(scenario))
+    def of(cls, scenarios: Iterable[Scenario], frames: bool = False) -> "Workload":
+        """What the scenarios' curves, and their live sliders' `frames`, still need."""
+        batches = (batch for scenario in scenarios for batch in _batches(scenario, frames))
+        jobs = dict.fromkeys(job for batch in batches for job in _jobs(*batch))
         return cls(tuple(job for job in jobs if not job.is_done))
 
     def seconds(self) -> float:
@@ -35,11 +39,20 @@ class Workload:
             yield done / len(self.jobs)
 
 
-def _jobs(scenario: Scenario) -> Iterator[Job]:
+def _batches(scenario: Scenario, frames: bool) -> Iterator[tuple[Scenario, dict[str, ArrayLike]]]:
+    along: dict[str, ArrayLike] = {scenario.x_sweep.name: sweep_values(scenario, with_current=True)}
+    yield scenario, along
+    for ghost in scenario.ghosts:
+        yield ghost.replace(bounds=scenario.bounds), along
+    if scenario.drag in Point._fields:
+        for value in (drag_values if frames else extreme_values)(scenario):
+            yield scenario, {scenario.drag: value} | along
+
+
+def _jobs(scenario: Scenario, varied: dict[str, ArrayLike]) -> Iterator[Job]:
     bounds = [BOUNDS[id] for id in scenario.bounds if BOUNDS[id].needs_environment]
     kinds = dict.fromkeys(selection_jobs if bound.sampled else leak_jobs for bound in bounds)
     learned = scenario.prior == "learned" and None in (scenario.kl_env, scenario.kl_task)
-    varied = {scenario.x_sweep.name: sweep_values(scenario, with_current=True)}
     for point in dict.fromkeys(bernoulli_points(scenario, **varied)):
         for kind in kinds:
             yield from kind(point)

@@ -1,18 +1,27 @@
 """`/formulas`: the PAC-Bayes bounds on free numbers."""
 
-import streamlit as st
-
-from .common import controls, sections
+from .common import controls, curves_page
 from .common.state import PageState
+
+_SLIDERS = (
+    "train_loss",
+    "kl_env",
+    "kl_task",
+    "n",
+    "m",
+    "delta",
+    "c1",
+    "c2",
+    "chi_tasks",
+    "chi_samples",
+)
 
 
 def render() -> None:
-    state = PageState.open("formulas")
-    with st.sidebar:
-        controls.typing_switch(state)
-        for name in ("train_loss", "kl_env", "kl_task", "n", "m", "delta", "c1", "c2"):
-            controls.slider(state, name)
-        controls.slider(state, "chi_tasks")
-        controls.slider(state, "chi_samples")
-        controls.view_controls(state)
-    sections.body(state)
+    curves_page.render("formulas", _sidebar)
+
+
+def _sidebar(state: PageState) -> None:
+    controls.typing_switch(state)
+    for name in _SLIDERS:
+        controls.slider(state, name)

@@ -6,6 +6,8 @@ from urllib.parse import parse_qsl, urlsplit
 import numpy as np
 
 from core import figure
+from core.figures.axes import drawable
+from core.figures.description import BarChart
 
 
 class Visitor:
@@ -32,7 +34,8 @@ class Visitor:
             self.page.wait_for_timeout(50)
 
     def curves(self):
-        return self.plot.evaluate("p => Object.fromEntries((p.data ?? []).map(t => [t.uid, t.y]))")
+        pairs = "p => (p.data ?? []).map(t => [t.uid, t.type == 'bar' ? t.x : t.y])"
+        return dict(self.plot.evaluate(pairs))
 
     def zoom(self):
         logs = self.plot.evaluate("p => [...p.layout.xaxis.range, ...p.layout.yaxis.range]")
@@ -40,7 +43,12 @@ class Visitor:
 
     def shows(self, scenario):
         """Waits until the plotted values are the core's for this scenario."""
-        expected = {line.id: line.y for line in figure(scenario).lines}
+        chart = figure(scenario)
+        if isinstance(chart, BarChart):
+            expected = {segment.id: segment.values for segment in chart.segments}
+        else:
+            lines = (*chart.lines, *chart.ghosts)
+            expected = {line.id: drawable(line.y, chart.y.log) for line in lines}
 
         def agrees():
             found = {id: np.array(y, dtype=float) for id, y in self.curves().items()}
@@ -67,7 +75,10 @@ class Visitor:
             self.page.mouse.up()
 
     def labels_overlap(self):
-        boxes = [text.bounding_box() for text in self.plot.locator(".annotation-text").all()]
+        boxes = [
+            text.bounding_box()
+            for text in self.plot.locator("..").locator(".annotation-text, .mb-labels text").all()
+        ]
         assert boxes
         # A line of text's box includes its leading.
         return any(

@@ -1,26 +1,42 @@
-// One chart. It redraws with Plotly.react, and reports zooms and legend clicks as changes to the
-// scenario, so that the server holds the only state.
+// One chart. It redraws with Plotly.react, and reports zooms, legend clicks and the live slider's
+// releases as changes to the scenario, so that whoever shows it holds the only state.
 
 const NARROW = 520;
+const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false, showSendToCloud: false };
 
 class Chart {
-  constructor(parent, report) {
-    this.report = report;
+  constructor(parent) {
+    this.title = element("div", { className: "mb-title" });
     this.plot = element("div", { className: "mb-plot", role: "img" });
+    this.note = element("div", { className: "mb-note" });
     this.legend = element("div", { className: "mb-legend" });
     this.reset = element("button", { className: "mb-reset", hidden: true }, "Reset zoom");
-    this.reset.onclick = () => this.zoom({ xrange: null, yrange: null });
-    this.root = element("div", { className: "mb-chart" }, this.plot, this.reset, this.legend);
+    this.reset.onclick = () => this.report({ xrange: null, yrange: null });
+    this.slider = new LiveSlider((dragging) => this.drawPlot(dragging), (changes) => this.report(changes));
+    this.slider.show(null);
+    this.labels = shape("svg", { class: "mb-labels", "aria-hidden": "true" });
+    const frame = element("div", { className: "mb-frame" }, this.plot, this.labels, this.reset);
+    const parts = [this.title, frame, this.slider.root, this.note, this.legend];
+    this.root = element("div", { className: "mb-chart" }, ...parts);
     parent.append(this.root);
-    new ResizeObserver(() => this.redrawIfStale()).observe(this.plot);
+    new ResizeObserver(() => requestAnimationFrame(() => this.redrawIfStale())).observe(this.root);
   }
 
   show(payload) {
     this.payload = payload;
-    this.root.style.setProperty("--mb-height", payload.height);
+    this.title.textContent = payload.title;
+    this.note.textContent = payload.note;
     this.plot.setAttribute("aria-label", payload.summary);
     this.reset.hidden = !payload.zoomed;
+    this.slider.show(payload.slider);
     this.draw();
+  }
+
+  /** The height is the whole chart's, or with `fill` whatever that element leaves of the screen. */
+  fit({ height, fill }) {
+    const around = fill && this.root.closest(fill);
+    const others = around ? around.offsetHeight - this.root.offsetHeight : 0;
+    this.root.style.height = around && innerWidth > 640 ? `${Math.max(innerHeight - others - 2, 300)}px` : height;
   }
 
   get surroundings() {
@@ -28,49 +44,66 @@ class Chart {
   }
 
   redrawIfStale() {
-    if (this.payload && this.root.isConnected && this.drawnIn !== this.surroundings) this.draw();
+    if (!this.payload || !this.root.isConnected) return;
+    this.fit(this.payload);
+    if (this.drawnIn !== this.surroundings) this.draw();
   }
 
   draw() {
     const { payload, plot } = this;
     if (!plot.clientWidth) return; // folded away
-    const colours = isDark(this.root) ? payload.dark : {};
-    const narrow = plot.clientWidth < NARROW;
-    drawLegend(this.legend, restyled(payload.legend, colours, 1), (id) => this.toggle(id));
-    const spec = restyled(payload.spec, colours, narrow ? 0.78 : 1);
-    Object.assign(spec.layout, {
-      width: plot.clientWidth,
-      height: plot.clientHeight,
+    this.narrow = plot.clientWidth < NARROW;
+    this.colours = isDark(this.root) ? payload.dark : {};
+    const projected = Math.max(1, Math.min(innerHeight / 520, plot.clientWidth / 560));
+    this.scale = this.narrow ? 0.78 : payload.large ? projected : 1;
+    this.root.style.setProperty("--mb-scale", Math.max(this.scale, 0.9));
+    const entries = restyled(payload.legend, this.colours, 1).filter((e) => !payload.fixedBounds || e.shown !== false);
+    drawLegend(this.legend, entries, payload.fixedBounds ? null : (id) => this.toggle(id));
+    this.fit(payload);
+    this.size = { width: plot.clientWidth, height: plot.clientHeight };
+    this.drawnIn = this.surroundings;
+    this.drawPlot();
+  }
+
+  drawPlot(dragging = false) {
+    const { payload, plot, slider } = this;
+    const shown = slider.frame ? withFrame(payload.spec, slider.frame) : payload.spec;
+    const spec = restyled(shown, this.colours, this.scale);
+    Object.assign(spec.layout, this.size, {
       paper_bgcolor: "rgba(0,0,0,0)",
       plot_bgcolor: "rgba(0,0,0,0)",
       showlegend: false,
       // On a phone, a drag must scroll the page.
-      dragmode: narrow ? false : "zoom",
+      dragmode: this.narrow ? false : "zoom",
     });
-    if (narrow) Object.assign(spec.layout.xaxis, payload.narrowTicks);
-    placeLabels(spec, plot.clientHeight);
-    this.drawnIn = this.surroundings;
+    const cramped = { xaxis: this.size.width < NARROW * this.scale, yaxis: this.size.height < 290 * this.scale };
+    for (const [axis, ticks] of Object.entries(payload.narrowTicks)) {
+      if (cramped[axis] && spec.layout[axis].tickvals?.length > ticks.tickvals.length) Object.assign(spec.layout[axis], ticks);
+    }
+    drawLabels(this.labels, takeLabels(spec), spec.layout);
+    // Markers and hover boxes would keep the old values, so they are off during a drag.
+    this.root.classList.toggle("mb-moving", dragging);
+    if (dragging) this.labels.prepend(...takeMarks(spec.layout));
+    const backdrop = JSON.stringify(spec.layout);
+    if (dragging && backdrop === this.backdrop && moveCurves(plot, spec)) return;
+    this.backdrop = backdrop;
+    spec.layout.datarevision = performance.now();
     const first = !plot.data;
-    const config = { displayModeBar: false, doubleClick: false, showTips: false, showSendToCloud: false };
-    Plotly.react(plot, spec.data, spec.layout, config);
+    Plotly.react(plot, spec.data, spec.layout, CONFIG);
     if (first) {
-      plot.on("plotly_relayout", (change) => this.dragged(change));
+      plot.on("plotly_relayout", (change) => this.zoomed(change));
       plot.on("plotly_doubleclick", () => this.reset.hidden || this.reset.click());
     }
   }
 
-  dragged(change) {
+  zoomed(change) {
     const ranges = {};
     for (const name of ["x", "y"]) {
       if (!Object.keys(change).some((key) => key.startsWith(`${name}axis.range`))) continue;
       const { type, range } = this.plot.layout[`${name}axis`];
       ranges[`${name}range`] = shortened(range.map((end) => (type === "log" ? 10 ** end : end)));
     }
-    if (Object.keys(ranges).length) this.zoom(ranges);
-  }
-
-  zoom(ranges) {
-    this.report(ranges);
+    if (Object.keys(ranges).length) this.report(ranges);
   }
 
   toggle(id) {
@@ -83,7 +116,7 @@ class Chart {
 
 /** A range with no more digits than its width needs, so that links stay short. */
 function shortened(range) {
-  const [low, high] = range.toSorted((a, b) => a - b);
+  const [low, high] = [...range].sort((a, b) => a - b);
   const closeness = Math.max(Math.abs(low), Math.abs(high)) / (high - low);
   const digits = Math.min(15, 4 + Math.max(0, Math.floor(Math.log10(closeness))));
   return [low, high].map((end) => Number(end.toPrecision(digits)));

@@ -16,7 +16,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
     setTriggerValue("view", changes);
   };
   if (isNew) {
-    chart.root.style.setProperty("--mb-height", data.height);
+    chart.fit(data);
     // Streamlit announces no change of theme.
     const watch = setInterval(() => {
       if (chart.root.isConnected) return chart.redrawIfStale();

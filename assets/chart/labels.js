@@ -1,6 +1,8 @@
 // Puts each curve's label beside its right end. Only the browser knows the plot's height in
 // pixels, so this repeats the placement of core/figures/labels.py for that height.
 
+const RULER = document.createElement("canvas").getContext("2d");
+
 function alongAxis(axis, value) {
   const position = axis.type === "log" ? Math.log10(value) : value;
   return (position - axis.range[0]) / (axis.range[1] - axis.range[0]);
@@ -35,19 +37,37 @@ function nearestIncreasing(values) {
   return pools.flatMap(({ sum, count }) => Array(count).fill(sum / count));
 }
 
-function placeLabels({ data, layout }, height) {
+/** Takes the curves' labels out of a spec, and leaves room for them. Plotly's own annotations
+ * are too slow to move during a drag. */
+function takeLabels({ data, layout }) {
+  const isLabel = ({ name }) => name?.startsWith("label:");
+  const ids = (layout.annotations ?? []).filter(isLabel).map(({ name }) => name.slice(6));
+  const traces = data.filter(({ uid, visible }) => ids.includes(uid) && visible !== false);
+  if (!ids.length) return [];
+  layout.annotations = layout.annotations.filter((note) => !isLabel(note));
+  RULER.font = `600 ${layout.font.size}px ${layout.font.family}`;
+  const widths = traces.map(({ name }) => RULER.measureText(`${name} ↑`).width);
+  layout.margin.r = Math.ceil(Math.max(0, ...widths) + 1.3 * layout.font.size);
+  return traces;
+}
+
+function drawLabels(picture, traces, layout) {
   const clamp = (value, top) => Math.min(Math.max(value, 0), top);
-  const pixels = height - layout.margin.t - layout.margin.b;
-  const labels = data
-    .map((trace) => ({ trace, note: layout.annotations?.find((a) => a.name === `label:${trace.uid}`) }))
-    .filter(({ note }) => note)
-    .map((label) => ({ ...label, end: endOfTrace(label.trace, layout) }))
-    .sort((a, b) => a.end - b.end);
-  const spacing = Math.min((1.15 * layout.font.size) / pixels, 1 / labels.length);
+  const { margin, font } = layout;
+  const [pixels, left] = [layout.height - margin.t - margin.b, layout.width - margin.r];
+  const { down } = pixelsOf(layout);
+  const labels = traces.map((trace) => ({ trace, end: endOfTrace(trace, layout) }));
+  labels.sort((a, b) => a.end - b.end);
+  const spacing = Math.min((1.15 * font.size) / pixels, 1 / labels.length);
   const heights = nearestIncreasing(labels.map(({ end }, i) => clamp(end, 1) - i * spacing));
-  labels.forEach(({ trace, note, end }, i) => {
-    note.text = trace.name + (end > 1 ? " ↑" : end < 0 ? " ↓" : "");
-    note.y = clamp(end, 1);
-    note.ay = (note.y - clamp(heights[i], 1 - (labels.length - 1) * spacing) - i * spacing) * pixels;
+  const drawn = labels.flatMap(({ trace, end }, i) => {
+    const y = down(clamp(heights[i], 1 - (labels.length - 1) * spacing) + i * spacing);
+    const { color } = trace.line;
+    const text = shape("text", { x: left + 1.1 * font.size, y, fill: color });
+    text.textContent = trace.name + (end > 1 ? " ↑" : end < 0 ? " ↓" : "");
+    const d = `M${left} ${down(clamp(end, 1))}L${left + font.size} ${y}`;
+    return [shape("path", { d, stroke: color }), text];
   });
+  picture.style.font = `600 ${Math.min(font.size, spacing * pixels)}px ${font.family}`;
+  picture.replaceChildren(...drawn);
 }

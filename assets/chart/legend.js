@@ -1,25 +1,14 @@
 // The legend: real buttons, grouped by what the bounds promise, that switch curves on and off.
 
-function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
 function swatch({ colour, dash, width }) {
-  const make = (tag, attributes) => {
-    const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-    for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-    return made;
-  };
-  const picture = make("svg", { viewBox: "0 0 40 10", "aria-hidden": "true" });
+  const picture = shape("svg", { viewBox: "0 0 40 10", "aria-hidden": "true" });
   const stroke = { stroke: colour, "stroke-width": width + 0.6, "stroke-dasharray": dash.join(" ") };
-  picture.append(make("path", { d: "M0 5H40", ...stroke }));
+  picture.append(shape("path", { d: "M0 5H40", ...stroke }));
   return picture;
 }
 
 function drawLegend(container, entries, toggle) {
-  const drawn = JSON.stringify(entries);
+  const drawn = JSON.stringify([entries, !toggle]);
   if (container.drawn === drawn) return;
   container.drawn = drawn;
   const focused = container.contains(document.activeElement) && document.activeElement.dataset.id;
@@ -29,7 +18,7 @@ function drawLegend(container, entries, toggle) {
       const heading = entry.group ? element("b", {}, `${entry.group}:`) : "";
       groups.set(entry.group, element("div", { className: "mb-group" }, heading));
     }
-    if (!entry.id) {
+    if (!entry.id || !toggle) {
       groups.get(entry.group).append(element("span", {}, swatch(entry), entry.label));
       continue;
     }

@@ -63,8 +63,8 @@ def truth(environment: Environment, n: Floats, m: Floats, alpha: Floats) -> Part
 
 
 def spread_means(tasks: int, centre: float, spread: float) -> tuple[float, ...]:
-    """Evenly spaced means, `spread` from first to last, moved inwards if they overrun 0 or 1."""
+    """Evenly spaced means, `spread` from first to last, with an end held back at 0 or 1."""
     if tasks == 1:
         return (centre,)
-    first = min(max(centre - spread / 2, 0.0), 1 - spread)
-    return tuple(round(first + spread * i / (tasks - 1), 6) for i in range(tasks))
+    first, last = max(centre - spread / 2, 0.0), min(centre + spread / 2, 1.0)
+    return tuple(round(mean, 6) for mean in np.linspace(first, last, tasks).tolist())

@@ -42,6 +42,7 @@ class Bound:
     conditions: str
     caveat: str = ""
     spends_delta_twice: bool = False
+    allows_dependence: bool = False
     tuned: bool = False  # its constants are fitted to its inputs
     sampled: bool = False
 

@@ -133,7 +133,7 @@ _ENTRIES = (
         label="Amit–Meir",
         function=pac_bayes.amit_meir,
         guarantee=Guarantee.PROBABILITY,
-        style=Style("#66707D", (1, 1.2, 1, 4)),
+        style=Style("#A06E00", (1, 1.2, 1, 4)),
         source=sources.AMIT_MEIR,
         result="Theorem 2",
         latex=r"<train_loss> + \sqrt{\frac{<kl_env> + \ln(2 * <n>/<delta>)}{2 * (<n> - 1)}}"
@@ -167,6 +167,7 @@ _ENTRIES = (
         "seen. Tasks and samples may be dependent, as far as their two χ allow: at most n for the "
         "tasks, and nm for the samples.",
         caveat=f"{_TWO_DELTAS} With both χ at 1 it is the kl bound.",
+        allows_dependence=True,
         spends_delta_twice=True,
     ),
     Bound(
@@ -174,7 +175,7 @@ _ENTRIES = (
         label="CMI",
         function=information.cmi,
         guarantee=Guarantee.AVERAGE,
-        style=Style("#A06E00", (10, 2.5)),
+        style=Style("#5F6977", (10, 2.5)),
         source=sources.REZAZADEH,
         result="Theorem 1",
         latex=r"<train_loss> + \sqrt{\frac{2 * <info_env>}{<n>}}"

@@ -69,7 +69,7 @@ def _moved(saved: Mapping[str, Any], page: str) -> dict[str, Any]:
     """Another page's file gives what the two pages share, without its choice of curves."""
     shared = set(parameters_of(page))
     if Scenario(page=saved.get("page", page)).page != page:
-        shared -= {"bounds", "figure"}
+        shared -= {"bounds", "figure", "ghosts", "drag", "controls"}
     dropped = [name for name in saved if name in PARAMETERS and name not in shared]
     if dropped:
         notice(f"The {page} page does not use the file's {listed(dropped)}.")

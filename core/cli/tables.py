@@ -36,7 +36,7 @@ def _print_table(options: argparse.Namespace, page: str | None) -> None:
 
 
 def _warn_of_no_guarantee(scenario: Scenario) -> None:
-    for kind in (Promise.WHAT_IF, Promise.HINDSIGHT):
+    for kind in (Promise.WHAT_IF, Promise.ASSUMES_INDEPENDENCE, Promise.HINDSIGHT):
         ids = [id for id in scenario.bounds if promise(BOUNDS[id], scenario, True) is kind]
         if ids:
             notice(f"{kind.value} ({listed(ids)}).")

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..arrays import Floats
-from ..wording import number
+from ..wording import number, scientific
 from .description import Axis, Ticks
 
 _ROUND_MANTISSAS = (1, 1.5, 2, 3, 5, 7)
@@ -43,14 +43,16 @@ def fraction(axis: Axis, values: Floats) -> Floats:
     return np.asarray((values - ends[0]) / (ends[1] - ends[0]))
 
 
-def ticks_of(axis: Axis, most: int) -> Ticks:
-    """The axis's own ticks or round ones, and fewer of them if their labels are long."""
+def ticks_of(axis: Axis, most: int, across: bool = True) -> Ticks:
+    """The axis's own ticks or round ones. Long labels side by side (`across`) need more room."""
     if axis.ticks:
         return axis.ticks[:: math.ceil(len(axis.ticks) / most)]
     ticks = round_ticks(*axis.range, axis.log, most)
     longest = max((len(text) for _, text in ticks), default=0)
     return (
-        ticks if longest <= 6 else round_ticks(*axis.range, axis.log, max(3, most * 6 // longest))
+        ticks
+        if longest <= 6 or not across
+        else round_ticks(*axis.range, axis.log, max(3, most * 6 // longest))
     )
 
 
@@ -62,7 +64,13 @@ def round_ticks(low: float, high: float, log: bool, most: int) -> Ticks:
         step = next(unit * k for k in (1, 2, 5, 10, 20) if (high - low) / (unit * k) < most)
         first, last = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
         values = [step * k for k in range(first, last + 1)]
-    return tuple((value, number(float(f"{value:.12g}"), 12).replace("-", "−")) for value in values)
+    texts = [number(float(f"{value:.12g}"), 12).replace("-", "−") for value in values]
+    if log and not all(1e-4 <= value < 1e6 for value in values):  # one notation for all
+        texts = [
+            text if 0.1 <= x <= 100 else scientific(x)
+            for x, text in zip(values, texts, strict=True)
+        ]
+    return tuple(zip(values, texts, strict=True))
 
 
 def _log_ticks(low: float, high: float, most: int) -> list[float]:

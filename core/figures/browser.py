@@ -1,11 +1,13 @@
-"""What `assets/chart/` needs to draw a figure: Plotly's JSON, a legend, and dark colours."""
+"""What `assets/chart/` needs to draw a figure: Plotly's JSON, a legend, frames and dark colours."""
 
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
 from ..assets import asset_text
+from ..wording import number
 from .axes import ticks_of
-from .description import BarChart, Figure, LineChart
+from .description import BarChart, Figure, LineChart, Slider
 from .plotly_renderer import LINE_WIDTH, Spec, dash_pattern, plotly_spec, tick_spec
 from .style import GRID, INK, MUTED, PAPER, SHADE, is_deep, on_dark
 
@@ -15,9 +17,15 @@ def plotly_js() -> Path:
     return Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 
 
+def chart_script(entry: str) -> str:
+    """The chart's files as one script, ending with the file that starts it."""
+    names = ("elements", "look", "labels", "motion", "legend", "slider", "chart", entry)
+    return "\n".join(asset_text(f"chart/{name}.js") for name in names)
+
+
 def chart_payload(figure: Figure) -> Spec:
     colours = [INK, MUTED, GRID, PAPER, SHADE]
-    legend = []
+    legend: list[Spec] = []
     if isinstance(figure, BarChart):
         colours += [segment.colour for segment in figure.segments if is_deep(segment.colour)]
         legend = [
@@ -26,29 +34,49 @@ def chart_payload(figure: Figure) -> Spec:
         ]
     if isinstance(figure, LineChart):
         colours += [line.style.colour for line in figure.lines]
-        colours += [entry.style.colour for entry in figure.legend]
         legend = [
-            {
-                "id": entry.id,
-                "label": entry.label,
-                "group": entry.group,
-                "shown": entry.shown,
-                "colour": entry.style.colour,
-                "dash": dash_pattern(entry.style),
-                "width": LINE_WIDTH,
-            }
+            {"id": entry.id, "label": entry.label, "group": entry.group, "shown": entry.shown}
+            | {"colour": entry.style.colour, "dash": dash_pattern(entry.style), "width": LINE_WIDTH}
             for entry in figure.legend
         ]
+    slider = figure.slider if isinstance(figure, LineChart) else None
     return {
-        "spec": plotly_spec(figure),
+        # The browser sets these two itself, since Plotly cannot wrap text.
+        "spec": plotly_spec(replace(figure, title="", note="")),
+        "title": figure.title,
+        "note": figure.note,
         "summary": figure.summary,
         "legend": legend,
-        "narrowTicks": tick_spec(ticks_of(figure.x, 5)),
+        "slider": _slider(slider) if slider else None,
+        "narrowTicks": {
+            f"{name}axis": tick_spec(ticks_of(axis, most))
+            for name, axis, most in (("x", figure.x, 5), ("y", getattr(figure, "y", None), 6))
+            if axis
+        },
         "dark": {colour: on_dark(colour) for colour in colours},
     }
 
 
-def chart_script(entry: str) -> str:
-    """The chart's files as one script, ending with the file that starts it."""
-    names = ("look", "labels", "legend", "chart", entry)
-    return "\n".join(asset_text(f"chart/{name}.js") for name in names)
+def _slider(slider: Slider) -> Spec:
+    frames = zip(slider.values, slider.frames(), strict=True)
+    return {
+        "name": slider.name,
+        "label": slider.label,
+        "current": slider.current,
+        "text": number(slider.current, 6),
+        "frames": [{"value": x, "text": number(x, 6)} | _frame(chart) for x, chart in frames],
+    }
+
+
+def _frame(chart: LineChart) -> Spec:
+    """Only what moves."""
+    spec = plotly_spec(replace(chart, ghosts=()))
+    return {
+        "traces": {
+            trace["uid"]: {"y": trace["y"], "name": trace["name"]} for trace in spec["data"]
+        },
+        "shapes": spec["layout"]["shapes"],
+        "annotations": [
+            a for a in spec["layout"]["annotations"] if a["name"] in ("rule", "region")
+        ],
+    }

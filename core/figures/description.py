@@ -1,5 +1,6 @@
 """What a figure shows, with nothing about how it is drawn. All text is plain text."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from ..arrays import Floats
@@ -14,6 +15,7 @@ class Axis:
     range: tuple[float, float]
     log: bool = False
     ticks: Ticks = ()  # empty: the renderer chooses
+    name: str = ""  # its column in exported data
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Line:
     x: Floats
     y: Floats
     style: Style
+    opacity: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -56,14 +59,29 @@ class LegendEntry:
 @dataclass(frozen=True, kw_only=True)
 class Chart:
     title: str = ""
+    note: str = ""  # a line under the figure
     summary: str  # read out in place of the picture
     x: Axis
+
+
+@dataclass(frozen=True)
+class Slider:
+    """A chart at each of a parameter's `values`. The frames are slow, so they come on request."""
+
+    name: str
+    label: str
+    current: float
+    values: tuple[float, ...]
+    frames: Callable[[], Iterator["LineChart"]]
 
 
 @dataclass(frozen=True, kw_only=True)
 class LineChart(Chart):
     y: Axis
     lines: tuple[Line, ...]
+    ghosts: tuple[Line, ...] = ()  # drawn under the lines, without labels
+    dotted: bool = False  # marks the computed points, where lines between them could mislead
+    slider: Slider | None = None
     legend: tuple[LegendEntry, ...] = ()
     region: Region | None = None
     rule: Rule | None = None
@@ -81,6 +99,7 @@ class Segment:
 class BarChart(Chart):
     """Horizontal stacks, the first on top, each with a text at its end."""
 
+    ids: tuple[str, ...]
     rows: tuple[str, ...]
     segments: tuple[Segment, ...]
     totals: tuple[str, ...]

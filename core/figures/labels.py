@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import isotonic_regression
 
+from ..arrays import Floats
 from .axes import fraction
 from .description import Line, LineChart
 
@@ -27,7 +27,7 @@ def place_labels(chart: LineChart, spacing: float) -> list[PlacedLabel]:
         return []
     anchors = np.clip([end for end, _ in ends], 0, 1)
     stack = min(spacing, 1 / len(ends)) * np.arange(len(ends))
-    heights = np.clip(isotonic_regression(anchors - stack).x, 0, 1 - stack[-1]) + stack
+    heights = np.clip(_nearest_increasing(anchors - stack), 0, 1 - stack[-1]) + stack
     return [
         PlacedLabel(line, line.label + (" ↑" if end > 1 else " ↓" if end < 0 else ""), at, height)
         for (end, line), at, height in zip(ends, anchors.tolist(), heights.tolist(), strict=True)
@@ -50,6 +50,16 @@ def place_region_label(chart: LineChart, width: float, height: float) -> float |
         if not (outside or crossed or abs(rule - middle) < width / 2):
             return float(middle)
     return None
+
+
+def _nearest_increasing(values: Floats) -> Floats:
+    """Isotonic regression by its max–min formula. SciPy's takes 0.2 s to import."""
+    ends, sums = range(len(values)), [0.0, *np.cumsum(values).tolist()]
+
+    def least_mean(first: int, inside: int) -> float:
+        return min((sums[last + 1] - sums[first]) / (last + 1 - first) for last in ends[inside:])
+
+    return np.array([max(least_mean(first, k) for first in ends[: k + 1]) for k in ends])
 
 
 def _end(chart: LineChart, line: Line) -> float | None:

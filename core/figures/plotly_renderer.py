@@ -21,7 +21,7 @@ from .description import (
     Ticks,
 )
 from .labels import place_labels, place_region_label
-from .style import GRID, HEAT, INK, MUTED, PAPER, SHADE, SHADE_OPACITY, Style
+from .style import GRID, HEAT, HEAT_LEVELS, INK, MUTED, PAPER, SHADE, SHADE_OPACITY, Style
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure as PlotlyFigure
@@ -64,10 +64,10 @@ def plotly_spec(figure: Figure) -> Spec:
     widest = max(map(len, layout["yaxis"].get("ticktext", [])), default=0)
     margin = {"l": round(46 + _CHARACTER_WIDTH * widest), "r": 16, "t": 26, "b": 58}
     margin |= layout.pop("margin", {})
-    if figure.title:
-        margin["t"] += 30
+    if headings := [text for text in (figure.title, figure.note) if text]:
+        margin["t"] += 30 * len(headings)
         common["title"] = {
-            "text": _text(figure.title),
+            "text": "<br>".join(map(_text, headings)),
             "x": 0.5,
             "y": 1,
             "yanchor": "top",
@@ -141,7 +141,7 @@ def _line_chart(chart: LineChart) -> tuple[list[Spec], Spec]:
         for label in labels
     ]
     longest = max((len(label.text) for label in labels), default=0)
-    return [_line(chart, line) for line in chart.lines], {
+    return [_line(chart, line) for line in (*chart.ghosts, *chart.lines)], {
         "xaxis": _axis(chart.x, zoomable=True) | {"hoverformat": ".6~g"},
         "yaxis": _axis(chart.y, zoomable=True),
         "shapes": shapes,
@@ -160,10 +160,11 @@ def _line(chart: LineChart, line: Line) -> Spec:
         "name": _text(line.label),
         "x": _numbers(line.x),
         "y": _numbers(y),
-        "mode": "lines" if np.isfinite(y).sum() > 1 else "markers",
+        "mode": "lines+markers" if chart.dotted or np.isfinite(y).sum() == 1 else "lines",
         "line": {"color": line.style.colour, "width": LINE_WIDTH * line.style.weight, "dash": dash},
-        "marker": {"color": line.style.colour, "size": 9},
-        "hovertemplate": "%{y:.4~g}",
+        "marker": {"color": line.style.colour, "size": 5 + 3 * line.style.weight},
+        "opacity": line.opacity,
+        **({"hovertemplate": "%{y:.4~g}"} if line.opacity == 1 else {"hoverinfo": "skip"}),
     }
 
 
@@ -288,7 +289,11 @@ def _heat_map(chart: HeatMap) -> tuple[list[Spec], Spec]:
         ],
         "hoverinfo": "text",
         "colorscale": [[i / (len(HEAT) - 1), colour] for i, colour in enumerate(HEAT)],
-        "contours": {"start": low + (high - low) / 14, "end": high, "size": (high - low) / 14},
+        "contours": {
+            "start": low + (high - low) / HEAT_LEVELS,
+            "end": high,
+            "size": (high - low) / HEAT_LEVELS,
+        },
         "line": {"width": 0},
         "colorbar": {"title": {"text": _text(scale.label), "side": "right"}, "thickness": 16}
         | tick_spec(ticks),

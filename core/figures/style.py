@@ -10,6 +10,7 @@ PAPER = "#FFFFFF"
 SHADE = "#C0392B"
 SHADE_OPACITY = 0.08
 HEAT = ("#FDF6D8", "#BFE3B4", "#5FB9BC", "#2F79B5", "#27337F")
+HEAT_LEVELS = 14
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,23 @@
 """Sentences that read the answer off the current numbers."""
 
 import math
-from itertools import pairwise
+from fractions import Fraction
 
 import numpy as np
 
 from ..bounds.catalogue import BOUNDS
-from ..evaluation import evaluate, sweep_values
 from ..figures.description import LineChart
 from ..presets import PRESETS
 from ..scenario import Scenario
 from ..wording import exact, listed, number
 from .promises import Promise, is_what_if, promise
-from .ranking import Standing, ranking
+from .ranking import Standing, order_in_words, ranking
 
 _TIGHTEST = {
     Promise.AVERAGE: "Tightest on average",
     Promise.PROBABILITY: "Tightest with probability 1 − δ",
     Promise.WHAT_IF: "Lowest what-if",
+    Promise.ASSUMES_INDEPENDENCE: "Only if the data were independent",
     Promise.HINDSIGHT: "In hindsight",
 }
 _INFORMATION_BOUNDS = ("cmi", "mi", "itmi")
@@ -69,7 +69,9 @@ def notes(scenario: Scenario, chart: LineChart) -> list[str]:
         _fig_2(scenario),
         _zeros(chart),
         _not_applicable(chart),
-        _jagged(scenario),
+        _outside(scenario, chart),
+        _jagged(scenario, chart),
+        _jump(scenario, chart),
     )
     return [note for note in found if note]
 
@@ -93,13 +95,10 @@ def guarantees(scenario: Scenario) -> str:
 
 def _tightest(group: list[Standing]) -> str:
     best = group[0]
-    tied = [entry.bound.label for entry in group if _same(entry, best)]
+    tied = [entry.bound.label for entry in group if entry.ties(best)]
     text = f"{listed(tied)} at {number(best.split.value)}"
-    return text if math.isnan(best.ratio) else f"{text}, {number(best.ratio, 3)} times the true gap"
-
-
-def _same(first: Standing, second: Standing) -> bool:
-    return math.isclose(first.split.value, second.split.value, rel_tol=1e-9)
+    times = "" if math.isnan(best.ratio) else f", {number(best.ratio, 3)} × the true gap"
+    return f"{text} (gap {number(best.split.gap, 3)}{times})"
 
 
 def _what_if(scenario: Scenario) -> str:
@@ -116,10 +115,7 @@ def _fig_2(scenario: Scenario) -> str:
     if not (scenario.settings.has_environment and PRESETS["fig2"].matches(scenario)):
         return ""
     order = ranking(scenario.replace(bounds=_INFORMATION_BOUNDS)).standings
-    chain = order[0].bound.label + "".join(
-        f" {'=' if _same(before, entry) else '<'} {entry.bound.label}"
-        for before, entry in pairwise(order)
-    )
+    chain = order_in_words(order)
     verdict = "agrees with" if order[0].bound.id == "cmi" else "differs from"
     return (
         f"This is the setting of Fig. 2 of Rezazadeh et al., not a reproduction: the paper does "
@@ -147,19 +143,33 @@ def _not_applicable(chart: LineChart) -> str:
     return f"Not drawn, since its conditions fail here: {listed(nowhere)}." if nowhere else ""
 
 
-def _jagged(scenario: Scenario) -> str:
-    name = scenario.x_sweep.name
-    shown = [id for id in scenario.bounds if BOUNDS[id].needs_environment]
-    if name not in ("alpha", "n") or not shown:
+def _outside(scenario: Scenario, chart: LineChart) -> str:
+    low, high = chart.x.range
+    if chart.rule and not scenario.xrange and not low <= chart.rule.x <= high and chart.rule.x > 0:
+        return f"The current point, {chart.rule.label}, lies outside the sweep."
+    zooms = ((scenario.xrange, chart.x), (scenario.yrange, chart.y))
+    if any(zoom and zoom != axis.range for zoom, axis in zooms):
+        return "A log axis cannot reach 0 or below, so that end of the range is not used."
+    return ""
+
+
+def _jagged(scenario: Scenario, chart: LineChart) -> str:
+    """Along n, only an α whose fraction can cancel against n makes the collisions vary."""
+    name, alpha = scenario.x_sweep.name, Fraction(str(scenario.alpha))
+    if name != "alpha" and (name != "n" or alpha.denominator - alpha.numerator <= 1):
         return ""
-    results = evaluate(scenario.replace(bounds=shown), **{name: sweep_values(scenario, True)})
-    for parts in results.bounds.values():
-        rises = np.diff(parts.task)
-        directions = np.sign(rises[np.abs(rises) > 0.005 * parts.gap[1:]])
-        if np.count_nonzero(np.diff(directions)) >= 3:
-            return (
-                "The information bounds really are jagged. W mixes two counts, and when αn/(1 − α) "
-                "is a simple fraction, many pairs of counts give the same W. W then reveals less "
-                "about its task's data, and the bound dips."
-            )
+    for line in chart.lines:
+        if line.id in BOUNDS and BOUNDS[line.id].needs_environment:
+            y = line.y
+            if np.any(y[1:-1] < 0.995 * np.minimum(y[:-2], y[2:])):
+                return (
+                    "The information bounds really are jagged. When αn/(1 − α) is a simple "
+                    "fraction, many data sets give the same output, which then reveals less."
+                )
+    return ""
+
+
+def _jump(scenario: Scenario, chart: LineChart) -> str:
+    if scenario.x_sweep.name == "alpha" and scenario.bounds and chart.x.range[0] == 0:
+        return "At α = 0 the learner ignores its task's data, so the task-level terms jump to 0."
     return ""

@@ -8,6 +8,7 @@ import numpy as np
 from ..evaluation import evaluate
 from ..figures.axes import round_ticks
 from ..figures.description import Axis, HeatMap, Mark
+from ..parameters import Number
 from ..scenario import Scenario
 from ..wording import exact, number
 
@@ -45,8 +46,8 @@ def plane_caption(scenario: Scenario) -> str:
 
 def catoni_plane(scenario: Scenario) -> HeatMap:
     chosen, best = chosen_and_best(scenario)
-    x = _axis(scenario.number("c1").caption, chosen.c1, best.c1)
-    y = _axis(scenario.number("c2").caption, chosen.c2, best.c2)
+    x = _axis(scenario.number("c1"), chosen.c1, best.c1)
+    y = _axis(scenario.number("c2"), chosen.c2, best.c2)
     xs, ys = np.geomspace(*x.range, _CELLS), np.geomspace(*y.range, _CELLS)
     c1, c2 = (1 + grid.ravel() for grid in np.meshgrid(xs, ys))
     results = evaluate(scenario.replace(bounds=("catoni",)), c1=c1, c2=c2)
@@ -68,7 +69,7 @@ def catoni_plane(scenario: Scenario) -> HeatMap:
         summary="Catoni's bound over C₁ and C₂",
         x=x,
         y=y,
-        colours=Axis("Catoni's bound", (low, high), log=True, ticks=ticks),
+        colours=Axis("Catoni's bound", (low, high), log=True, ticks=ticks, name="catoni"),
         xs=xs,
         ys=ys,
         values=values,
@@ -77,7 +78,7 @@ def catoni_plane(scenario: Scenario) -> HeatMap:
     )
 
 
-def _axis(label: str, chosen: float, best: float) -> Axis:
+def _axis(constant: Number[float], chosen: float, best: float) -> Axis:
     """Logarithmic in C − 1, since the best C is often just above 1."""
     inside = np.clip([chosen - 1, 100.0 if math.isinf(best) else best - 1], *_REACH)
     low, high = min(0.05, float(inside.min()) / 5), max(20.0, float(inside.max()) * 5)
@@ -88,4 +89,4 @@ def _axis(label: str, chosen: float, best: float) -> Axis:
         stride = math.ceil(decades / 5)
         values = [1 + 10.0**k if k <= 0 else 10.0**k for k in range(-12, 13) if k % stride == 0]
     ticks = tuple((c - 1, number(c, 13)) for c in values if low <= c - 1 <= high)
-    return Axis(label, (low, high), log=True, ticks=ticks)
+    return Axis(constant.caption, (low, high), log=True, ticks=ticks, name=constant.name)

@@ -24,6 +24,7 @@ def parts(scenario: Scenario) -> BarChart:
         title=scenario.title,
         summary="Each bound as training loss, environment level and task level",
         x=Axis("Loss on a new task", (0.0, 1.2 * longest)),
+        ids=("true_loss",) * bool(ranked.truth) + tuple(e.bound.id for e in ranked.standings),
         rows=tuple(rows),
         segments=tuple(
             Segment(id, label, colour, np.array([getattr(split, id) for split in rows.values()]))

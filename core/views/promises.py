@@ -5,21 +5,30 @@ from enum import Enum
 from ..bounds.bound import Bound, Guarantee
 from ..scenario import Scenario
 
-_KL_VALUES = ("kl_env", "kl_task")
+KL_VALUES = ("kl_env", "kl_task")
+CHI_VALUES = ("chi_tasks", "chi_samples")
 
 
 class Promise(Enum):
     PROBABILITY = "Hold with probability 1 − δ"
     WHAT_IF = "What-if: no guarantee for this learner"
+    ASSUMES_INDEPENDENCE = "Assume independence: no guarantee with χ above 1"
     HINDSIGHT = "Hindsight: no guarantee"
     AVERAGE = "Hold on average"
 
 
 def is_what_if(scenario: Scenario, along_sweep: bool = False) -> bool:
     """Whether a KL value is not the learner's own. Sweeping one makes it so along the curve."""
-    by_hand = any(scenario[name] is not None for name in _KL_VALUES)
-    swept = along_sweep and scenario.x_sweep.name in _KL_VALUES
+    by_hand = any(scenario[name] is not None for name in KL_VALUES)
+    swept = along_sweep and scenario.x_sweep.name in KL_VALUES
     return scenario.settings.has_environment and (by_hand or swept)
+
+
+def is_dependent(scenario: Scenario, along_sweep: bool = False) -> bool:
+    """Whether the user has declared dependent data. An environment's tasks are independent."""
+    declared = any(scenario[name] > 1 for name in CHI_VALUES)
+    swept = along_sweep and scenario.x_sweep.name in CHI_VALUES
+    return not scenario.settings.has_environment and (declared or swept)
 
 
 def promise(bound: Bound, scenario: Scenario, along_sweep: bool = False) -> Promise:
@@ -27,6 +36,8 @@ def promise(bound: Bound, scenario: Scenario, along_sweep: bool = False) -> Prom
         return Promise.AVERAGE
     if is_what_if(scenario, along_sweep):
         return Promise.WHAT_IF
+    if is_dependent(scenario, along_sweep) and not bound.allows_dependence:
+        return Promise.ASSUMES_INDEPENDENCE
     if bound.tuned and not scenario.settings.has_environment:
         return Promise.HINDSIGHT
     return Promise.PROBABILITY
@@ -34,7 +45,11 @@ def promise(bound: Bound, scenario: Scenario, along_sweep: bool = False) -> Prom
 
 def marked_label(bound: Bound, scenario: Scenario, along_sweep: bool = False) -> str:
     """The label carries the warning, so that it travels with an exported figure."""
-    marks = {Promise.WHAT_IF: " (what-if)", Promise.HINDSIGHT: " (hindsight)"}
+    marks = {
+        Promise.WHAT_IF: " (what-if)",
+        Promise.HINDSIGHT: " (hindsight)",
+        Promise.ASSUMES_INDEPENDENCE: " (if independent)",
+    }
     return bound.label + marks.get(promise(bound, scenario, along_sweep), "")
 
 
@@ -42,6 +57,8 @@ def guarantee_text(bound: Bound, scenario: Scenario) -> str:
     match promise(bound, scenario):
         case Promise.WHAT_IF:
             return "none (what-if)"
+        case Promise.ASSUMES_INDEPENDENCE:
+            return "none (assumes independence)"
         case Promise.HINDSIGHT:
             return "none (hindsight)"
         case _ if bound.spends_delta_twice:

@@ -1,7 +1,9 @@
 """The bounds at the current point, tightest first."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ..bounds.bound import Bound
 from ..bounds.catalogue import BOUNDS
@@ -41,6 +43,9 @@ class Standing:
     def vacuous(self) -> bool:
         return self.split.value >= 1
 
+    def ties(self, other: "Standing") -> bool:
+        return math.isclose(self.split.value, other.split.value, rel_tol=1e-9)
+
 
 @dataclass(frozen=True)
 class Ranking:
@@ -63,6 +68,12 @@ def ranking(scenario: Scenario) -> Ranking:
         tuple(sorted(standings, key=lambda standing: standing.split.value)),
         tuple(BOUNDS[id] for id, split in splits.items() if math.isnan(split.value)),
     )
+
+
+def order_in_words(standings: Sequence[Standing]) -> str:
+    """Such as ITMI = MI < CMI."""
+    signs = ["", *(" = " if a.ties(b) else " < " for a, b in pairwise(standings))]
+    return "".join(sign + entry.bound.label for sign, entry in zip(signs, standings, strict=False))
 
 
 def ranked_rows(scenario: Scenario) -> list[dict[str, str]]:

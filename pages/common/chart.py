@@ -16,7 +16,6 @@ from .state import PageState
 _PLOTLY_PATH = f"assets/plotly-{version('plotly')}.min.js"
 _SCRIPT = chart_script("component")
 _STYLE = asset_text("chart/chart.css")
-_REPORTED = ("xrange", "yrange", "bounds")
 
 
 def plotly_route() -> Route:
@@ -27,15 +26,16 @@ def plotly_route() -> Route:
     return Route("/" + f"{base}/{_PLOTLY_PATH}".lstrip("/"), send)
 
 
-def chart(state: PageState, figure: Figure, name: str, height: str) -> None:
-    """`height` is a CSS length."""
+def chart(state: PageState, figure: Figure, name: str, height: str, **layout: object) -> None:
+    """`height` is a CSS length. `layout` holds further options of `assets/chart/chart.js`."""
     key, scenario = state.key(f"chart-{name}"), state.scenario
 
     def apply() -> None:
-        if reported := st.session_state[key].get("view"):
-            state.change(**{name: reported[name] for name in _REPORTED if name in reported})
+        reported = st.session_state[key].get("view") or {}
+        expected = ("xrange", "yrange", "bounds", scenario.drag)
+        state.change(**{name: reported[name] for name in expected if name in reported})
 
     zoomed = isinstance(figure, LineChart) and bool(scenario.xrange or scenario.yrange)
     data = chart_payload(figure) | {"height": height, "zoomed": zoomed, "plotly": _PLOTLY_PATH}
     mount = st.components.v2.component("chart", js=_SCRIPT, css=_STYLE, isolate_styles=False)
-    mount(key=key, data=data, on_view_change=apply)
+    mount(key=key, data=data | layout, on_view_change=apply)

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from core.evaluation import current_value
+from core.ghosts import pinned
 from core.wording import exact, number
 
 from .state import PageState
@@ -102,33 +103,52 @@ def menu(state: PageState, name: str) -> None:
     )
 
 
+def checklist(state: PageState, name: str) -> None:
+    parameter, options = state.scenario.parameters[name], state.scenario.options(name)
+    st.multiselect(
+        parameter.label,
+        options=list(options),
+        format_func=options.__getitem__,
+        **_bind_parameter(state, name, list(state.scenario[name])),
+    )
+
+
 def sweep_menu(state: PageState) -> None:
     scenario = state.scenario
     st.selectbox(
         "x axis",
         options=scenario.settings.swept,
-        format_func=lambda name: f"x axis · {scenario.number(name).caption}",
+        format_func=lambda name: f"x axis: {scenario.number(name).symbol}",
         label_visibility="collapsed",
-        width=290,
+        width=150,
         **bind(state, "sweep", scenario.x_sweep.name, lambda name: state.change(sweep=name)),
     )
+
+
+def drag_menu(state: PageState) -> None:
+    scenario = state.scenario
+    st.selectbox(
+        "Live slider",
+        options=list(scenario.options("drag")),
+        format_func=lambda name: (
+            f"Live drag: {'off' if name == 'none' else scenario.number(name).symbol}"
+        ),
+        label_visibility="collapsed",
+        width=165,
+        **_bind_parameter(state, "drag", scenario.drag),
+    )
+
+
+def pin_buttons(state: PageState) -> None:
+    st.button(
+        "Pin",
+        help="Keep these curves as faint lines, to compare with what comes next.",
+        on_click=lambda: state.change(ghosts=pinned(state.scenario)),
+    )
+    if state.scenario.ghosts:
+        st.button("Unpin", on_click=lambda: state.change(ghosts=None))
 
 
 def folded(state: PageState, label: str, name: str) -> Any:
     """An expander whose `open` says whether its content is worth computing."""
     return st.expander(label, key=state.key(f"fold-{name}"), on_change=state.touch)
-
-
-def view_controls(state: PageState) -> None:
-    scenario = state.scenario
-    with folded(state, "Axes and title", "view") as section:
-        if section.open:
-            menu(state, "figure")
-            text_box(state, "title")
-            text_box(state, "sweep", "Sweep", str(scenario.x_sweep))
-            slider(state, "points")
-            switch(state, "xscale")
-            switch(state, "yscale")
-            text_box(state, "xrange")
-            text_box(state, "yrange")
-    st.button("Reset all", on_click=lambda: state.load(type(scenario)(page=scenario.page)))

@@ -20,6 +20,7 @@ _ZOOM_DEPENDS_ON = {"xrange": ("sweep", "xscale"), "yrange": ("sweep", "show", "
 
 @dataclass
 class PageState:
+    page: str
     scenario: Scenario
     problems: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
@@ -30,37 +31,54 @@ class PageState:
     @classmethod
     def open(cls, page: str) -> "PageState":
         """Call once a run, before any control."""
-        state: PageState = st.session_state.setdefault(f"state {page}", cls(Scenario(page=page)))
-        query = st.query_params.to_dict()
-        came_from_menu = st.session_state.get(_SHOWN) != page and not query
-        # A control's event can carry an older URL than the one that we last wrote.
-        if query != state.query and not came_from_menu and not state.touched:
-            state.scenario, problems = from_query(page, query)
-            state.problems = [
-                f"{problem} This part of the link is ignored." for problem in problems
-            ]
-        state.query, state.touched = to_query(state.scenario), False
-        state.restoring = came_from_menu and bool(state.query)
-        if query != state.query and not state.restoring:
-            st.query_params.from_dict(state.query)
-        st.session_state[_SHOWN] = page
+        state = cls.stored(page)
+        state.follow_url()
         return state
 
+    @classmethod
+    def stored(cls, page: str) -> "PageState":
+        state: PageState = st.session_state.setdefault(
+            f"state {page}", cls(page, Scenario(page=page))
+        )
+        return state
+
+    def follow_url(self) -> None:
+        query = st.query_params.to_dict()
+        came_from_menu = st.session_state.get(_SHOWN) != self.page and not query
+        # A control's event can carry an older URL than the one that we last wrote.
+        if query != self.query and not came_from_menu and not self.touched:
+            self.problems = [
+                f"{text} This part of the link is ignored." for text in self.read(query)
+            ]
+        self.query, self.touched = self.written(), False
+        self.restoring = came_from_menu and bool(self.query)
+        if query != self.query and not self.restoring:
+            st.query_params.from_dict(self.query)
+        st.session_state[_SHOWN] = self.page
+
+    def read(self, query: dict[str, str]) -> list[str]:
+        """Take on a link's state, and give its problems."""
+        self.scenario, problems = from_query(Scenario(page=self.page), query)
+        return problems
+
+    def written(self) -> dict[str, str]:
+        return to_query(self.scenario)
+
     def key(self, name: str) -> str:
-        return f"{self.scenario.page}-{name}"
+        return f"{self.page}-{name}"
 
     def touch(self) -> None:
         """For a control that changes nothing in the scenario."""
         self.touched = True
 
-    def change(self, /, **changes: object) -> bool:
+    def change(self, /, **changes: object) -> None:
         """Bad values leave the scenario as it was, with a message."""
         before = self.scenario
         try:
             after, notices = _with_chi_in_range(before, changes)
         except InputError as error:
             self.refuse(str(error))
-            return False
+            return
         stale = [
             zoom
             for zoom, causes in _ZOOM_DEPENDS_ON.items()
@@ -68,13 +86,12 @@ class PageState:
         ]
         self.load(after.replace(**dict.fromkeys(stale)))
         self.notices = notices
-        return True
 
     def load(self, scenario: Scenario) -> None:
         self.scenario, self.problems, self.notices, self.touched = scenario, [], [], True
 
-    def refuse(self, problem: str) -> None:
-        self.problems, self.touched = [f"{problem} Nothing was changed."], True
+    def refuse(self, problem: str, outcome: str = "Nothing was changed.") -> None:
+        self.problems, self.touched = [f"{problem} {outcome}"], True
 
     def show_messages(self) -> None:
         """In one container, so that a message does not move the elements after it."""

@@ -14,9 +14,11 @@ _ASK_ABOVE_SECONDS = 5.0
 _SHOW_PROGRESS_AFTER_SECONDS = 0.7
 
 
-def computed(state: PageState, scenarios: Sequence[Scenario], name: str, hint: str) -> bool:
+def computed(
+    state: PageState, scenarios: Sequence[Scenario], name: str, hint: str, frames: bool = False
+) -> bool:
     """Whether the scenarios' numbers are ready. If not, the page has said why."""
-    workload = Workload.of(scenarios)
+    workload = Workload.of(scenarios, frames)
     slot = st.empty()
     if not workload.jobs:
         return True

@@ -84,6 +84,10 @@ def test_the_table_of_tasks_can_be_edited(visit):
     editor.fill("0.35")
     editor.press("Enter")
     visitor.shows(Scenario(m=5, probs=[0.5, 0.5], means=[0.35, 0.9]))
+    visitor.page.keyboard.press("7")  # the table has kept the focus, one row down
+    editor.press("Enter")
+    expect(visitor.page.get_by_text("In row 2 of the table, Mean")).to_be_visible()
+    visitor.shows(Scenario(m=5, probs=[0.5, 0.5], means=[0.35, 0.9]))
 
 
 def test_a_mangled_link_gets_a_message_as_plain_text(visit):

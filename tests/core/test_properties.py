@@ -109,5 +109,5 @@ def test_every_view_can_be_drawn(scenario):
 
 @pytest.mark.parametrize("scenario", EVERY[::4])
 def test_a_scenario_survives_a_link_and_a_file(scenario):
-    assert from_query(scenario.page, to_query(scenario)) == (scenario, [])
+    assert from_query(Scenario(page=scenario.page), to_query(scenario)) == (scenario, [])
     assert Scenario(**scenario_values(scenario_json(scenario).encode())) == scenario

@@ -43,6 +43,10 @@ def test_bad_input_names_the_field_and_what_is_allowed(values, message):
         Scenario(**values)
 
 
+def test_numbers_as_people_type_them():
+    assert Scenario(n="1,000", m=" 1e2 ", alpha="1/3") == Scenario(n=1000, m=100, alpha=0.333333)
+
+
 def test_a_scenario_is_frozen():
     with pytest.raises(AttributeError):
         Scenario().n = 3
@@ -66,7 +70,7 @@ def test_a_link_carries_real_values():
 
 def test_a_mangled_link_keeps_its_good_values():
     query = {"n": "abc", "m": "7", "probs": "0,0", "means": "0.1,0.2", "self": "1", "c1": ""}
-    scenario, problems = from_query("compare", query)
+    scenario, problems = from_query(Scenario(), query)
     assert scenario == Scenario(m=7, probs=[0.5, 0.5], means=[0.1, 0.2])
     assert len(problems) == 4
 

@@ -100,7 +100,29 @@ def test_captions_read_the_order_off_the_numbers():
 
 def test_jaggedness_is_explained_only_where_it_shows():
     assert "jagged" in notes(Scenario(n=20, m=50, sweep="alpha"))
-    assert "jagged" not in notes(Scenario())
+    assert "jagged" in notes(Scenario(n=20, m=20, alpha=0.3, sweep="n=1:30"))
+    for preset in ("varied", "opposite", "rare"):
+        assert "jagged" not in notes(Scenario(**PRESETS[preset].changes))
+
+
+def test_with_dependent_data_only_the_chromatic_bound_is_a_guarantee():
+    dependent = Scenario(page="formulas", chi_tasks=50)
+    assert "Tightest with probability 1 − δ: Chromatic" in captions.answer(dependent)
+    guaranteed = [row["Bound"] for row in ranked_rows(dependent) if "none" not in row["Guarantee"]]
+    assert guaranteed == ["Chromatic"]
+    assert "none" not in str(ranked_rows(SMALL.replace(chi_tasks=2)))
+
+
+@pytest.mark.parametrize("name", ["c1", "c2"])
+def test_the_usual_sweep_of_a_constant_shows_its_minimum(name):
+    chart = figure(Scenario(page="formulas", n=10**6, m=10**5, sweep=name, bounds="catoni"))
+    assert 0 < chart.lines[-1].y.argmin() < len(chart.lines[-1].y) - 1
+
+
+def test_a_point_outside_a_typed_sweep_does_not_stretch_it():
+    scenario = SMALL.replace(n=5000)
+    assert figure(scenario).x.range == (1, 20)
+    assert "lies outside the sweep" in notes(scenario)
 
 
 @pytest.mark.parametrize("id", PRESETS)

@@ -10,6 +10,8 @@ from support import ROOT
 
 import core
 from core.cli import main
+from core.files.scenario_file import scenario_values
+from core.lessons.lesson import parse_lesson
 from docs import parameter_table
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -27,12 +29,13 @@ def test_python_examples(code, tmp_path):
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
 
 
-@pytest.mark.parametrize(
-    "line", re.findall(r"^metabounds (?!serve)(.+)", "".join(blocks("sh")), re.MULTILINE)
-)
-def test_command_examples(line, tmp_path, monkeypatch):
+@pytest.mark.parametrize("block", [block for block in blocks("sh") if "metabounds " in block])
+def test_command_examples(block, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert main(shlex.split(line)) == 0
+    monkeypatch.setattr("core.cli.serve._become", lambda command: None)
+    monkeypatch.setattr("core.cli.serve._free_port", lambda host, ports: 8501)
+    for line in re.findall(r"^metabounds (.+)", block, re.MULTILINE):
+        assert main(shlex.split(line)) == 0
 
 
 def test_the_table_of_parameters_is_current():
@@ -48,3 +51,9 @@ def test_every_bound_and_public_name_is_documented():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", TEXT[page.name])
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_json_examples():
+    lesson, scenario = sorted(blocks("json"), key=lambda text: "steps" not in text)
+    assert parse_lesson(lesson.encode()).steps[0].revealed.m == 100
+    assert core.Scenario(**scenario_values(scenario.encode())).n == 50

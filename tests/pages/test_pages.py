@@ -4,6 +4,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core import Scenario, table
+from core.exports import export
 from core.presets import PRESETS
 from core.wording import number
 
@@ -65,6 +66,7 @@ def test_the_shape_sliders_write_probs_and_means():
     app.toggle(key="compare-fold-tasks").set_value(True).run()
     app.slider(key="compare-shape-tasks").set_value(2).run()
     app.slider(key="compare-shape-spread").set_value(0.2).run()
+    app.slider(key="compare-shape-centre").set_value(1.0).run()
     checked(app.slider(key="compare-shape-centre").set_value(0.3).run())
     assert scenario_of(app) == Scenario(m=5, probs=[0.5, 0.5], means=[0.2, 0.4])
 
@@ -104,6 +106,32 @@ def test_degenerate_cases(query):
     app = open_page(**query)
     assert not app.error
     assert app.table[0].value["Bound"][0] == "True loss"
+
+
+def test_exports_cost_nothing_until_they_are_asked_for(monkeypatch):
+    asked = []
+    monkeypatch.setattr(
+        "pages.common.export.export", lambda *job: asked.append(job[1]) or export(*job)
+    )
+    app = open_page(m="5")
+    assert asked == []
+    checked(app.button(key="compare-export-top").click().run())
+    assert asked == ["png"]  # the preview
+
+
+@pytest.mark.parametrize(
+    "query, message",
+    [
+        ({"lesson": "none"}, "lesson must be two-sources, rates"),
+        ({"lesson": "own"}, "uploaded lesson is not in a link"),
+        ({"lesson": "rates", "step": "9"}, "step must be a whole number from 1 to 4"),
+        ({"lesson": "rates", "n": "x"}, "n must be a whole number"),
+    ],
+)
+def test_a_bad_link_to_a_lesson(query, message):
+    app = open_page("lessons", **query)
+    assert message in words(app.error)
+    assert app.title
 
 
 def test_a_link_does_not_start_long_work():

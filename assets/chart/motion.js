@@ -1,0 +1,47 @@
+// A frame of a drag, painted without Plotly, whose own redraw is too slow for a moving hand.
+
+function pixelsOf({ xaxis, yaxis, margin, width, height }) {
+  const across = (share) => margin.l + share * (width - margin.l - margin.r);
+  const down = (share) => margin.t + (1 - share) * (height - margin.t - margin.b);
+  const point = (x, y) => [across(alongAxis(xaxis, x)), down(alongAxis(yaxis, y))];
+  return { across, down, point };
+}
+
+/** Moves the curves that Plotly drew. False if it has no line yet for one of them. */
+function moveCurves(plot, { data, layout }) {
+  const { point } = pixelsOf(layout);
+  return data.every((trace, place) => {
+    const [line, ...pieces] = plot.querySelectorAll(`.trace${trace.uid} .js-line`);
+    const points = trace.y.map((y, i) => (y === null ? [NaN] : point(trace.x[i], y)));
+    const drawn = points.map((both) => both.every(Number.isFinite));
+    const { l, t } = layout.margin;
+    const steps = points.map(([x, y], i) => (drawn[i] ? `${drawn[i - 1] ? "L" : "M"}${x - l} ${y - t}` : ""));
+    line?.setAttribute("d", steps.join(""));
+    for (const piece of pieces) piece.setAttribute("d", "");
+    plot.data[place].y = trace.y;
+    return line || trace.visible === false || !drawn.includes(true);
+  });
+}
+
+/** The shaded region and the vertical rule, with their texts, taken out of the layout. */
+function takeMarks(layout) {
+  const { across, down, point } = pixelsOf(layout);
+  const marks = layout.shapes.map((mark) => {
+    if (mark.type === "line") {
+      const d = `M${point(mark.x0, 1)[0]} ${down(0)}V${down(1)}`;
+      return shape("path", { d, stroke: mark.line.color, "stroke-width": mark.line.width });
+    }
+    const corners = mark.path.slice(1, -1).split("L").map((pair) => point(...pair.split(",").map(Number)));
+    const inside = corners.map(([x, y]) => [Math.min(Math.max(x, across(0)), across(1)), y]);
+    return shape("polygon", { points: inside.join(" "), fill: mark.fillcolor, opacity: mark.opacity });
+  });
+  for (const note of layout.annotations) {
+    const [start, end] = layout.xaxis.range;
+    const x = across(note.xref === "paper" ? note.x : (note.x - start) / (end - start));
+    const y = down(1) + (note.yanchor === "top" ? 0.75 : -0.75) * layout.font.size;
+    marks.push(shape("text", { x, y, fill: note.font.color, "text-anchor": "middle", "font-weight": 400 }));
+    marks.at(-1).textContent = note.text;
+  }
+  Object.assign(layout, { shapes: [], annotations: [] });
+  return marks;
+}

@@ -1,0 +1,85 @@
+"""A figure's caption, which states every parameter."""
+
+from ..bounds.bound import Bound
+from ..bounds.catalogue import BOUNDS
+from ..evaluation import current_value
+from ..scenario import Scenario
+from ..views import bounds_shown
+from ..views.promises import Promise, promise
+from ..views.setting import differences, setting_names, stated
+from ..wording import listed, number
+
+_PROMISES = {
+    Promise.PROBABILITY: "With probability 1 − δ",
+    Promise.AVERAGE: "On average over training sets",
+    Promise.WHAT_IF: "What-if, with no guarantee for this learner",
+    Promise.ASSUMES_INDEPENDENCE: "Assuming independence, with no guarantee for χ above 1",
+    Promise.HINDSIGHT: "Tuned in hindsight, with no guarantee",
+}
+
+
+def caption(scenario: Scenario) -> str:
+    if scenario.figure == "environment":
+        return _titled(
+            scenario, f"The Bernoulli environment: {stated(scenario, ['probs', 'means'])}."
+        )
+    along_sweep = scenario.figure == "curves"
+    bounds = [BOUNDS[id] for id in bounds_shown(scenario)]
+    sentences = [
+        _subject(scenario),
+        *_promises(scenario, bounds, along_sweep),
+        parameters(scenario),
+    ]
+    if along_sweep:
+        sentences.append(
+            "The vertical line marks that point, and bounds in a shaded region are vacuous."
+        )
+        for place, ghost in enumerate(scenario.ghosts, 1):
+            which = f" ({place}, strongest first)" if len(scenario.ghosts) > 1 else ""
+            changed = stated(ghost, differences(ghost, scenario)) or "the same parameters"
+            sentences.append(f"Faint lines{which}: {changed}.")
+    return _titled(scenario, " ".join(sentences))
+
+
+def parameters(scenario: Scenario) -> str:
+    text = f"Parameters: {stated(scenario, setting_names(scenario))}."
+    computed = [
+        f"{scenario.number(name).symbol} = {number(current_value(scenario, name))}"
+        for name in ("kl_env", "kl_task")
+        if scenario[name] is None
+    ]
+    return f"{text} At this point {listed(computed)} nats." if computed else text
+
+
+def _titled(scenario: Scenario, text: str) -> str:
+    """After a word of ours, so that no title can start a spreadsheet's formula."""
+    return f"Figure: {scenario.title.removesuffix('.')}. {text}" if scenario.title else text
+
+
+def _subject(scenario: Scenario) -> str:
+    if scenario.figure == "plane":
+        return "Catoni's bound over its two constants. The star is the best pair, in hindsight."
+    gaps = scenario.show == "gap" and scenario.figure == "curves"
+    what = "generalization gap (loss minus training loss)" if gaps else "loss on a new task"
+    truth = ", and its true value in a Bernoulli environment" if scenario.environment else ""
+    if scenario.figure == "parts":
+        return f"Bounds on the {what}{truth}, as training loss, environment level and task level."
+    swept = scenario.number(scenario.x_sweep.name)
+    return f"Bounds on the {what}{truth}, against {swept.symbol} ({swept.label})."
+
+
+def _promises(scenario: Scenario, bounds: list[Bound], along_sweep: bool) -> list[str]:
+    sentences = []
+    for kind, words in _PROMISES.items():
+        group = [bound for bound in bounds if promise(bound, scenario, along_sweep) is kind]
+        twice = [bound.label for bound in group if bound.spends_delta_twice]
+        proved = (
+            f" (1 − 2δ as proved for {listed(twice)})"
+            if twice and kind is Promise.PROBABILITY
+            else ""
+        )
+        if kind is Promise.PROBABILITY and scenario.environment:
+            words += ", evaluated at the expected training loss and KL values"
+        if group:
+            sentences.append(f"{words}: {listed([bound.label for bound in group])}{proved}.")
+    return sentences

@@ -1,0 +1,96 @@
+"""The ranked table, the caption and the citations, for LaTeX."""
+
+import re
+
+from ..bounds.catalogue import BOUNDS
+from ..bounds.sources import Source
+from ..scenario import Scenario
+from ..views import bounds_shown
+from ..views.ranking import ranked_rows
+from .caption import caption, parameters
+
+_CHARACTERS = {
+    **{character: "\\" + character for character in "$%&#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\texttt{\char34}",
+    "`": r"\textasciigrave{}",
+    "–": "--",
+}
+_SYMBOLS = {"−": "-", "×": r"\times", "÷": r"\div", "∞": r"\infty", "≤": r"\le", "≥": r"\ge"}
+_SYMBOLS |= {"→": r"\to", "≈": r"\approx", "√": r"\surd", "Σ": r"\Sigma", "Δ": r"\Delta"}
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi - pi rho - sigma "
+    "tau upsilon phi chi psi omega"
+)
+_SYMBOLS |= {chr(ord("α") + i): "\\" + name for i, name in enumerate(_GREEK.split()) if name != "-"}
+_CHARACTERS |= {character: f"${command}$" for character, command in _SYMBOLS.items()}
+_RAISED, _LOWERED = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"
+_DIGITS = str.maketrans(_RAISED + _LOWERED, "-0123456789" + "0123456789")
+_PIECES = re.compile(f"([{_RAISED}]+)|([{_LOWERED}]+)|(-(?=-)|'(?='))|.")
+_TEXT_COLUMNS = ("Bound", "Vacuous", "Guarantee")
+
+
+def escaped(text: str) -> str:
+    """Text that pdfLaTeX sets as it is written."""
+
+    def piece(match: re.Match[str]) -> str:
+        if match[1] or match[2]:
+            return f"${'^' if match[1] else '_'}{{{match[0].translate(_DIGITS)}}}$"
+        return match[0] + "{}" if match[3] else _CHARACTERS.get(match[0], match[0])
+
+    # Two formulas in a row would read as $$.
+    return re.sub(r"(?<!\\)\$\$", "${}$", _PIECES.sub(piece, text))
+
+
+def latex_caption(scenario: Scenario) -> str:
+    return f"\\caption{{{escaped(caption(scenario).removeprefix('Figure: '))}}}\n"
+
+
+def latex_table(scenario: Scenario) -> str:
+    rows = ranked_rows(scenario)
+    headings = list(rows[0]) if rows else ["Bound"]
+    title = f"{scenario.title.removesuffix('.')}. " if scenario.title else ""
+    text = f"{title}Bounds on the loss on a new task, tightest first. {parameters(scenario)}"
+    lines = [
+        r"% Needs \usepackage{booktabs}.",
+        r"\begin{table*}",
+        r"  \centering\small",
+        rf"  \caption{{{escaped(text)}}}",
+        rf"  \begin{{tabular}}{{{''.join('l' if h in _TEXT_COLUMNS else 'r' for h in headings)}}}",
+        r"    \toprule",
+        _row(headings),
+        r"    \midrule",
+        *(_row(list(row.values())) for row in rows),
+        r"    \bottomrule",
+        r"  \end{tabular}",
+        r"\end{table*}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def bibtex(scenario: Scenario) -> str:
+    """The sources of exactly the bounds shown."""
+    sources = dict.fromkeys(BOUNDS[id].source for id in bounds_shown(scenario))
+    return "\n".join(map(_entry, sources)) or "% This figure shows no bound.\n"
+
+
+def _row(cells: list[str]) -> str:
+    return "    " + " & ".join(map(escaped, cells)) + r" \\"
+
+
+def _entry(source: Source) -> str:
+    fields = {
+        "author": " and ".join(source.authors),
+        "title": f"{{{source.title}}}",
+        "journal" if source.is_article else "booktitle": source.venue,
+        "volume": source.volume,
+        "pages": source.pages,
+        "year": source.year,
+    }
+    body = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
+    return f"@{'article' if source.is_article else 'inproceedings'}{{{source.key},\n{body}}}\n"

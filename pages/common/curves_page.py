@@ -1,0 +1,54 @@
+"""The layout that pages of curves share: a figure on top, then the current point in detail."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from . import controls, details, presentation, view_settings
+from .export import export_button
+from .figure_block import figure_block, lower_figure
+from .share import share_button
+from .state import PageState
+
+_TOP_HEIGHT = "clamp(400px, 100vh - 240px, 820px)"
+_HEADINGS = {
+    "curves": "How do the bounds move?",
+    "parts": "What is each bound made of?",
+    "plane": "Which C₁ and C₂ would have been best?",
+}
+
+
+def render(page: str, sidebar: Callable[[PageState], None]) -> None:
+    state = PageState.open(page)
+    scenario = state.scenario
+    if scenario.present:
+        presentation.render(state)
+        return
+    with st.sidebar:
+        sidebar(state)
+        view_settings.render(state)
+    st.title(scenario.settings.question)
+    state.show_messages()
+    _toolbar(state)
+    if not figure_block(state, _TOP_HEIGHT):
+        return
+    details.ranking(state)
+    for id in scenario.options("figure"):
+        if id != scenario.figure and id in _HEADINGS:
+            lower_figure(state, id, _HEADINGS[id])
+    st.header("Where do the numbers come from?")
+    details.formula(state)
+    details.notation(state)
+
+
+def _toolbar(state: PageState) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
+        if state.scenario.figure == "curves":
+            controls.sweep_menu(state)
+            controls.switch(state, "show", labelled=False)
+            controls.drag_menu(state)
+            controls.pin_buttons(state)
+        st.space("stretch")
+        presentation.present_button(state)
+        share_button(state)
+        export_button(state, state.scenario, "top")

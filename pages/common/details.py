@@ -1,0 +1,60 @@
+"""The current point in detail: the ranked table, the formulas and the notation."""
+
+import pandas as pd
+import streamlit as st
+
+from core.assets import asset_text
+from core.bounds.catalogue import BOUNDS
+from core.bounds.sources import REZAZADEH
+from core.views import captions
+from core.views.promises import guarantee_text
+from core.views.ranking import ranked_rows
+from core.views.worked import worked_bound, worked_truth
+
+from . import controls
+from .state import PageState
+
+
+def ranking(state: PageState) -> None:
+    st.header("Which bound is tightest at this point?")
+    if rows := ranked_rows(state.scenario):
+        st.table(pd.DataFrame(rows), hide_index=True, border="horizontal")
+    st.caption(captions.guarantees(state.scenario))
+
+
+def formula(state: PageState) -> None:
+    """One at a time: typesetting them all would slow every move of a slider."""
+    scenario = state.scenario
+    labels = {id: BOUNDS[id].label for id in scenario.bounds}
+    if scenario.settings.has_environment:
+        labels["truth"] = "True loss"
+    if not labels:
+        return
+    key = state.key("formula")
+    if st.session_state.get(key) not in labels:
+        st.session_state[key] = next(iter(labels))
+    st.pills(
+        "Formula", list(labels), format_func=labels.__getitem__, required=True,
+        key=key, on_change=state.touch, label_visibility="collapsed",
+    )  # fmt: skip
+    if (id := st.session_state[key]) == "truth":
+        st.latex(worked_truth(scenario).latex)
+        st.markdown(f"Exact, on average over training sets. **Source:** {REZAZADEH}, section V.")
+        return
+    bound, worked = BOUNDS[id], worked_bound(scenario, id)
+    st.latex(worked.latex)
+    lines = (
+        "" if worked.value else "**It does not apply at this point.**",
+        f"**Guarantee:** {guarantee_text(bound, scenario)}. {bound.caveat}",
+        f"**Conditions:** {bound.conditions}",
+        f"**Source:** {bound.citation}.",
+    )
+    st.markdown("  \n".join(filter(None, lines)))
+
+
+def notation(state: PageState) -> None:
+    with controls.folded(state, "Notation, for readers new to the papers", "notation") as section:
+        if section.open:
+            st.markdown(asset_text("notation/general.md"))
+            if state.scenario.settings.has_environment:
+                st.markdown(asset_text("notation/environment.md"))

@@ -1,0 +1,57 @@
+"""The folded end of the sidebar: axes, presenting, and scenario files."""
+
+import streamlit as st
+
+from core.errors import InputError
+from core.files.scenario_file import scenario_json, scenario_values
+from core.scenario import Scenario
+
+from . import controls
+from .state import PageState
+
+OPEN_NEXT = "page to open"
+
+
+def render(state: PageState) -> None:
+    scenario = state.scenario
+    with controls.folded(state, "Title, axes and presenting", "view") as section:
+        if section.open:
+            controls.text_box(state, "title")
+            controls.menu(state, "figure")
+            controls.text_box(state, "sweep", "Sweep", str(scenario.x_sweep))
+            controls.slider(state, "points")
+            for name in ("xscale", "yscale"):
+                controls.switch(state, name)
+            for name in ("xrange", "yrange"):
+                controls.text_box(state, name)
+            controls.checklist(state, "controls")
+    with controls.folded(state, "Save or open a scenario", "file") as section:
+        if section.open:
+            st.download_button(
+                "Save this scenario",
+                scenario_json(scenario),
+                "scenario.json",
+                "application/json",
+                on_click="ignore",
+            )
+            scenario_uploader(state)
+    st.button("Reset all", on_click=lambda: state.load(Scenario(page=state.page)))
+
+
+def scenario_uploader(state: PageState) -> None:
+    key = state.key("scenario-file")
+
+    def open_file() -> None:
+        state.touch()
+        if (upload := st.session_state[key]) is None:
+            return
+        try:
+            scenario = Scenario(**scenario_values(upload.getvalue()))
+        except InputError as error:
+            state.refuse(f"{upload.name}: {error}")
+            return
+        PageState.stored(scenario.page).load(scenario)
+        if scenario.page != state.page:
+            st.session_state[OPEN_NEXT] = scenario.page
+
+    st.file_uploader("Open a scenario file (JSON)", key=key, on_change=open_file)

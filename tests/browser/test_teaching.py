@@ -1,0 +1,181 @@
+import io
+import json
+
+import pytest
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+from core import Scenario, figure
+from core.exports import export
+from core.lessons.lesson import built_in_lessons
+from core.lessons.placeholders import filled
+
+TITLE = '=$a_1$ 5% <b>"b"</b></script>'
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def upload(page, content):
+    file = {"name": "mine.json", "mimeType": "application/json", "buffer": content}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def test_a_download_is_what_is_on_screen(visit):
+    visitor, scenario = (
+        visit(f"/?m=5&title={TITLE.replace('%', '%25')}"),
+        Scenario(m=5, title=TITLE),
+    )
+    page = visitor.page
+    expect(page.locator("[data-testid=stMain] .mb-title").first).to_have_text(TITLE)
+    visitor.shows(scenario)
+    page.locator(".st-key-toolbar").get_by_role("button", name="Pin").first.click()
+    visitor.until(lambda: "ghosts" in visitor.query)
+    visitor.nudge("compare-m")
+    visitor.shows(scenario.replace(m=4, ghosts="m=5"))
+    visitor.drag(visitor.plot.locator(".nsewdrag"), (0.3, 0.3), (0.8, 0.9))
+    visitor.until(lambda: "xrange" in visitor.query)
+    page.locator(".st-key-compare-export-top button").click()
+    page.get_by_text("Column, 3.25 in").click()
+    expect(page.get_by_text("3.25 × 2.6 in")).to_be_visible(timeout=20_000)
+    with page.expect_download() as download:
+        press(page, "PDF")
+    content = download.value.path().read_bytes()
+    assert content == export(Scenario(**visitor.query), "pdf", "column")
+    assert "Faint lines: m = 5" in PdfReader(io.BytesIO(content)).pages[0].extract_text()
+    page.get_by_role("tab", name="Caption and citations").click()
+    expect(page.get_by_text("guan2022fast")).to_be_visible()
+
+
+@pytest.mark.parametrize("page, path", [("compare", "/"), ("formulas", "/formulas")])
+def test_curves_move_during_a_drag_and_release_sets_the_value(visit, page, path):
+    visitor, scenario = visit(f"{path}?m=5&drag=delta"), Scenario(page=page, m=5, drag="delta")
+    visitor.shows(scenario)
+    drawn = visitor.plot.locator(".js-line").nth(1)
+    before, slider = drawn.get_attribute("d"), visitor.page.locator(".mb-slider input").first
+    visitor.drag(slider, (0.9, 0.5), (0.3, 0.5), release=False)
+    held = scenario.replace(delta=figure(scenario).slider.values[int(slider.input_value())])
+    visitor.shows(held)
+    assert held.delta < 1e-6
+    assert drawn.get_attribute("d") != before
+    assert "delta" not in visitor.query
+    visitor.page.mouse.up()
+    visitor.until(lambda: "delta" in visitor.query)
+    assert float(visitor.query["delta"]) == held.delta
+
+
+def test_play_runs_to_the_end(visit):
+    visitor = visit("/formulas?drag=train_loss")
+    press(visitor.page, "Play")
+    visitor.until(lambda: visitor.query.get("train_loss") == "1")
+
+
+def test_the_html_export_works_offline_with_its_slider(visit, tmp_path):
+    scenario = Scenario(m=5, drag="c1", title=TITLE, bounds="catoni,mi", ghosts="m=9")
+    (tmp_path / "figure.html").write_bytes(export(scenario, "html"))
+    visitor = visit("/figure.html", tmp_path.as_uri(), offline=True)
+    visitor.shows(scenario)
+    expect(visitor.page.locator(".mb-title")).to_have_text(TITLE)
+    visitor.page.get_by_role("slider").press("End")
+    visitor.shows(scenario.replace(c1=100))
+    whole = visitor.zoom()
+    visitor.drag(visitor.plot.locator(".nsewdrag"), (0.3, 0.3), (0.8, 0.9))
+    visitor.until(lambda: visitor.zoom()[0] > whole[0])
+    visitor.page.locator("[data-id=mi]").click()
+    expect(visitor.page.locator(".mb-labels text")).to_have_count(2)
+    visitor.shows(scenario.replace(c1=100))
+
+
+def test_a_copied_link_opens_the_same_view_for_someone_else(visit, server):
+    query = "n=7&m=5&show=gap&bounds=kl,mi&xrange=2,50&ghosts=m=9;delta=0.5"
+    visitor = visit(f"/?{query}", permissions=["clipboard-read", "clipboard-write"])
+    press(visitor.page, "Share")
+    expect(visitor.page.get_by_text("--host 0.0.0.0")).to_be_visible()
+    expect(visitor.page.get_by_role("dialog").locator("img")).to_be_visible()
+    press(visitor.page, "Copy link")
+    expect(visitor.page.get_by_role("button", name="Copied")).to_be_visible()
+    other = visit(visitor.page.evaluate("navigator.clipboard.readText()").removeprefix(server))
+    other.shows(Scenario(**dict(pair.split("=", 1) for pair in query.split("&"))))
+    assert other.zoom() == pytest.approx(visitor.zoom())
+
+
+def test_a_scenario_file_opens_on_its_page_and_a_bad_one_changes_nothing(visit):
+    visitor = visit("/?m=5")
+    visitor.page.get_by_text("Save or open a scenario").click()
+    upload(visitor.page, b'{"version": 9, "m": 6}')
+    expect(visitor.page.get_by_text("newer than this metabounds")).to_be_visible()
+    visitor.shows(Scenario(m=5))
+    saved = Scenario(page="formulas", n=10**7, sweep="m")
+    upload(visitor.page, export(saved, "json"))
+    visitor.shows(saved)
+    visitor.until(lambda: visitor.query == {"n": "10000000", "sweep": "m"})
+    assert "/formulas?" in visitor.page.url
+
+
+@pytest.mark.parametrize("width, height, theme", [(1280, 720, "dark"), (1920, 1080, "light")])
+def test_presentation_mode_fills_the_screen(visit, width, height, theme):
+    visitor = visit(
+        "/?m=5&controls=delta", viewport={"width": width, "height": height}, color_scheme=theme
+    )
+    page = visitor.page
+    press(page, "Present")
+    expect(page.get_by_role("slider")).to_have_count(1)
+    visitor.until(lambda: visitor.plot.bounding_box()["height"] > 0.65 * height)
+    visitor.until(lambda: visitor.plot.evaluate("p => p.layout?.font.size") >= height / 35)
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollHeight") <= height
+    assert not visitor.labels_overlap()
+    truth = visitor.plot.evaluate("p => p.data[0].line.color")
+    assert truth == {"dark": "#FAFAFA", "light": "#16181D"}[theme]
+    page.keyboard.press("Escape")
+    expect(page.get_by_test_id("stSidebar")).to_be_visible()
+
+
+@pytest.mark.parametrize("path", ["/?m=5&drag=delta", "/lessons"])
+def test_a_phone_needs_no_sideways_scrolling(visit, path):
+    visitor = visit(path, viewport={"width": 390, "height": 800}, is_mobile=True, has_touch=True)
+    visitor.until(visitor.curves)
+    assert visitor.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
+    assert visitor.plot.bounding_box()["width"] > 340
+    assert not visitor.labels_overlap()
+
+
+@pytest.mark.parametrize("id", built_in_lessons())
+def test_stepping_through_a_lesson_with_the_keys(visit, id):
+    visitor, steps = visit(f"/lessons?lesson={id}"), built_in_lessons()[id].steps
+    page = visitor.page
+    for place, step in enumerate(steps, 1):
+        expect(page.get_by_role("heading", name=step.title)).to_be_visible(timeout=20_000)
+        visitor.shows(step.scenario)
+        assert visitor.query == {"lesson": id, "step": str(place)}
+        answer = page.locator(
+            ".st-key-lesson-answer [role=alert], .st-key-lesson-answer [role=status]"
+        )
+        expect(answer).to_have_count(0)
+        page.keyboard.press("b")
+        expect(answer).to_have_text(filled(step.answer, step.scenario))
+        visitor.shows(step.revealed)
+        page.keyboard.press("PageDown" if place % 2 else "ArrowRight")
+    page.keyboard.press("ArrowLeft")
+    expect(page.get_by_role("heading", name=steps[-2].title)).to_be_visible()
+
+
+def test_a_steps_link_holds_its_answer_and_its_controls(visit):
+    step = built_in_lessons()["two-sources"].steps[1]
+    visitor = visit("/lessons?lesson=two-sources&step=2&answer=1")
+    visitor.shows(step.revealed)
+    visitor.nudge("lessons-n")
+    visitor.until(lambda: "n" in visitor.query)
+    visitor.page.reload()
+    visitor.shows(step.revealed.replace(n=4))
+
+
+def test_a_lecturers_own_lesson(visit):
+    step = {"title": "*Mine*", "text": "<b>n</b> is {n}", "question": "?", "answer": "!"}
+    lesson = {"version": 1, "title": "Own", "scenario": {"n": 9, "m": 3}, "steps": [step]}
+    visitor = visit("/lessons")
+    visitor.page.get_by_role("button", name="Your own lesson").click()
+    upload(visitor.page, json.dumps(lesson).encode())
+    expect(visitor.page.get_by_role("heading", name="*Mine*")).to_be_visible()
+    expect(visitor.page.get_by_text("<b>n</b> is 9")).to_be_visible()
+    visitor.shows(Scenario(n=9, m=3))
