@@ -9,7 +9,7 @@ class LiveSlider {
     this.play = element("button", { className: "mb-play", onclick: () => this.togglePlay() });
     this.input = element("input", { type: "range", min: 0 });
     this.readout = element("output");
-    this.root = element("div", { className: "mb-slider" }, this.play, this.input, this.readout);
+    this.root = element("div", { className: "mb-slider" });
     this.input.oninput = () => {
       this.playing = false;
       this.moveTo(this.input.valueAsNumber);
@@ -37,6 +37,7 @@ class LiveSlider {
     this.root.hidden = !slider;
     if (!busy) [this.frame, this.playing] = [null, false];
     if (!slider) return;
+    if (!this.root.firstChild) this.root.append(this.play, this.input, this.readout);
     this.input.max = slider.frames.length - 1;
     this.input.setAttribute("aria-label", `Live slider for ${slider.label}`);
     if (busy) return;

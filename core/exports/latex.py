@@ -60,7 +60,7 @@ def latex_table(scenario: Scenario) -> str:
         r"% Needs \usepackage{booktabs}.",
         r"\begin{table*}",
         r"  \centering\small",
-        rf"  \caption{{{escaped(text)}}}",
+        rf"  \caption{{{escaped(text)}}}\smallskip",
         rf"  \begin{{tabular}}{{{''.join('l' if h in _TEXT_COLUMNS else 'r' for h in headings)}}}",
         r"    \toprule",
         _row(headings),

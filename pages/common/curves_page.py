@@ -1,6 +1,6 @@
 """The layout that pages of curves share: a figure on top, then the current point in detail."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
@@ -10,6 +10,8 @@ from .figure_block import figure_block, lower_figure
 from .share import share_button
 from .state import PageState
 
+Section = Callable[[PageState], None]
+
 _TOP_HEIGHT = "clamp(400px, 100vh - 240px, 820px)"
 _HEADINGS = {
     "curves": "How do the bounds move?",
@@ -18,7 +20,7 @@ _HEADINGS = {
 }
 
 
-def render(page: str, sidebar: Callable[[PageState], None]) -> None:
+def render(page: str, sidebar: Section, own_sections: Sequence[Section] = ()) -> None:
     state = PageState.open(page)
     scenario = state.scenario
     if scenario.present:
@@ -36,6 +38,8 @@ def render(page: str, sidebar: Callable[[PageState], None]) -> None:
     for id in scenario.options("figure"):
         if id != scenario.figure and id in _HEADINGS:
             lower_figure(state, id, _HEADINGS[id])
+    for section in own_sections:
+        section(state)
     st.header("Where do the numbers come from?")
     details.formula(state)
     details.notation(state)
