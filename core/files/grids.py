@@ -1,0 +1,16 @@
+"""A file's cells, before anything is known about what they mean."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+# Text, or from a workbook also a number, a truth value or a date.
+Row = Sequence[object]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """One sheet of a workbook, or a text file as one separator splits it."""
+
+    rows: Callable[[], Iterator[Row]]  # from row 1, with the empty ones
+    sheet: str = ""
+    separator: str = ""

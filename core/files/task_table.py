@@ -1,0 +1,42 @@
+"""A user's own results: a table with one row a task."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..arrays import Floats
+from ..errors import InputError, quoted
+from ..parameters import Number
+from ..scenario import Scenario
+from .table_file import read_table
+
+MOST_TASKS = 100_000
+EXAMPLE = "made-up-tasks.csv"
+
+_FORMULAS = Scenario(page="formulas")
+_COLUMNS: tuple[Number[Any], ...] = (
+    _FORMULAS.number("m"),
+    _FORMULAS.number("train_loss"),
+    replace(_FORMULAS.number("kl_task"), name="kl"),
+)
+
+
+@dataclass(frozen=True)
+class Tasks:
+    """One entry per task."""
+
+    m: Floats
+    train_loss: Floats
+    kl: Floats
+
+
+def read_tasks(content: bytes) -> Tasks:
+    table = read_table(content, _COLUMNS, ["task"], most=MOST_TASKS, of="tasks")
+    # One task's epochs or seeds would count as more tasks, and shrink every bound.
+    first_rows: dict[str, int] = {}
+    for row, name in zip(table.rows, table.texts.get("task", ()), strict=False):
+        if name and first_rows.setdefault(name, row) != row:
+            raise InputError(
+                f"Row {row}, column task: {quoted(name)} is in row {first_rows[name]} too. "
+                "Keep one row a task, or give different tasks different names."
+            )
+    return Tasks(**table.numbers)
