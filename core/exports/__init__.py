@@ -36,10 +36,15 @@ def save_figure(figure: Figure, path: str | Path, size: str = "full", dpi: int =
     write_whole(Path(path), _rendered(figure, format_of(path, _OF_A_FIGURE), size, dpi))
 
 
-def export(scenario: Scenario, format: str, size: str = "full", dpi: int = DPI.default) -> bytes:
+def export(
+    source: Scenario | Figure, format: str, size: str = "full", dpi: int = DPI.default
+) -> bytes:
+    """A bare figure, such as an upload's, has no scenario to describe or redraw it from."""
+    if not isinstance(source, Scenario):
+        return _rendered(source, format_of(f".{format}", (*_PRINTED, "csv")), size, dpi)
     if format in _OF_A_FIGURE:
-        return _rendered(figure(scenario), format, size, dpi)
-    return (script(scenario, size) if format == "py" else _TEXTS[format](scenario)).encode()
+        return _rendered(figure(source), format, size, dpi)
+    return (script(source, size) if format == "py" else _TEXTS[format](source)).encode()
 
 
 def format_of(path: str | Path, formats: tuple[str, ...] = FORMATS) -> str:
