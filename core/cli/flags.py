@@ -25,8 +25,7 @@ def add_flags(parser: argparse.ArgumentParser, parameters: Iterable[Parameter[An
         text = f"{parameter.help} Allowed: {parameter.allowed}."
         if parameter.default not in (None, "", ()):
             text += f" Default: {parameter.text(parameter.default)}."
-        flag = "--" + parameter.name.replace("_", "-")
-        parser.add_argument(flag, metavar="X", help=text.replace("%", "%%"))
+        parser.add_argument(_flag(parameter.name), metavar="X", help=text.replace("%", "%%"))
 
 
 def join_negative_values(words: list[str]) -> list[str]:
@@ -40,8 +39,16 @@ def join_negative_values(words: list[str]) -> list[str]:
     return joined
 
 
-def scenario_from(options: argparse.Namespace, page: str | None = None) -> Scenario:
-    """`page` is for a command that belongs to one page, whichever the file was saved from."""
+def scenario_from(
+    options: argparse.Namespace,
+    page: str | None = None,
+    fixed: Mapping[str, object] | None = None,
+    required: Iterable[str] = (),
+) -> Scenario:
+    """`page` is for a command that belongs to one page, whichever the file was saved from.
+
+    `fixed` values are the command's own, and `required` parameters take no default.
+    """
     flags = {k: v for k, v in vars(options).items() if k in PARAMETERS and v is not None}
     saved: dict[str, Any] = {}
     if options.scenario is not None:
@@ -51,11 +58,18 @@ def scenario_from(options: argparse.Namespace, page: str | None = None) -> Scena
             raise InputError(f"{options.scenario}: {error}") from None
     if page := page or flags.get("page"):
         saved = _moved(saved, Scenario(page=page).page)
+    for name in required:
+        if (saved | flags).get(name) is None:
+            flag = _flag(name)
+            raise InputError(f"{name} is required. Give {flag}, or a --scenario that has it.", name)
+    flags |= fixed or {}
     try:
         scenario = Scenario(**saved | flags)
     except InputError as error:
         from_file = any(name in saved and name not in flags for name in error.fields)
         raise InputError(f"{options.scenario}: {error}" if from_file else str(error)) from None
+    if unused := [name for name in fixed or () if saved.get(name) is not None]:
+        notice(f"This command does not use the scenario's {listed(unused)}.")
     for text in scenario.notices:
         notice(text)
     return scenario
@@ -63,6 +77,10 @@ def scenario_from(options: argparse.Namespace, page: str | None = None) -> Scena
 
 def notice(text: str) -> None:
     print(f"metabounds: {text}", file=sys.stderr)
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
 
 
 def _moved(saved: Mapping[str, Any], page: str) -> dict[str, Any]:

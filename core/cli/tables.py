@@ -23,19 +23,23 @@ def add_commands(commands: Commands) -> None:
         parser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         parameters = parameters_of(flags_of).values()
         add_flags(parser, (kind for kind in parameters if kind.name not in APPEARANCE))
-        parser.add_argument(
-            "--parts", action="store_true", help="Add each bound's environment and task parts."
-        )
+        add_parts_flag(parser)
         parser.set_defaults(run=partial(_print_table, page=page))
+
+
+def add_parts_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--parts", action="store_true", help="Add each bound's environment and task parts."
+    )
 
 
 def _print_table(options: argparse.Namespace, page: str | None) -> None:
     scenario = scenario_from(options, page)
-    _warn_of_no_guarantee(scenario)
+    warn_of_no_guarantee(scenario)
     table(scenario, parts=options.parts).to_csv(sys.stdout, index=False, lineterminator="\n")
 
 
-def _warn_of_no_guarantee(scenario: Scenario) -> None:
+def warn_of_no_guarantee(scenario: Scenario) -> None:
     for kind in (Promise.WHAT_IF, Promise.ASSUMES_INDEPENDENCE, Promise.HINDSIGHT):
         ids = [id for id in scenario.bounds if promise(BOUNDS[id], scenario, True) is kind]
         if ids:

@@ -1,0 +1,64 @@
+"""`metabounds certify`: as `formula`, from a table with one row a task."""
+
+import argparse
+import csv
+import math
+import sys
+from pathlib import Path
+
+from ..certificates import Certificates, certify, statistics_of
+from ..errors import InputError
+from ..files.documents import read_bytes
+from ..files.task_table import read_tasks
+from ..scenario import parameters_of
+from ..views.certificates import CHOOSE_FIRST, size_rules_in_words, unmet_conditions
+from .flags import Commands, add_flags, notice, scenario_from
+from .tables import add_parts_flag, warn_of_no_guarantee
+
+_FLAGS = ("delta", "c1", "c2", "chi_tasks", "chi_samples", "bounds")
+
+
+def add_commands(commands: Commands) -> None:
+    summary = "Print the PAC-Bayes bounds for a table with one row a task."
+    parser = commands.add_parser("certify", help=summary, description=summary, allow_abbrev=False)
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        help="CSV, TSV or xlsx, with the columns m, train_loss and kl, and optionally task.",
+    )
+    parser.add_argument(
+        "--kl-env",
+        metavar="K",
+        help="KL(hyper-posterior ‖ hyper-prior), in nats. Required, unless the scenario gives it.",
+    )
+    add_flags(parser, (parameters_of("formulas")[name] for name in _FLAGS))
+    add_parts_flag(parser)
+    parser.set_defaults(run=_print_certificates)
+
+
+def _print_certificates(options: argparse.Namespace) -> None:
+    try:
+        tasks = read_tasks(read_bytes(Path(options.file)))
+    except InputError as error:
+        raise InputError(f"{options.file}: {error}") from None
+    # With the table's n and m in the scenario, each χ is checked against them.
+    fixed = {**statistics_of(tasks), "sweep": None}
+    scenario = scenario_from(options, "formulas", fixed, required=["kl_env"])
+    found = certify(tasks, scenario)
+    for text in (size_rules_in_words(found, labelled=False), *unmet_conditions(found)):
+        notice(text)
+    warn_of_no_guarantee(scenario)
+    notice(CHOOSE_FIRST)
+    row = _row(found, options.parts)
+    cells = ["" if math.isnan(value) else value for value in row.values()]
+    csv.writer(sys.stdout, lineterminator="\n").writerows([list(row), cells])
+
+
+def _row(found: Certificates, parts: bool) -> dict[str, float]:
+    row = {name: found.scenario[name] for name in ("n", "m", "train_loss", "kl_env", "kl_task")}
+    row |= {id: float(bound.total[0]) for id, bound in found.bounds.items()}
+    if parts:
+        for id, bound in found.bounds.items():
+            row[f"{id}_env_part"] = float(bound.environment[0])
+            row[f"{id}_task_part"] = float(bound.task[0])
+    return row
