@@ -1,6 +1,6 @@
 """`/formulas`: the PAC-Bayes bounds on free numbers."""
 
-from .common import controls, curves_page
+from .common import certificates, controls, curves_page
 from .common.state import PageState
 
 _SLIDERS = (
@@ -18,7 +18,7 @@ _SLIDERS = (
 
 
 def render() -> None:
-    curves_page.render("formulas", _sidebar)
+    curves_page.render("formulas", _sidebar, own_sections=[certificates.section])
 
 
 def _sidebar(state: PageState) -> None:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from core.errors import InputError
 from core.exports import export
+from core.figures.description import Figure
 from core.figures.sizes import DPI, NAMED_SIZES, SIDES, Size
 from core.scenario import Scenario
 
@@ -32,13 +33,28 @@ _PREVIEW_PIXELS = 1300
 
 def export_button(
     state: PageState,
-    scenario: Scenario,
+    source: Scenario | Figure,
     name: str,
     label: str = "Export",
     kind: Literal["secondary", "tertiary"] = "secondary",
 ) -> None:
     if st.button(label, key=state.key(f"export-{name}"), type=kind, on_click=state.touch):
-        _dialog(state, scenario)
+        if isinstance(source, Scenario):
+            _dialog(state, source)
+        else:
+            _bare_dialog(state, source)
+
+
+@st.dialog("Export this figure", width="large")
+def _bare_dialog(state: PageState, figure: Figure) -> None:
+    """No scenario holds an upload, so its figure has no caption or script."""
+    picture, data = st.tabs(["Figure", "Data"], key="export-bare-tab", on_change="rerun")
+    if picture.open:
+        with picture:
+            _picture(state, figure)
+    if data.open:
+        with data:
+            _text(figure, "csv", "The figure's data, as CSV", "data", None)
 
 
 @st.dialog("Export this figure", width="large")
@@ -66,7 +82,7 @@ def _dialog(state: PageState, scenario: Scenario) -> None:
             _text(scenario, "py", "Python script that redraws the figure", "figure", "python")
 
 
-def _picture(state: PageState, scenario: Scenario) -> None:
+def _picture(state: PageState, source: Scenario | Figure) -> None:
     choices, right = st.columns([1, 2], gap="medium")
     preview = right.container(key="preview")
     with choices:
@@ -79,7 +95,7 @@ def _picture(state: PageState, scenario: Scenario) -> None:
     formats = ["pdf", "svg", "png"]
     try:
         shown = export(
-            scenario,
+            source,
             "png",
             size,
             max(int(_PREVIEW_PIXELS / max(page.width, page.height)), int(DPI.low)),
@@ -96,16 +112,15 @@ def _picture(state: PageState, scenario: Scenario) -> None:
         preview.error(plain(str(error)))
         formats = {"title": ["svg"], "size": [], "dpi": formats}[error.fields[0]]
     with choices:
-        if computed(
-            state, [scenario], "export-frames", "It is for the HTML's slider.", frames=True
+        if isinstance(source, Scenario) and computed(
+            state, [source], "export-frames", "It is for the HTML's slider.", frames=True
         ):
             formats.append("html")
         with st.container(horizontal=True, gap="xsmall"):
             for format in formats:
-                _download(scenario, format, format.upper(), "figure", size, dpi)
-        st.caption(
-            "PDF and SVG are vector, with real text. HTML is interactive, and works offline."
-        )
+                _download(source, format, format.upper(), "figure", size, dpi)
+        html = " HTML is interactive, and works offline." if isinstance(source, Scenario) else ""
+        st.caption(f"PDF and SVG are vector, with real text.{html}")
 
 
 def _size_control() -> str:
@@ -131,23 +146,27 @@ def _size_control() -> str:
     return name
 
 
-def _text(scenario: Scenario, format: str, label: str, stem: str, language: str | None) -> None:
+def _text(
+    source: Scenario | Figure, format: str, label: str, stem: str, language: str | None
+) -> None:
     size = st.session_state.get("size to export", "full")
-    text = export(scenario, format, size).decode()
+    text = export(source, format, size).decode()
     with st.container(
         horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"
     ):
         st.markdown(f"**{label}**", width="content")
-        _download(scenario, format, f"Download .{format}", stem, size, DPI.default)
+        _download(source, format, f"Download .{format}", stem, size, DPI.default)
     st.code(
         text, language, wrap_lines=format != "csv", height=150 if len(text) > 300 else "content"
     )
 
 
-def _download(scenario: Scenario, format: str, label: str, stem: str, size: str, dpi: int) -> None:
+def _download(
+    source: Scenario | Figure, format: str, label: str, stem: str, size: str, dpi: int
+) -> None:
     st.download_button(
         label,
-        data=lambda: export(scenario, format, size, dpi),
+        data=lambda: export(source, format, size, dpi),
         file_name=f"{stem}.{format}",
         mime=_TYPES.get(format, "text/plain"),
         key=f"download-{format}",

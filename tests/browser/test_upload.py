@@ -1,0 +1,45 @@
+from playwright.sync_api import expect
+
+from core import Scenario
+from core.certificates import certify
+from core.exports import export
+from core.files.task_table import read_tasks
+from core.views.certificates import certificate_bars
+from core.wording import number
+
+TABLE = "Title\nKL;M;Train loss\n" + "1,5;400;12%\n2,5;100;8%\n" * 50
+
+
+def test_an_upload_outlives_a_bad_file_and_another_page_and_exports(visit):
+    visitor = visit("/formulas?kl_env=3")
+    page, results = visitor.page, visitor.page.locator(".st-key-certificates")
+
+    def upload(name, text):
+        file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+        page.locator(".st-key-tasks-file input[type=file]").set_input_files(file)
+
+    def shows(delta):
+        found = certify(
+            read_tasks(TABLE.encode()), Scenario(page="formulas", kl_env=3, delta=delta)
+        )
+        row = results.get_by_role("row").filter(has_text="Pentina")
+        expect(row).to_contain_text(number(found.bounds["pentina"].total[0]), timeout=30_000)
+        return found
+
+    upload("*mine*.csv", TABLE)
+    shows(0.05)
+    expect(results).to_contain_text("come from *mine*.csv")
+    upload("bad.csv", "m,train_loss,kl\n5,**2**,1")
+    expect(page.locator(".st-key-table-problem")).to_contain_text("“**2**”", timeout=30_000)
+    shows(0.05)
+    visitor.nudge("formulas-delta")
+    shows(0.02)
+    page.get_by_role("link", name="Compare").click()
+    expect(results).to_have_count(0, timeout=30_000)
+    page.get_by_role("link", name="Formulas").click()
+    found = shows(0.02)
+    results.get_by_role("button", name="Export").click()
+    page.get_by_role("tab", name="Data").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download .csv").click()
+    assert download.value.path().read_bytes() == export(certificate_bars(found), "csv")
