@@ -3,6 +3,7 @@
 import math
 import numbers
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, Self, TypeVar, cast, overload
@@ -115,14 +116,18 @@ class Number(Parameter[N]):
 class Numbers(Parameter[tuple[float, ...]]):
     high: float = LARGEST
     most: int
+    low: float = 0
+    whole: bool = False
 
     @property
     def each(self) -> str:
-        return "0 or more" if self.high == LARGEST else f"from 0 to {exact(self.high)}"
+        low = exact(self.low)
+        return f"{low} or more" if self.high == LARGEST else f"from {low} to {exact(self.high)}"
 
     @property
     def allowed(self) -> str:
-        return f"1 to {self.most} numbers separated by commas, each {self.each}"
+        kind = "whole numbers" if self.whole else "numbers"
+        return f"1 to {self.most:,} {kind} separated by commas, each {self.each}"
 
     def read(self, raw: object) -> tuple[float, ...]:
         items = read_list(raw)
@@ -133,8 +138,9 @@ class Numbers(Parameter[tuple[float, ...]]):
 
     def _item(self, item: object, place: int) -> float:
         try:
-            if 0 <= (value := read_number(item)) <= self.high:
-                return value
+            value = read_number(item)
+            if self.low <= value <= self.high and (value.is_integer() or not self.whole):
+                return int(value) if self.whole else value
         except (ValueError, OverflowError):
             pass
         found = "empty" if item in (None, "") else quoted(item)
@@ -151,9 +157,9 @@ class Choice(Parameter[str]):
         return listed(list(self.options), "or")
 
     def read(self, raw: object) -> str:
-        if not isinstance(raw, str) or raw.strip() not in self.options:
+        if not isinstance(raw, str) or raw.strip().lower() not in self.options:
             raise ValueError
-        return raw.strip()
+        return raw.strip().lower()
 
 
 @dataclass(kw_only=True, eq=False)
@@ -165,7 +171,7 @@ class Choices(Parameter[tuple[str, ...]]):
         return f"any of {listed(list(self.options))}, separated by commas"
 
     def read(self, raw: object) -> tuple[str, ...]:
-        items = read_list(raw)
+        items = [item.strip().lower() if isinstance(item, str) else item for item in read_list(raw)]
         for item in items:
             if not isinstance(item, str) or item not in self.options:
                 message = f"{self.name} must be {self.allowed}, not {quoted(item)}."
@@ -217,8 +223,14 @@ class Text(Parameter[str]):
         if not isinstance(raw, str):
             raise ValueError
         line = " ".join(raw.split())
-        if len(line) > self.longest or not line.isprintable():
+        if len(line) > self.longest:
             raise ValueError
+        for character in line:
+            if unicodedata.category(character) in ("Cc", "Cs") or character in "\ufffe\uffff":
+                message = (
+                    f"{self.name} must be text, but has the control code U+{ord(character):04X}."
+                )
+                raise InputError(message, self.name)
         return line
 
 

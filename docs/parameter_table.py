@@ -1,24 +1,16 @@
-"""Rewrites the table of parameters in commands.md from their declarations."""
+"""Rewrites parameters.md from the declarations."""
 
-import re
 from pathlib import Path
 
 from core.page_settings import PAGES
-from core.scenario import PARAMETERS, parameters_of
+from core.scenario import parameters_of
 
-PAGE = Path(__file__).with_name("commands.md")
+PAGE = Path(__file__).with_name("parameters.md")
+INTRODUCTION = """# Parameters
 
-
-def cell(name, describe):
-    """One text if the pages agree, and otherwise one for each."""
-    texts = {
-        f"/{page.route}": describe(parameters_of(id)[name])
-        for id, page in PAGES.items()
-        if name in page.parameters
-    }
-    if len(texts) == len(PAGES) and len(set(texts.values())) == 1:
-        return texts["/"]
-    return "<br>".join(f"`{route}`: {text}" for route, text in texts.items())
+One name serves as the key in a link, the key in a scenario file and the flag (`kl_env`,
+`--kl-env`). A page's table leaves out the rows that an earlier table already gives.
+"""
 
 
 def default(parameter):
@@ -28,13 +20,19 @@ def default(parameter):
 
 
 def rewritten():
-    rows = ["| Name | Meaning | Allowed | Default |", "| --- | --- | --- | --- |"]
-    for name, parameter in PARAMETERS.items():
-        allowed = cell(name, lambda kind: kind.allowed)
-        rows.append(f"| `{name}` | {parameter.help} | {allowed} | {cell(name, default)} |")
-    table = "\n".join(["<!-- parameters -->", *rows, "<!-- end -->"])
-    text = PAGE.read_text(encoding="utf-8")
-    return re.sub(r"<!-- parameters -->.*<!-- end -->", lambda _: table, text, flags=re.DOTALL)
+    lines, given = [INTRODUCTION], {}
+    for id, page in PAGES.items():
+        rows = {
+            name: f"| `{name}` | {kind.help} | {kind.allowed} | {default(kind)} |"
+            for name, kind in parameters_of(id).items()
+        }
+        same = [f"`{name}`" for name in rows if given.get(name) == rows[name]]
+        lines += [f"## `/{page.route}`", ""]
+        lines += [f"As first given above: {', '.join(same)}.", ""] if same else []
+        lines += ["| Name | Meaning | Allowed | Default |", "| --- | --- | --- | --- |"]
+        lines += [row for name, row in rows.items() if given.get(name) != row] + [""]
+        given = rows | given
+    return "\n".join(lines)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,8 @@ import streamlit as st
 
 from core.assets import ASSETS
 from core.lessons.placeholders import filled
+from core.needs import point_jobs
+from core.workload import Workload
 
 from .common import controls, presentation
 from .common.export import export_button
@@ -104,9 +106,8 @@ def _own_lesson(state: LessonState) -> None:
 def _words(state: LessonState) -> None:
     step = state.step
     st.title(plain(step.title))
-    if not computed(
-        state, step.quoted_points, "texts", "It is for the numbers in this step's text."
-    ):
+    work = Workload.of(job for point in step.quoted_points for job in point_jobs(point))
+    if not computed(state, work, "texts", "It is for the numbers in this step's text."):
         return
     st.markdown(plain(filled(step.text, step.scenario)))
     st.markdown(f"**Predict.** {plain(filled(step.question, step.scenario))}")

@@ -28,6 +28,7 @@ class Chart {
     this.note.textContent = payload.note;
     this.plot.setAttribute("aria-label", payload.summary);
     this.reset.hidden = !payload.zoomed;
+    this.root.classList.toggle("mb-cells", Boolean(payload.opensCells && payload.cells));
     this.slider.show(payload.slider);
     this.draw();
   }
@@ -80,9 +81,11 @@ class Chart {
     for (const [axis, ticks] of Object.entries(payload.narrowTicks)) {
       if (cramped[axis] && spec.layout[axis].tickvals?.length > ticks.tickvals.length) Object.assign(spec.layout[axis], ticks);
     }
+    fitWritings(spec);
     drawLabels(this.labels, takeLabels(spec), spec.layout);
     // Markers and hover boxes would keep the old values, so they are off during a drag.
     this.root.classList.toggle("mb-moving", dragging);
+    this.root.classList.toggle("mb-points", spec.data.some(({ mode }) => mode === "markers"));
     if (dragging) this.labels.prepend(...takeMarks(spec.layout));
     const backdrop = JSON.stringify(spec.layout);
     if (dragging && backdrop === this.backdrop && moveCurves(plot, spec)) return;
@@ -92,6 +95,7 @@ class Chart {
     Plotly.react(plot, spec.data, spec.layout, CONFIG);
     if (first) {
       plot.on("plotly_relayout", (change) => this.zoomed(change));
+      plot.on("plotly_click", ({ points: [point] }) => this.clicked(point));
       plot.on("plotly_doubleclick", () => this.reset.hidden || this.reset.click());
     }
   }
@@ -104,6 +108,11 @@ class Chart {
       ranges[`${name}range`] = shortened(range.map((end) => (type === "log" ? 10 ** end : end)));
     }
     if (Object.keys(ranges).length) this.report(ranges);
+  }
+
+  clicked({ pointNumber }) {
+    const { cells, opensCells } = this.payload;
+    if (opensCells && cells) this.report({ cell: [cells[0][pointNumber[1]], cells[1][pointNumber[0]]] });
   }
 
   toggle(id) {

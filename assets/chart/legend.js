@@ -1,6 +1,7 @@
 // The legend: real buttons, grouped by what the bounds promise, that switch curves on and off.
 
-function swatch({ colour, dash, width }) {
+function swatch({ colour, dash, width, symbol }) {
+  if (symbol) return element("i", { style: `color: ${colour}`, ariaHidden: "true" }, symbol);
   const picture = shape("svg", { viewBox: "0 0 40 10", "aria-hidden": "true" });
   const stroke = { stroke: colour, "stroke-width": width + 0.6, "stroke-dasharray": dash.join(" ") };
   picture.append(shape("path", { d: "M0 5H40", ...stroke }));

@@ -16,8 +16,17 @@ function restyled(value, colours, scale, key = "") {
     if (key === "dash") return value.replace(/[\d.]+/g, (length) => length * scale);
     return /colou?r$/.test(key) ? (colours[value] ?? value) : value;
   }
-  if (Array.isArray(value)) return value.map((item) => restyled(item, colours, scale));
+  if (Array.isArray(value)) return value.map((item) => restyled(item, colours, scale, key));
   if (value === null || typeof value !== "object") return value;
   const entries = Object.entries(value);
   return Object.fromEntries(entries.map(([k, item]) => [k, restyled(item, colours, scale, k)]));
+}
+
+/** Shrinks a drawing's texts to the heights that they may have in its own units. */
+function fitWritings({ data, layout }) {
+  const writings = data.find(({ uid }) => uid === "writings");
+  if (!writings) return;
+  const span = ({ range }) => range[1] - range[0];
+  const unit = Math.min((layout.width - 8) / span(layout.xaxis), (layout.height - 8) / span(layout.yaxis));
+  writings.textfont.size = writings.meta.map((height) => Math.min(1.15 * layout.font.size, (height ?? Infinity) * unit));
 }

@@ -7,9 +7,10 @@ function pixelsOf({ xaxis, yaxis, margin, width, height }) {
   return { across, down, point };
 }
 
-/** Moves the curves that Plotly drew. False if it has no line yet for one of them. */
+/** Moves the curves that Plotly drew. False if one of them has no line to move. */
 function moveCurves(plot, { data, layout }) {
   const { point } = pixelsOf(layout);
+  if (data.some(({ mode }) => mode === "markers" || mode === "none")) return false;
   return data.every((trace, place) => {
     const [line, ...pieces] = plot.querySelectorAll(`.trace${trace.uid} .js-line`);
     const points = trace.y.map((y, i) => (y === null ? [NaN] : point(trace.x[i], y)));

@@ -3,38 +3,18 @@
 The constants are seconds on one core. They only have to tell one second from ten.
 """
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
+from functools import partial
 
 from ..arrays import Floats
-from ..memo import Memo
-from .counts import count_law
+from ..workload import Job
+from .counts import count_law, total_entropy
 from .environment import Environment
-from .information import Point, coin_laws, selection_leak, task_laws, task_leaks
+from .information import Point, coin_laws, ladder_levels, selection_leak, task_laws, task_leaks
 from .leak import find_overlaps
 from .priors import learned_kl_task
 from .selection_entropy import grid_for, least_draws, selection_entropy
 from .supersample import Supersamples
-
-
-@dataclass(frozen=True)
-class Job:
-    """One call of a cached term."""
-
-    term: Memo[..., Any]
-    estimate: Callable[..., float]
-    arguments: tuple[Hashable, ...]
-
-    @property
-    def is_done(self) -> bool:
-        return self.term.holds(*self.arguments)
-
-    def seconds(self) -> float:
-        return self.estimate(*self.arguments)
-
-    def run(self) -> None:
-        self.term(*self.arguments)
 
 
 def leak_jobs(point: Point) -> list[Job]:
@@ -48,6 +28,14 @@ def selection_jobs(point: Point) -> list[Job]:
         Job(selection_leak, _selection_leak_seconds, (point,)),
         Job(selection_entropy, _selection_entropy_seconds, point[:3]),
     ]
+
+
+def ladder_jobs(point: Point, centred: bool) -> list[Job]:
+    return [*leak_jobs(point), Job(ladder_levels, _ladder_seconds, (point, centred))]
+
+
+def oracle_prior_jobs(point: Point) -> list[Job]:
+    return [Job(total_entropy, _total_entropy_seconds, point[:3])]
 
 
 def learned_prior_jobs(point: Point, concentration: float) -> list[Job]:
@@ -85,3 +73,19 @@ def _selection_entropy_seconds(environment: Environment, n: int, m: int) -> floa
 
 def _learned_prior_seconds(environment: Environment, n: int, m: int, _: float) -> float:
     return 2e-5 * m + 5e-8 * count_law(environment, m).grid(n).size
+
+
+def _ladder_seconds(point: Point, _: bool) -> float:
+    return 1e-3 * len(point.environment.means) + 2e-5 * point.m + _total_entropy_seconds(*point[:3])
+
+
+def _total_entropy_seconds(environment: Environment, n: int, m: int) -> float:
+    return 2e-4 + 1e-6 * m + 5e-8 * count_law(environment, m).grid(n).size
+
+
+JOBS: dict[str, Callable[[Point], list[Job]]] = {
+    "leak": leak_jobs,
+    "selection": selection_jobs,
+    "itmi_cgf": partial(ladder_jobs, centred=False),
+    "itmi_centred": partial(ladder_jobs, centred=True),
+}

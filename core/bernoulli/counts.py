@@ -1,12 +1,12 @@
 """The number of ones in one task, K, and in n tasks, T_n, whose transform is K's to the power n."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import fft, special
 
-from ..arrays import Complexes, Floats
+from ..arrays import Complexes, Floats, Integers
 from ..memo import memo
 from .environment import Environment
 from .grid import Grid
@@ -60,6 +60,14 @@ class CountLaw:
         offsets = (np.arange(grid.size) * grid.step + shift) % grid.period
         inside = offsets <= width - 1
         return first + offsets[inside], grid.masses(self.total_spectrum(n, grid))[0, inside]
+
+    def total_surprise(self, n: int, totals: Integers) -> Floats:
+        """−ln P(T_n = total), for totals that were drawn, and so are not far in a tail."""
+        grid = self.grid(n)
+        grid = replace(grid, size=grid.period)
+        masses = grid.masses(self.total_spectrum(n, grid))[0]
+        at = (totals - n * int(np.argmax(self.masses))) % grid.period
+        return np.asarray(-np.log(np.clip(masses[at], 1e-300, 1)))
 
 
 @memo(size=64)

@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Floats
 from ..bounds.quantities import InformationTerms
 from ..memo import memo
+from . import ladder
 from .counts import count_law, total_entropy
 from .environment import Environment
 from .laws import binomial_laws
@@ -57,6 +58,19 @@ def selection_leak(point: Point) -> float:
     return float(chances @ leaks(laws, tolerances, count_law(environment, m), n, alpha))
 
 
+@memo(size=16_384)
+def ladder_levels(point: Point, centred: bool) -> tuple[float, float]:
+    """The environment and task parts of `itmi_centred`, or else of `itmi_cgf`."""
+    environment, n, m, alpha = point
+    terms, u = BernoulliInformation([point]).itmi(), ladder.output_law(environment, n, m)
+    pairs = zip(environment.means, terms.task[0].tolist(), strict=True)
+    tasks = [ladder.task_level(mean, m, alpha, u, leak, centred) for mean, leak in pairs]
+    across = ladder.environment_level(
+        environment, m, alpha, u, float(terms.environment[0]), centred
+    )
+    return across, float(environment.p @ tasks)
+
+
 @dataclass(frozen=True)
 class BernoulliInformation:
     """The terms at several points of one environment."""
@@ -78,6 +92,10 @@ class BernoulliInformation:
             weights=np.ones(1),
             environment_se=np.array([estimate.standard_error for estimate in estimates]),
         )
+
+    def ladder(self, centred: bool) -> tuple[Floats, Floats]:
+        environment, task = np.array([ladder_levels(point, centred) for point in self.points]).T
+        return environment, task
 
     def _total_entropies(self, fewer: int) -> Floats:
         return np.array([total_entropy(p.environment, p.n - fewer, p.m) for p in self.points])

@@ -10,6 +10,7 @@ from ..memo import memo
 from .counts import count_law, total_entropy
 from .environment import Environment
 from .information import Point
+from .quadrature import coarsened
 
 _MOST_POINTS = 400
 
@@ -34,16 +35,19 @@ def learned_kl_task(environment: Environment, n: int, m: int, concentration: flo
     others, masses = law.total_law(n - 1)
     if others.size > _MOST_POINTS:
         width = 0.06 / (1 + min(concentration, m)) ** 0.25  # the rule's error is of fourth order
-        others, masses = _coarsen(others, masses, (n - 1) * m, width)
+        # The surprise bends on the scale of the distance to either end, so bins follow the logit.
+        logits = np.log((others + 1) / ((n - 1) * m - others + 1))
+        others, masses = coarsened(others, masses, logits / width)
     likely = np.flatnonzero(law.masses > 1e-15)
     expected = 0.0
     for ones in np.array_split(likely, 1 + likely.size * others.size // 2**17):
-        surprise = _surprise(ones[:, None].astype(float), others, n, m, concentration)
+        surprise = learned_surprise(ones[:, None].astype(float), others, n, m, concentration)
         expected += float(law.masses[ones] @ surprise @ masses)
     return max(expected, 0.0)
 
 
-def _surprise(ones: Floats, others: Floats, n: int, m: int, concentration: float) -> Floats:
+def learned_surprise(ones: Floats, others: Floats, n: int, m: int, concentration: float) -> Floats:
+    """−ln of the learned prior's mass at a task's count, given the other tasks' total."""
     total = ones + others
     log_ways = special.gammaln(m + 1) - special.gammaln(ones + 1) - special.gammaln(m - ones + 1)
     return np.asarray(
@@ -63,23 +67,3 @@ def _log_rising(a: Floats, k: Floats) -> Floats:
     large: Floats = np.maximum(a, 1e4)
     stirling: Floats = (large + k - 0.5) * np.log1p(k / large) + k * (np.log(large) - 1)
     return np.where(a < 1e4, direct, stirling - k / (12 * large * (large + k)))
-
-
-def _coarsen(values: Floats, masses: Floats, top: int, width: float) -> tuple[Floats, Floats]:
-    """Gauss's two-point rule in each bin: it keeps the bin's first three moments.
-
-    The surprise bends on the scale of the distance to 0 or `top`, so bins are even in the logit.
-    """
-    kept = masses > 1e-18
-    values, masses = values[kept], masses[kept]
-    logits = np.log((values + 1) / (top - values + 1))
-    _, bins = np.unique(np.floor(logits / width), return_inverse=True)
-    mass = np.bincount(bins, masses)
-    mean = np.bincount(bins, masses * values) / mass
-    centred = values - mean[bins]
-    variance = np.bincount(bins, masses * centred**2) / mass + 1e-18
-    lean = np.bincount(bins, masses * centred**3) / mass / (2 * variance)
-    reach = np.sqrt(variance + lean**2)
-    points = np.concatenate([mean + lean - reach, mean + lean + reach])
-    weights = np.concatenate([mass * (1 + lean / reach), mass * (1 - lean / reach)]) / 2
-    return np.clip(points, 0, top), weights

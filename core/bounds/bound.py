@@ -40,11 +40,13 @@ class Bound:
     latex: str
     steps: Mapping[str, Step] = field(default_factory=dict)
     conditions: str
+    saves: str  # what it stops giving away, or still does
     caveat: str = ""
     spends_delta_twice: bool = False
     allows_dependence: bool = False
     tuned: bool = False  # its constants are fitted to its inputs
-    sampled: bool = False
+    slow_terms: str = ""  # the cached terms that it needs: "leak", "selection" or a ladder's id
+    stated_slopes: tuple[float, float] | None = None  # in n and m, by Guan & Lu's Table 3
 
     @property
     def needs_environment(self) -> bool:

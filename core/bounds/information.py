@@ -24,6 +24,21 @@ def cmi(x: Inputs) -> Parts:
     return _roots(x, terms, 2 / x.n, 2 / x.m, terms.environment_se * slope)
 
 
+def itmi_cgf(x: Inputs) -> Parts:
+    """ITMI with the loss's exact cumulant function in place of the worst-case variance."""
+    return _ladder(x, centred=False)
+
+
+def itmi_centred(x: Inputs) -> Parts:
+    """`itmi_cgf` without the terms of the loss that depend on one variable alone."""
+    return _ladder(x, centred=True)
+
+
+def _ladder(x: Inputs, centred: bool) -> Parts:
+    environment, task = _source(x).ladder(centred)
+    return Parts(x.train_loss, environment, task, steps={"dv_env": environment, "dv_task": task})
+
+
 def _source(x: Inputs) -> InformationSource:
     if x.information is None:
         raise ValueError("An information bound needs an environment.")

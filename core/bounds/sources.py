@@ -16,6 +16,8 @@ class Source:
     pages: str = ""
 
     def __str__(self) -> str:
+        if not self.authors:
+            return self.short
         venue = f"{self.venue} {self.volume}".strip()
         return f"{self.short}, “{self.title}”, {venue}, {self.year}"
 
@@ -77,3 +79,8 @@ JOSE_SIMEONE = Source(
     2020,
     is_article=True,
 )
+# These two have no paper to cite.
+DERIVED = Source(
+    "derived", "Derived here, from Jose & Simeone's ITMI; not from the papers", (), "", "", 0
+)
+OWN = Source("own", "Defined by the user", (), "", "", 0)

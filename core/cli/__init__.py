@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from ..errors import InputError
-from . import certify, figure, serve, tables
+from . import certify, chromatic, classify, figure, gibbs, regress, serve, single, tables
 from .flags import join_negative_values
 
 
@@ -24,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         allow_abbrev=False,
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (serve, tables, certify, figure):
+    for module in (serve, tables, figure, certify, single, gibbs, chromatic, classify, regress):
         module.add_commands(commands)
     words = list(sys.argv[1:] if arguments is None else arguments)
     if not words or words[0].startswith(("--host", "--port")):

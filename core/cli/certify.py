@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..files.documents import read_bytes
 from ..files.task_table import read_tasks
 from ..scenario import parameters_of
-from ..views.certificates import CHOOSE_FIRST, size_rules_in_words, unmet_conditions
+from ..views.formulas.certificates import CHOOSE_FIRST, size_rules_in_words, unmet_conditions
 from .flags import Commands, add_flags, notice, scenario_from
 from .tables import add_parts_flag, warn_of_no_guarantee
 

@@ -4,7 +4,7 @@ from ..bounds.bound import Bound
 from ..bounds.catalogue import BOUNDS
 from ..evaluation import current_value
 from ..scenario import Scenario
-from ..views import bounds_shown
+from ..views import bounds_shown, view_of
 from ..views.promises import Promise, promise
 from ..views.setting import differences, setting_names, stated
 from ..wording import listed, number
@@ -19,21 +19,15 @@ _PROMISES = {
 
 
 def caption(scenario: Scenario) -> str:
-    if scenario.figure == "environment":
-        return _titled(
-            scenario, f"The Bernoulli environment: {stated(scenario, ['probs', 'means'])}."
-        )
-    along_sweep = scenario.figure == "curves"
+    view = view_of(scenario)
     bounds = [BOUNDS[id] for id in bounds_shown(scenario)]
     sentences = [
-        _subject(scenario),
-        *_promises(scenario, bounds, along_sweep),
+        view.subject(scenario),
+        *_promises(scenario, bounds, view.sweeps),
         parameters(scenario),
     ]
-    if along_sweep:
-        sentences.append(
-            "The vertical line marks that point, and bounds in a shaded region are vacuous."
-        )
+    if view.sweeps:
+        sentences.append("The vertical line marks that point.")
         for place, ghost in enumerate(scenario.ghosts, 1):
             which = f" ({place}, strongest first)" if len(scenario.ghosts) > 1 else ""
             changed = stated(ghost, differences(ghost, scenario)) or "the same parameters"
@@ -42,11 +36,13 @@ def caption(scenario: Scenario) -> str:
 
 
 def parameters(scenario: Scenario) -> str:
-    text = f"Parameters: {stated(scenario, setting_names(scenario))}."
+    names = view_of(scenario).stated or setting_names(scenario)
+    names = [name for name in names if name != "concentration" or scenario.prior == "learned"]
+    text = f"Parameters: {stated(scenario, names)}."
     computed = [
         f"{scenario.number(name).symbol} = {number(current_value(scenario, name))}"
         for name in ("kl_env", "kl_task")
-        if scenario[name] is None
+        if name in names and scenario[name] is None
     ]
     return f"{text} At this point {listed(computed)} nats." if computed else text
 
@@ -54,18 +50,6 @@ def parameters(scenario: Scenario) -> str:
 def _titled(scenario: Scenario, text: str) -> str:
     """After a word of ours, so that no title can start a spreadsheet's formula."""
     return f"Figure: {scenario.title.removesuffix('.')}. {text}" if scenario.title else text
-
-
-def _subject(scenario: Scenario) -> str:
-    if scenario.figure == "plane":
-        return "Catoni's bound over its two constants. The star is the best pair, in hindsight."
-    gaps = scenario.show == "gap" and scenario.figure == "curves"
-    what = "generalization gap (loss minus training loss)" if gaps else "loss on a new task"
-    truth = ", and its true value in a Bernoulli environment" if scenario.environment else ""
-    if scenario.figure == "parts":
-        return f"Bounds on the {what}{truth}, as training loss, environment level and task level."
-    swept = scenario.number(scenario.x_sweep.name)
-    return f"Bounds on the {what}{truth}, against {swept.symbol} ({swept.label})."
 
 
 def _promises(scenario: Scenario, bounds: list[Bound], along_sweep: bool) -> list[str]:
@@ -78,7 +62,11 @@ def _promises(scenario: Scenario, bounds: list[Bound], along_sweep: bool) -> lis
             if twice and kind is Promise.PROBABILITY
             else ""
         )
-        if kind is Promise.PROBABILITY and scenario.environment:
+        if (
+            kind is Promise.PROBABILITY
+            and scenario.environment
+            and "draws" not in scenario.parameters
+        ):
             words += ", evaluated at the expected training loss and KL values"
         if group:
             sentences.append(f"{words}: {listed([bound.label for bound in group])}{proved}.")

@@ -5,7 +5,7 @@ import re
 from ..bounds.catalogue import BOUNDS
 from ..bounds.sources import Source
 from ..scenario import Scenario
-from ..views import bounds_shown
+from ..views import bounds_shown, view_of
 from ..views.ranking import ranked_rows
 from .caption import caption, parameters
 
@@ -23,6 +23,8 @@ _CHARACTERS = {
 }
 _SYMBOLS = {"−": "-", "×": r"\times", "÷": r"\div", "∞": r"\infty", "≤": r"\le", "≥": r"\ge"}
 _SYMBOLS |= {"→": r"\to", "≈": r"\approx", "√": r"\surd", "Σ": r"\Sigma", "Δ": r"\Delta"}
+_SYMBOLS |= {"±": r"\pm", "·": r"\cdot", "‖": r"\|", "Γ": r"\Gamma", "ı": r"\imath"}
+_SYMBOLS |= {"½": "1/2", "¼": "1/4", "⁺": "^+", "≠": r"\ne"}
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi - pi rho - sigma "
     "tau upsilon phi chi psi omega"
@@ -32,7 +34,6 @@ _CHARACTERS |= {character: f"${command}$" for character, command in _SYMBOLS.ite
 _RAISED, _LOWERED = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"
 _DIGITS = str.maketrans(_RAISED + _LOWERED, "-0123456789" + "0123456789")
 _PIECES = re.compile(f"([{_RAISED}]+)|([{_LOWERED}]+)|(-(?=-)|'(?='))|.")
-_TEXT_COLUMNS = ("Bound", "Vacuous", "Guarantee")
 
 
 def escaped(text: str) -> str:
@@ -52,16 +53,24 @@ def latex_caption(scenario: Scenario) -> str:
 
 
 def latex_table(scenario: Scenario) -> str:
-    rows = ranked_rows(scenario)
+    view = view_of(scenario)
+    rows = view.rows(scenario)
     headings = list(rows[0]) if rows else ["Bound"]
     title = f"{scenario.title.removesuffix('.')}. " if scenario.title else ""
-    text = f"{title}Bounds on the loss on a new task, tightest first. {parameters(scenario)}"
+    ranked = "Bounds on the loss on a new task, tightest first."
+    subject = (
+        ranked if view.rows is ranked_rows else f"{scenario.settings.figures[scenario.figure]}."
+    )
+    text = f"{title}{subject} {parameters(scenario)}"
+    sides = "".join(
+        "r" if all(map(_is_number, (row[h] for row in rows))) else "l" for h in headings
+    )
     lines = [
         r"% Needs \usepackage{booktabs}.",
         r"\begin{table*}",
         r"  \centering\small",
         rf"  \caption{{{escaped(text)}}}\smallskip",
-        rf"  \begin{{tabular}}{{{''.join('l' if h in _TEXT_COLUMNS else 'r' for h in headings)}}}",
+        rf"  \begin{{tabular}}{{{sides}}}",
         r"    \toprule",
         _row(headings),
         r"    \midrule",
@@ -74,9 +83,20 @@ def latex_table(scenario: Scenario) -> str:
 
 
 def bibtex(scenario: Scenario) -> str:
-    """The sources of exactly the bounds shown."""
-    sources = dict.fromkeys(BOUNDS[id].source for id in bounds_shown(scenario))
-    return "\n".join(map(_entry, sources)) or "% This figure shows no bound.\n"
+    """The sources of exactly the bounds shown, or else the page's own."""
+    bounds = [BOUNDS[id] for id in bounds_shown(scenario)]
+    entries = dict.fromkeys(
+        _entry(bound.source) if bound.source.authors else f"% {bound.id} has no paper to cite.\n"
+        for bound in bounds
+    )
+    return (
+        "\n".join(entries or map(_entry, scenario.settings.sources))
+        or "% This figure shows no bound.\n"
+    )
+
+
+def _is_number(cell: str) -> bool:
+    return not any(map(str.isalpha, cell))
 
 
 def _row(cells: list[str]) -> str:

@@ -43,6 +43,11 @@ def fraction(axis: Axis, values: Floats) -> Floats:
     return np.asarray((values - ends[0]) / (ends[1] - ends[0]))
 
 
+def within(axis: Axis, values: Floats) -> Floats:
+    """NaN for values beyond the axis's ends."""
+    return np.where(np.abs(fraction(axis, values) - 0.5) <= 0.5 + 1e-9, values, np.nan)
+
+
 def ticks_of(axis: Axis, most: int, across: bool = True) -> Ticks:
     """The axis's own ticks or round ones. Long labels side by side (`across`) need more room."""
     if axis.ticks:

@@ -7,8 +7,9 @@ from pathlib import Path
 from ..assets import asset_text
 from ..wording import number
 from .axes import ticks_of
-from .description import BarChart, Figure, LineChart, Slider
-from .plotly_renderer import LINE_WIDTH, Spec, dash_pattern, plotly_spec, tick_spec
+from .description import BarChart, CellMap, DotChart, Figure, LineChart, Slider
+from .plotly_renderer import plotly_spec
+from .screen.parts import LINE_WIDTH, Spec, dash_pattern, tick_spec
 from .style import GRID, INK, MUTED, PAPER, SHADE, is_deep, on_dark
 
 
@@ -25,16 +26,14 @@ def chart_script(entry: str) -> str:
 
 def chart_payload(figure: Figure) -> Spec:
     colours = [INK, MUTED, GRID, PAPER, SHADE]
-    legend: list[Spec] = []
+    legend: list[Spec] = [vars(entry) for entry in figure.key]
     if isinstance(figure, BarChart):
         colours += [segment.colour for segment in figure.segments if is_deep(segment.colour)]
-        legend = [
-            {"label": segment.label, "colour": segment.colour, "dash": [], "width": 10}
-            for segment in figure.segments
-        ]
+    if isinstance(figure, DotChart):
+        colours += [colour for dots in figure.series for colour in dots.colours]
     if isinstance(figure, LineChart):
         colours += [line.style.colour for line in figure.lines]
-        legend = [
+        legend += [
             {"id": entry.id, "label": entry.label, "group": entry.group, "shown": entry.shown}
             | {"colour": entry.style.colour, "dash": dash_pattern(entry.style), "width": LINE_WIDTH}
             for entry in figure.legend
@@ -48,6 +47,7 @@ def chart_payload(figure: Figure) -> Spec:
         "summary": figure.summary,
         "legend": legend,
         "slider": _slider(slider) if slider else None,
+        "cells": [figure.xs.tolist(), figure.ys.tolist()] if isinstance(figure, CellMap) else None,
         "narrowTicks": {
             f"{name}axis": tick_spec(ticks_of(axis, most))
             for name, axis, most in (("x", figure.x, 5), ("y", getattr(figure, "y", None), 6))
@@ -71,9 +71,13 @@ def _slider(slider: Slider) -> Spec:
 def _frame(chart: LineChart) -> Spec:
     """Only what moves."""
     spec = plotly_spec(replace(chart, ghosts=()))
+
+    def moving(trace: Spec) -> tuple[str, ...]:
+        return ("y", "name", "x") if trace["mode"] == "markers" else ("y", "name")
+
     return {
         "traces": {
-            trace["uid"]: {"y": trace["y"], "name": trace["name"]} for trace in spec["data"]
+            trace["uid"]: {key: trace[key] for key in moving(trace)} for trace in spec["data"]
         },
         "shapes": spec["layout"]["shapes"],
         "annotations": [

@@ -1,4 +1,4 @@
-"""The numbers that a figure draws, at full precision. No user's text goes in."""
+"""The numbers that a figure draws, at full precision. Text cannot start a spreadsheet's formula."""
 
 import csv
 import io
@@ -7,29 +7,60 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from .description import BarChart, Figure, HeatMap, LineChart, StemChart
+from ..arrays import Floats
+from .description import (
+    BarChart,
+    CellMap,
+    DotChart,
+    Drawing,
+    Figure,
+    HeatMap,
+    Line,
+    LineChart,
+    StemChart,
+)
 
 
 def render(figure: Figure) -> bytes:
     columns, output = _columns(figure), io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(columns)
+    writer.writerow(map(_cell, columns))
     writer.writerows(map(_cell, row) for row in zip(*columns.values(), strict=True))
     return output.getvalue().encode()
 
 
 def _columns(figure: Figure) -> dict[str, Iterable[float | str]]:
+    if figure.data is not None:
+        return dict(figure.data)
     match figure:
+        case LineChart(lines=lines) if any(
+            not np.array_equal(line.x, lines[0].x) for line in lines
+        ):
+            return {
+                "series": [line.id for line in lines for _ in line.x],
+                figure.x.name: np.concatenate([line.x for line in lines]),
+                figure.y.name: np.concatenate([line.y for line in lines]),
+                **_bands(lines),
+            }
         case LineChart():
             # A gap must not pass for a loss under the same heading.
             ending = "_gap" if figure.y.name == "gap" else ""
             lines = (*figure.lines, *figure.ghosts)
             heights = {line.id.removesuffix(ending) + ending: line.y for line in lines}
+            for line in lines:
+                heights |= _ends(line.id, line.band)
             x = lines[0].x if lines else ()
             return {figure.x.name: x, **heights}
         case BarChart():
             parts = {segment.id: segment.values for segment in figure.segments}
             return {"bound": figure.ids, **parts, "total": np.sum(list(parts.values()), axis=0)}
+        case DotChart():
+            columns: dict[str, Iterable[float | str]] = {"bound": figure.ids}
+            for dots in figure.series:
+                columns |= {dots.id: dots.values, **_ends(dots.id, dots.interval)}
+            return columns
+        case CellMap() | Drawing():
+            raise ValueError("This kind of figure must bring its own data.")
         case HeatMap():
             xs, ys = (grid.ravel() + figure.origin for grid in np.meshgrid(figure.xs, figure.ys))
             return {
@@ -41,7 +72,18 @@ def _columns(figure: Figure) -> dict[str, Iterable[float | str]]:
             return {figure.x.name: figure.xs, figure.y.name: figure.ys}
 
 
+def _ends(id: str, ends: tuple[Floats, Floats] | None) -> dict[str, Floats]:
+    return {f"{id}_low": ends[0], f"{id}_high": ends[1]} if ends else {}
+
+
+def _bands(lines: tuple[Line, ...]) -> dict[str, Floats]:
+    if not any(line.band for line in lines):
+        return {}
+    low, high = np.hstack([line.band or np.full((2, len(line.x)), np.nan) for line in lines])
+    return {"low": low, "high": high}
+
+
 def _cell(value: float | str) -> str:
     if isinstance(value, str):
-        return value
+        return "'" + value if value.lstrip().startswith(tuple("=+-@")) else value
     return "" if math.isnan(value) else repr(float(value)).removesuffix(".0")

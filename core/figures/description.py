@@ -1,12 +1,15 @@
 """What a figure shows, with nothing about how it is drawn. All text is plain text."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
-from ..arrays import Floats
-from .style import Style
+from ..arrays import Booleans, Floats, Integers
+from .shapes import Shape
+from .style import INK, Style
 
 Ticks = tuple[tuple[float, str], ...]
+Symbol = Literal["●", "○", "■", "□", "◆", "◇", "▲", "△", "|"]
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class Axis:
 
 @dataclass(frozen=True)
 class Line:
-    """NaN leaves a gap. So does 0 on a log axis."""
+    """NaN leaves a gap. So does 0 on a log axis. Without a label, it gets none beside it."""
 
     id: str
     label: str
@@ -28,6 +31,8 @@ class Line:
     y: Floats
     style: Style
     opacity: float = 1.0
+    joined: bool = True  # or else only its points are drawn
+    band: tuple[Floats, Floats] | None = None  # lower and upper ends, shaded around it
 
 
 @dataclass(frozen=True)
@@ -56,17 +61,30 @@ class LegendEntry:
     shown: bool
 
 
+@dataclass(frozen=True)
+class KeyEntry:
+    label: str
+    colour: str
+    symbol: Symbol = "■"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Chart:
     title: str = ""
     note: str = ""  # a line under the figure
     summary: str  # read out in place of the picture
     x: Axis
+    key: tuple[KeyEntry, ...] = ()
+    # Columns to export in place of the drawn numbers.
+    data: Mapping[str, Sequence[float | str] | Floats] | None = None
 
 
 @dataclass(frozen=True)
 class Slider:
-    """A chart at each of a parameter's `values`. The frames are slow, so they come on request."""
+    """A chart at each of a parameter's `values`. The frames are slow, so they come on request.
+
+    The axes stay, and so does the x of each joined line.
+    """
 
     name: str
     label: str
@@ -105,6 +123,33 @@ class BarChart(Chart):
     totals: tuple[str, ...]
     rule: Rule | None = None
 
+    def __post_init__(self) -> None:
+        key = tuple(KeyEntry(segment.label, segment.colour) for segment in self.segments)
+        object.__setattr__(self, "key", key)
+
+
+@dataclass(frozen=True)
+class Dots:
+    """One value a row. `colours` has one colour for all rows, or one for each."""
+
+    id: str
+    label: str
+    values: Floats
+    symbol: Symbol = "●"
+    colours: tuple[str, ...] = (INK,)
+    interval: tuple[Floats, Floats] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class DotChart(Chart):
+    """Rows of marks on one scale, the first on top, each with a text to its right."""
+
+    ids: tuple[str, ...]
+    rows: tuple[str, ...]
+    series: tuple[Dots, ...]
+    texts: tuple[str, ...]
+    rule: Rule | None = None
+
 
 @dataclass(frozen=True)
 class Mark:
@@ -134,4 +179,27 @@ class StemChart(Chart):
     ys: Floats
 
 
-Figure = LineChart | BarChart | HeatMap | StemChart
+@dataclass(frozen=True, kw_only=True)
+class CellMap(Chart):
+    """Flat cells, indexed as in `HeatMap`. They are coloured by `kinds`, each an index into
+    `key` or −1 for none, or else by `values` on the colour bar."""
+
+    y: Axis
+    xs: Floats
+    ys: Floats
+    values: Floats
+    kinds: Integers | None = None
+    colours: Axis | None = None
+    vacuous: Booleans  # these cells are veiled, behind a line
+    marks: tuple[Mark, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Drawing(Chart):
+    """Shapes without axes, the last on top. The two ranges frame them, at one scale."""
+
+    y: Axis
+    shapes: tuple[Shape, ...]
+
+
+Figure = LineChart | BarChart | DotChart | HeatMap | CellMap | StemChart | Drawing

@@ -21,7 +21,9 @@ class PlacedLabel:
 
 def place_labels(chart: LineChart, spacing: float) -> list[PlacedLabel]:
     """The least movement that keeps labels `spacing` apart and inside the plot's height."""
-    ends = [(end, line) for line in chart.lines if (end := _end(chart, line)) is not None]
+    ends = [
+        (end, line) for line in chart.lines if line.label and (end := _end(chart, line)) is not None
+    ]
     ends.sort(key=lambda pair: pair[0])
     if not ends:
         return []

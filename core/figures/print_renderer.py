@@ -15,8 +15,8 @@ from matplotlib.text import Text
 
 from ..errors import InputError, quoted
 from .description import Figure
-from .print_charts import draw
-from .sheet import Sheet
+from .paper import draw
+from .paper.sheet import Sheet
 from .sizes import Size
 from .style import INK
 

@@ -36,7 +36,7 @@ class Placeholder:
             _check(subject, part, point)
         except InputError as error:
             raise InputError(f"In {quoted('{' + text + '}')}: {error}") from None
-        return cls(subject, part, point.replace(sweep=f"n={point.n}"))
+        return cls(subject, part, point)
 
     def value(self) -> float:
         if self.subject in SETTING:

@@ -1,39 +1,51 @@
 """Each figure and text of the product, as a function of a scenario."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
+from importlib import import_module
 
 import numpy as np
 
 from ..bounds.catalogue import BOUNDS
-from ..figures.description import BarChart, Figure, HeatMap, LineChart
+from ..figures.description import BarChart, DotChart, Figure, LineChart
+from ..needs import sweep_jobs
 from ..scenario import Scenario
-from .catoni_plane import catoni_plane
-from .curves import curves
-from .parts import parts
-from .tasks import tasks
+from ..workload import Workload
+from .view import View
 
-_VIEWS: dict[str, Callable[[Scenario], Figure]] = {
-    "curves": curves,
-    "parts": parts,
-    "plane": catoni_plane,
-    "environment": tasks,
-}
+
+def view_of(scenario: Scenario) -> View:
+    """A page's module is named after it, and is imported only when it is needed."""
+    view: View = import_module(f".{scenario.page}", __name__).VIEWS[scenario.figure]
+    return view
 
 
 def figure(scenario: Scenario) -> Figure:
     """The description of the figure that `scenario.figure` names."""
-    return _VIEWS[scenario.figure](scenario)
+    return view_of(scenario).draw(scenario)
+
+
+def workload(scenarios: Iterable[Scenario], frames: bool = False) -> Workload:
+    """What their figures, and with `frames` their live sliders, still need."""
+    return Workload.of(
+        job
+        for scenario in scenarios
+        for job in (
+            sweep_jobs(scenario, frames=True)
+            if frames and view_of(scenario).sweeps and scenario.drag != "none"
+            else view_of(scenario).needs(scenario)
+        )
+    )
 
 
 def bounds_shown(scenario: Scenario) -> list[str]:
     """The ids of the bounds that its figure really draws."""
+    if listed := view_of(scenario).bounds:
+        return list(listed(scenario))
     match figure(scenario):
         case LineChart(lines=lines):
             ids = [line.id for line in lines if not np.isnan(line.y).all()]
-        case BarChart(ids=rows):
+        case BarChart(ids=rows) | DotChart(ids=rows):
             ids = list(rows)
-        case HeatMap(colours=colours):
-            ids = [colours.name]
         case _:
             ids = []
-    return [id for id in ids if id in BOUNDS]
+    return [id for id in dict.fromkeys(ids) if id in BOUNDS]

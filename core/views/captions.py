@@ -76,6 +76,11 @@ def notes(scenario: Scenario, chart: LineChart) -> list[str]:
     return [note for note in found if note]
 
 
+def against(scenario: Scenario) -> str:
+    swept = scenario.number(scenario.x_sweep.name)
+    return f"against {swept.symbol} ({swept.label})"
+
+
 def guarantees(scenario: Scenario) -> str:
     """How to read the table's last column."""
     common = (

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 
 from ..page_settings import SETTING
+from ..parameters import Number
 from ..scenario import Scenario
 from ..wording import exact, number
+from .promises import KL_VALUES
 
 
 def stated(scenario: Scenario, names: Iterable[str]) -> str:
@@ -48,9 +50,12 @@ def _stated(scenario: Scenario, name: str) -> str:
         return f"task {kind} ({', '.join(number(x, 6) for x in value)}){rescaled}"
     if name == "prior":
         return f"{value} prior"
-    symbol = scenario.number(name).symbol
+    parameter = scenario.parameters[name]
+    if not isinstance(parameter, Number):
+        return f"{name} = {parameter.text(value).replace(',', ', ')}"
+    symbol = parameter.symbol
     if value is None:
         return f"{symbol} computed from the prior"
-    unit = f" {scenario.number(name).unit}".rstrip()
-    by_hand = " (what-if)" if unit and scenario.settings.has_environment else ""
+    unit = f" {parameter.unit}".rstrip()
+    by_hand = " (what-if)" if name in KL_VALUES and scenario.settings.has_environment else ""
     return f"{symbol} = {exact(value)}{unit}{by_hand}"

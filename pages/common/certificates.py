@@ -9,7 +9,7 @@ from core.assets import asset_text
 from core.certificates import certify
 from core.errors import InputError
 from core.files.task_table import EXAMPLE, Tasks, read_tasks
-from core.views import certificates as view
+from core.views.formulas import certificates as view
 from core.wording import exact
 
 from .chart import chart

@@ -11,7 +11,7 @@ from core.assets import asset_text
 from core.figures.browser import chart_payload, chart_script, plotly_js
 from core.figures.description import Figure, LineChart
 
-from .state import PageState
+from .state import PageState, open_on_compare
 
 _PLOTLY_PATH = f"assets/plotly-{version('plotly')}.min.js"
 _SCRIPT = chart_script("component")
@@ -32,7 +32,12 @@ def chart(state: PageState, figure: Figure, name: str, height: str, **layout: ob
 
     def apply() -> None:
         reported = st.session_state[key].get("view") or {}
-        expected = ("xrange", "yrange", "bounds", scenario.drag)
+        if "cell" in reported:
+            across, up = reported["cell"]
+            open_on_compare(state, **{figure.x.name: across, scenario.map_y: up})
+            return
+        slider = figure.slider if isinstance(figure, LineChart) else None
+        expected = ("xrange", "yrange", "bounds", slider.name if slider else "")
         state.change(**{name: reported[name] for name in expected if name in reported})
 
     zoomed = isinstance(figure, LineChart) and bool(scenario.xrange or scenario.yrange)

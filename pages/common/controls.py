@@ -103,6 +103,25 @@ def menu(state: PageState, name: str) -> None:
     )
 
 
+def tabs(state: PageState, name: str) -> None:
+    parameter, options = state.scenario.parameters[name], state.scenario.options(name)
+    st.pills(
+        parameter.label,
+        options=list(options),
+        format_func=options.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **_bind_parameter(state, name, state.scenario[name]),
+    )
+
+
+def toggle(state: PageState, name: str) -> None:
+    parameter = state.scenario.parameters[name]
+    st.toggle(
+        parameter.label, help=parameter.help, **_bind_parameter(state, name, state.scenario[name])
+    )
+
+
 def checklist(state: PageState, name: str) -> None:
     parameter, options = state.scenario.parameters[name], state.scenario.options(name)
     st.multiselect(

@@ -1,16 +1,15 @@
 """The layout that pages of curves share: a figure on top, then the current point in detail."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import streamlit as st
 
 from . import controls, details, presentation, view_settings
 from .export import export_button
 from .figure_block import figure_block, lower_figure
+from .figures_page import Section
 from .share import share_button
 from .state import PageState
-
-Section = Callable[[PageState], None]
 
 _TOP_HEIGHT = "clamp(400px, 100vh - 240px, 820px)"
 _HEADINGS = {

@@ -9,16 +9,22 @@ from core.bounds.sources import REZAZADEH
 from core.views import captions
 from core.views.promises import guarantee_text
 from core.views.ranking import ranked_rows
+from core.views.view import Rows
 from core.views.worked import worked_bound, worked_truth
 
 from . import controls
 from .state import PageState
 
 
+def table(rows: Rows) -> None:
+    """Streamlit reads the cells as Markdown, so users' text must go through `plain` first."""
+    if rows:
+        st.table(pd.DataFrame(rows), hide_index=True, border="horizontal")
+
+
 def ranking(state: PageState) -> None:
     st.header("Which bound is tightest at this point?")
-    if rows := ranked_rows(state.scenario):
-        st.table(pd.DataFrame(rows), hide_index=True, border="horizontal")
+    table(ranked_rows(state.scenario))
     st.caption(captions.guarantees(state.scenario))
 
 

@@ -9,6 +9,7 @@ from core.exports import export
 from core.figures.description import Figure
 from core.figures.sizes import DPI, NAMED_SIZES, SIDES, Size
 from core.scenario import Scenario
+from core.views import view_of, workload
 
 from .state import PageState
 from .text import plain
@@ -59,7 +60,7 @@ def _bare_dialog(state: PageState, figure: Figure) -> None:
 
 @st.dialog("Export this figure", width="large")
 def _dialog(state: PageState, scenario: Scenario) -> None:
-    if not computed(state, [scenario], "export", ""):
+    if not computed(state, workload([scenario]), "export", ""):
         return
     names = ["Figure", "Data and table", "Caption and citations", "Scenario and script"]
     picture, data, words, source = st.tabs(names, key="export-tab", on_change="rerun")
@@ -69,7 +70,8 @@ def _dialog(state: PageState, scenario: Scenario) -> None:
     if data.open:
         with data:
             _text(scenario, "csv", "The figure's data, as CSV", "data", None)
-            _text(scenario, "tex", "The ranked table, as LaTeX", "table", "latex")
+            if view_of(scenario).rows(scenario):
+                _text(scenario, "tex", "The table below it, as LaTeX", "table", "latex")
     if words.open:
         with words:
             _text(scenario, "txt", "Caption", "caption", None)
@@ -113,7 +115,7 @@ def _picture(state: PageState, source: Scenario | Figure) -> None:
         formats = {"title": ["svg"], "size": [], "dpi": formats}[error.fields[0]]
     with choices:
         if isinstance(source, Scenario) and computed(
-            state, [source], "export-frames", "It is for the HTML's slider.", frames=True
+            state, workload([source], frames=True), "export-frames", "It is for the HTML's slider."
         ):
             formats.append("html")
         with st.container(horizontal=True, gap="xsmall"):

@@ -6,8 +6,7 @@ import streamlit as st
 
 from core.figures.description import BarChart, LineChart
 from core.scenario import Scenario
-from core.views import captions, figure
-from core.views.catoni_plane import plane_caption
+from core.views import figure, view_of, workload
 
 from . import controls
 from .chart import chart
@@ -15,7 +14,7 @@ from .export import export_button
 from .state import PageState
 from .work import computed
 
-_LIGHTER = "Fewer points, a smaller n or m, or leaving out CMI would be quicker."
+_LIGHTER = "Fewer points or cells, a smaller n or m, or leaving out CMI would be quicker."
 _FRAMES = "Each position of the live slider is a new sweep. The results are kept for everyone."
 
 
@@ -24,11 +23,14 @@ def figure_block(
 ) -> bool:
     """The scenario's own figure. False while it waits for Compute."""
     scenario = state.scenario
-    if not computed(state, [scenario], "curves", _LIGHTER):
-        controls.checklist(state, "bounds")  # the legend, which is the usual way, is not drawn
+    if not computed(
+        state, workload([scenario]), "curves", _LIGHTER if "bounds" in scenario.parameters else ""
+    ):
+        if view_of(scenario).sweeps:  # the legend, which is the usual way, is not drawn
+            controls.checklist(state, "bounds")
         return False
     drawn = figure(scenario)
-    remarks = captions.notes(scenario, drawn) if notes and isinstance(drawn, LineChart) else []
+    remarks = view_of(scenario).notes(scenario, drawn) if notes else []
     if remarks:  # a note that falls below the screen's edge goes unread
         height = (
             f"max(370px, {height} - {sum(24 + 22 * (len(text) // 135) for text in remarks) + 24}px)"
@@ -53,21 +55,19 @@ def lower_figure(state: PageState, id: str, heading: str) -> None:
     with st.container(key=f"figure-{id}", gap="xsmall"):
         height = 150 + 32 * len(drawn.rows) if isinstance(drawn, BarChart) else 460
         chart(state, drawn, id, f"{height}px")
-        _captions(scenario, captions.notes(scenario, drawn) if isinstance(drawn, LineChart) else [])
+        _captions(scenario, view_of(scenario).notes(scenario, drawn))
 
 
 def _with_ready_slider(state: PageState, drawn: LineChart) -> LineChart:
     wanted = [state.scenario] if drawn.slider else []
     return (
         drawn
-        if computed(state, wanted, "frames", _FRAMES, frames=True)
+        if computed(state, workload(wanted, frames=True), "frames", _FRAMES)
         else replace(drawn, slider=None)
     )
 
 
 def _captions(scenario: Scenario, notes: list[str]) -> None:
-    readers = {"curves": captions.answer, "plane": plane_caption, "parts": captions.largest_parts}
-    if scenario.figure in readers:
-        st.container(key=f"answer-{scenario.figure}").markdown(readers[scenario.figure](scenario))
+    st.container(key=f"answer-{scenario.figure}").markdown(view_of(scenario).reading(scenario))
     if notes:
-        st.container(key="notes").info("  \n".join(notes))
+        st.container(key=f"notes-{scenario.figure}").info("  \n".join(notes))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from core.assets import ASSETS, asset_text
+from core.views import view_of
 
 from . import controls, environment
 from .export import export_button
@@ -21,12 +22,14 @@ def render(state: PageState) -> None:
     st.html(ASSETS / "present.css")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
         st.title(scenario.settings.question)
-        if scenario.figure == "curves":
+        if sweeps := view_of(scenario).sweeps:
             controls.pin_buttons(state)
         with st.popover("Controls", key=state.key("choose"), on_change=state.touch) as chooser:
             if chooser.open:
                 controls.checklist(state, "controls")
-                controls.drag_menu(state)
+                controls.menu(state, "figure")
+                if sweeps:
+                    controls.drag_menu(state)
         share_button(state)
         export_button(state, scenario, "top")
         present_button(state)

@@ -8,14 +8,20 @@ import streamlit as st
 from core.assets import asset_text
 from core.errors import InputError
 from core.files.links import from_query, to_query
+from core.page_settings import PAGES, SHARED
 from core.scenario import Scenario
 from core.wording import exact
 
 from .text import plain
 
+OPEN_NEXT = "page to open"
 _SHOWN = "page shown"
+_SHARED_VALUES = "shared setting"
 # A zoom means nothing on an axis that now measures something else.
-_ZOOM_DEPENDS_ON = {"xrange": ("sweep", "xscale"), "yrange": ("sweep", "show", "yscale")}
+_ZOOM_DEPENDS_ON = {
+    "xrange": ("figure", "sweep", "xscale", "quantity"),
+    "yrange": ("figure", "sweep", "yscale", "quantity", "show"),
+}
 
 
 @dataclass
@@ -50,11 +56,18 @@ class PageState:
             self.problems = [
                 f"{text} This part of the link is ignored." for text in self.read(query)
             ]
+        if self.page in PAGES and self.scenario.settings.shares_setting:
+            self._share(take=came_from_menu)
         self.query, self.touched = self.written(), False
         self.restoring = came_from_menu and bool(self.query)
         if query != self.query and not self.restoring:
             st.query_params.from_dict(self.query)
         st.session_state[_SHOWN] = self.page
+
+    def _share(self, take: bool) -> None:
+        if take and _SHARED_VALUES in st.session_state:
+            self.change(**st.session_state[_SHARED_VALUES])
+        st.session_state[_SHARED_VALUES] = {name: self.scenario[name] for name in SHARED}
 
     def read(self, query: dict[str, str]) -> list[str]:
         """Take on a link's state, and give its problems."""
@@ -103,6 +116,24 @@ class PageState:
             if self.restoring:
                 mount = st.components.v2.component("address", js=asset_text("address.js"))
                 mount(data=urlencode(self.query or {}), key="address")
+
+
+def open_page(scenario: Scenario) -> None:
+    """Load a scenario into its own page, and go there."""
+    PageState.stored(scenario.page).load(scenario)
+    if scenario.page != st.session_state.get(_SHOWN):
+        st.session_state[OPEN_NEXT] = scenario.page
+        if scenario.settings.shares_setting:  # or the last page's would replace it on arrival
+            st.session_state.pop(_SHARED_VALUES, None)
+
+
+def open_on_compare(state: PageState, **changes: object) -> None:
+    state.touch()
+    setting = {name: state.scenario[name] for name in (*SHARED, "bounds")}
+    try:
+        open_page(Scenario(**setting | changes))
+    except InputError as error:
+        state.refuse(str(error))
 
 
 def _with_chi_in_range(before: Scenario, changes: dict[str, object]) -> tuple[Scenario, list[str]]:

@@ -5,25 +5,26 @@ import streamlit as st
 from core.errors import InputError
 from core.files.scenario_file import scenario_json, scenario_values
 from core.scenario import Scenario
+from core.views import view_of
 
 from . import controls
-from .state import PageState
-
-OPEN_NEXT = "page to open"
+from .state import PageState, open_page
 
 
-def render(state: PageState) -> None:
+def render(state: PageState, with_figure_menu: bool = True) -> None:
     scenario = state.scenario
     with controls.folded(state, "Title, axes and presenting", "view") as section:
         if section.open:
             controls.text_box(state, "title")
-            controls.menu(state, "figure")
-            controls.text_box(state, "sweep", "Sweep", str(scenario.x_sweep))
-            controls.slider(state, "points")
-            for name in ("xscale", "yscale"):
-                controls.switch(state, name)
-            for name in ("xrange", "yrange"):
-                controls.text_box(state, name)
+            if with_figure_menu:
+                controls.menu(state, "figure")
+            if view_of(scenario).sweeps:
+                controls.text_box(state, "sweep", "Sweep", str(scenario.x_sweep))
+                controls.slider(state, "points")
+                for name in ("xscale", "yscale"):
+                    controls.switch(state, name)
+                for name in ("xrange", "yrange"):
+                    controls.text_box(state, name)
             controls.checklist(state, "controls")
     with controls.folded(state, "Save or open a scenario", "file") as section:
         if section.open:
@@ -50,8 +51,6 @@ def scenario_uploader(state: PageState) -> None:
         except InputError as error:
             state.refuse(f"{upload.name}: {error}")
             return
-        PageState.stored(scenario.page).load(scenario)
-        if scenario.page != state.page:
-            st.session_state[OPEN_NEXT] = scenario.page
+        open_page(scenario)
 
     st.file_uploader("Open a scenario file (JSON)", key=key, on_change=open_file)

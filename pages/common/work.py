@@ -1,24 +1,20 @@
 """Slow work: brief work just runs, and long work waits for a click and can be stopped."""
 
 import time
-from collections.abc import Sequence
 
 import streamlit as st
 
-from core.scenario import Scenario
 from core.workload import Workload
 
 from .state import PageState
 
 _ASK_ABOVE_SECONDS = 5.0
 _SHOW_PROGRESS_AFTER_SECONDS = 0.7
+_SECONDS_BETWEEN_UPDATES = 0.1
 
 
-def computed(
-    state: PageState, scenarios: Sequence[Scenario], name: str, hint: str, frames: bool = False
-) -> bool:
-    """Whether the scenarios' numbers are ready. If not, the page has said why."""
-    workload = Workload.of(scenarios, frames)
+def computed(state: PageState, workload: Workload, name: str, hint: str) -> bool:
+    """Whether the work is done. If not, the page has said why."""
     slot = st.empty()
     if not workload.jobs:
         return True
@@ -26,7 +22,7 @@ def computed(
     stopped = state.key(f"stopped-{name}")
     box = (
         slot.container(border=True)
-        if seconds > _ASK_ABOVE_SECONDS or st.session_state.get(stopped) == scenarios
+        if seconds > _ASK_ABOVE_SECONDS or st.session_state.get(stopped) == state.scenario
         else None
     )
     if box:
@@ -38,16 +34,17 @@ def computed(
 
     def stop() -> None:
         state.touch()
-        st.session_state[stopped] = scenarios
+        st.session_state[stopped] = state.scenario
 
     # A click starts a new run, which ends this one at its next call to Streamlit.
-    bar, started = None, time.monotonic()
+    bar, started, shown = None, time.monotonic(), 0.0
     for share in workload.steps():
         if bar is None and (box or time.monotonic() - started > _SHOW_PROGRESS_AFTER_SECONDS):
             row = slot.container(horizontal=True, vertical_alignment="center")
             bar = row.progress(share)
             row.button("Stop", key=state.key(f"stop-{name}"), on_click=stop)
-        if bar:
-            bar.progress(share, "Computing the information terms")
+        if bar and time.monotonic() - shown > _SECONDS_BETWEEN_UPDATES:
+            shown = time.monotonic()
+            bar.progress(share, f"Computing: {share:.0%}")
     slot.empty()
     return True

@@ -4,7 +4,7 @@ from core import Scenario
 from core.certificates import certify
 from core.exports import export
 from core.files.task_table import read_tasks
-from core.views.certificates import certificate_bars
+from core.views.formulas.certificates import certificate_bars
 from core.wording import number
 
 TABLE = "Title\nKL;M;Train loss\n" + "1,5;400;12%\n2,5;100;8%\n" * 50

@@ -9,7 +9,7 @@ from core.bernoulli.information import selection_leak, task_leaks
 from core.bernoulli.priors import learned_kl_task
 from core.bernoulli.selection_entropy import selection_entropy
 from core.memo import Memo, clear_caches
-from core.workload import Workload
+from core.views import workload
 
 TERMS = (total_entropy, task_leaks, selection_leak, selection_entropy, learned_kl_task)
 SMALL = Scenario(n=20, m=10, sweep="n=1:30", prior="learned")
@@ -60,14 +60,14 @@ def test_the_cache_drops_the_least_recently_used_and_keeps_no_failure():
 
 def test_a_workload_is_what_the_figure_needs():
     clear_caches()
-    assert list(Workload.of([SMALL]).steps())[-1] == 1
+    assert list(workload([SMALL]).steps())[-1] == 1
     before = computations()[1:]
     figure(SMALL)
     assert computations()[1:] == before
-    assert not Workload.of([SMALL]).jobs
+    assert not workload([SMALL]).jobs
 
 
 def test_the_estimate_tells_light_work_from_heavy():
     clear_caches()
     heavy = Scenario(n=10_000, m=1000, probs=[1, 1e-5, 1], means=[0, 0.5, 1])
-    assert Workload.of([Scenario()]).seconds() < 5 < Workload.of([heavy]).seconds()
+    assert workload([Scenario()]).seconds() < 5 < workload([heavy]).seconds()

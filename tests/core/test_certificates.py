@@ -7,7 +7,7 @@ from core.certificates import certify
 from core.errors import InputError
 from core.exports import export
 from core.files.task_table import read_tasks
-from core.views.certificates import certificate_bars, certificate_rows, unmet_conditions
+from core.views.formulas.certificates import certificate_bars, certificate_rows, unmet_conditions
 
 # ê = 0.2 and k = 2, though weighting by m would give 0.26 and 2.6. The harmonic mean of m is 16.
 UNEQUAL = read_tasks(b"m,train_loss,kl\n10,0.1,1\n40,0.3,3")

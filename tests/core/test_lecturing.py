@@ -7,7 +7,7 @@ from core import InputError, Scenario, figure
 from core.files.links import from_query, is_local_only, link, qr_code, to_query, with_host
 from core.ghosts import pinned
 from core.memo import clear_caches
-from core.workload import Workload
+from core.views import workload
 
 SMALL = Scenario(n=6, m=4, sweep="n=1:8")
 DRAGS = [
@@ -69,11 +69,11 @@ def test_a_frame_is_the_figure_that_releasing_there_gives(scenario):
 
 def test_the_workload_counts_ghosts_and_frames():
     clear_caches()
-    plain, haunted = Workload.of([SMALL]), Workload.of([SMALL.replace(ghosts="m=3")])
+    plain, haunted = workload([SMALL]), workload([SMALL.replace(ghosts="m=3")])
     assert len(haunted.jobs) == 2 * len(plain.jobs)
     dragged = SMALL.replace(drag="alpha")
-    assert len(Workload.of([dragged], frames=True).jobs) > 10 * len(plain.jobs)
-    assert Workload.of([SMALL.replace(drag="delta")], frames=True) == plain
+    assert len(workload([dragged], frames=True).jobs) > 10 * len(plain.jobs)
+    assert workload([SMALL.replace(drag="delta")], frames=True) == plain
 
 
 def test_which_addresses_other_devices_can_reach():

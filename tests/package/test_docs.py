@@ -39,7 +39,7 @@ def test_command_examples(block, tmp_path, monkeypatch):
 
 
 def test_the_table_of_parameters_is_current():
-    assert parameter_table.rewritten() == TEXT["commands.md"]
+    assert parameter_table.rewritten() == TEXT["parameters.md"]
 
 
 def test_every_bound_and_public_name_is_documented():

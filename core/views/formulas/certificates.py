@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..bounds.catalogue import BOUNDS
-from ..certificates import Certificates, SizeRule
-from ..figures.description import BarChart, Rule
-from ..wording import DASH, exact, listed, number
-from .parts import parts
-from .promises import guarantee_text, marked_label
-from .ranking import Split
+from ...bounds.catalogue import BOUNDS
+from ...certificates import Certificates, SizeRule
+from ...figures.description import BarChart, Rule
+from ...wording import DASH, exact, listed, number
+from ..parts import parts
+from ..promises import guarantee_text, marked_label
+from ..ranking import Split
 
 CHOOSE_FIRST = (
     "Each guarantee is for one bound, with C₁ and C₂ fixed before the data are seen. The best of "

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..evaluation import evaluate
-from ..figures.axes import round_ticks
-from ..figures.description import Axis, HeatMap, Mark
-from ..parameters import Number
-from ..scenario import Scenario
-from ..wording import exact, number
+from ...evaluation import evaluate
+from ...figures.axes import round_ticks
+from ...figures.description import Axis, HeatMap, Mark
+from ...parameters import Number
+from ...scenario import Scenario
+from ...wording import exact, number
 
 _CELLS = 61
 # Further out, the bound is flat to many digits, and C − 1 has few left.

@@ -8,11 +8,11 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import TextToPath
 
-from ..errors import InputError
-from .axes import ticks_of
-from .description import Axis, Chart
-from .sizes import Size
-from .style import GRID, INK, MUTED
+from ...errors import InputError
+from ..axes import ticks_of
+from ..description import Axis, Chart, KeyEntry
+from ..sizes import Size
+from ..style import GRID, INK, MUTED
 
 LEADING = 1.25
 _MEASURE = TextToPath()
@@ -63,7 +63,7 @@ class Sheet:
         self.canvas.text(x / self.width, y / self.height, text, style)
 
     def frame(self, chart: Chart) -> None:
-        """Set the title and the note, and take their room."""
+        """Set the title, the note and the key, and take their room."""
         self.top = self.bottom = 0.3 * self.em
         for line in self.wrapped(chart.title, self.width - self.em, bold=True, scale=1.1):
             self.top += 1.1 * LEADING * self.em
@@ -72,6 +72,23 @@ class Sheet:
         for line in reversed(self.wrapped(chart.note, self.width - self.em)):
             self.write(self.em / 2, self.bottom + 0.25 * self.em, line, color=MUTED)
             self.bottom += LEADING * self.em
+        self._key(chart.key)
+
+    def _key(self, entries: tuple[KeyEntry, ...]) -> None:
+        rows: list[list[tuple[KeyEntry, float]]] = []
+        for entry in entries:
+            width = self.measure(entry.label) + 2.2 * self.em
+            if not rows or width + sum(taken for _, taken in rows[-1]) > self.width:
+                rows.append([])
+            rows[-1].append((entry, width))
+        for row in reversed(rows):
+            x = (self.width - sum(width for _, width in row) + self.em) / 2
+            for entry, width in row:
+                y = self.bottom + 0.25 * self.em
+                self.write(x + 0.45 * self.em, y, entry.symbol, color=entry.colour, ha="center")
+                self.write(x + 1.2 * self.em, y, entry.label)
+                x += width
+            self.bottom += (LEADING + 0.1) * self.em
 
     def plot(self, x: Axis, y: Axis | float, right: float, top: float, rows: float = 4) -> Axes:
         """Axes inside the margins, `rows` lines of text high at least. A number for `y` is the
@@ -108,6 +125,19 @@ class Sheet:
             self.write(0.35 * self.em, bottom + height / 2, "\n".join(y_label), **style)
         axes.minorticks_off()
         return axes
+
+    def bare_plot(self, x: Axis, y: Axis) -> tuple[Axes, float]:
+        """The largest frame that keeps both ranges at one scale, and the points in their unit."""
+        across, up = x.range[1] - x.range[0], y.range[1] - y.range[0]
+        room = self.height - self.top - self.bottom
+        if room < 4 * self.em:
+            self._refuse("high", self.height + 4 * self.em - room)
+        unit = min((self.width - 0.6 * self.em) / across, room / up)
+        width, height = unit * across / self.width, unit * up / self.height
+        bottom = (self.bottom + room / 2) / self.height - height / 2
+        axes = self.canvas.add_axes(((1 - width) / 2, bottom, width, height))
+        axes.set_axis_off()
+        return axes, unit
 
     def _x_axis(self, axes: Axes, x: Axis, left: float, width: float) -> None:
         for most in range(10, 1, -1):

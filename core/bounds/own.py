@@ -1,0 +1,57 @@
+"""Bounds that users define in their own code."""
+
+import itertools
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..errors import InputError, quoted
+from ..figures.style import Style
+from .bound import Bound, Guarantee
+from .catalogue import BOUNDS, enter
+from .quantities import Inputs, Parts
+from .sources import OWN
+
+_STYLES = itertools.cycle(
+    (
+        Style("#D01C5B", (12, 1.5, 1, 1.5), 1.3),
+        Style("#3D8B00", (3, 1, 1, 1), 1.3),
+        Style("#7A1FA2", (7, 5), 1.3),
+    )
+)
+_COLUMNS = ("true_loss", "true_gap", "cmi_se", "alpha", *Inputs.__annotations__)
+
+
+def add_bound(
+    id: str, function: Callable[[Inputs], tuple[ArrayLike, ArrayLike]], label: str = ""
+) -> None:
+    """Add a PAC-Bayes bound to this process's catalogue. Adding its id again replaces it.
+
+    `function` takes arrays as attributes (`x.n`, `x.kl_env`, …), and returns the bound's
+    environment-level and task-level parts. The training loss is added to them.
+    """
+    taken = id in _COLUMNS or (id in BOUNDS and BOUNDS[id].source is not OWN)
+    if taken or not re.fullmatch(r"[a-z][a-z0-9_]*", id):
+        raise InputError(
+            f"id must be a new name of lower-case letters, digits and _, not {quoted(id)}."
+        )
+
+    def parts(x: Inputs) -> Parts:
+        environment, task = (np.broadcast_to(part, x.n.shape).astype(float) for part in function(x))
+        return Parts(x.train_loss, environment, task)
+
+    bound = Bound(
+        id=id,
+        label=label or id,
+        function=parts,
+        guarantee=Guarantee.PROBABILITY,
+        style=next(_STYLES),
+        source=OWN,
+        latex=r"<train_loss> + \ldots",
+        conditions="As its author states them.",
+        saves="Defined by the user.",
+    )
+    enter(replace(bound, style=BOUNDS[id].style) if id in BOUNDS else bound)

@@ -1,0 +1,7 @@
+"""`metabounds chromatic`."""
+
+from .flags import Commands
+
+
+def add_commands(commands: Commands) -> None:
+    pass

@@ -1,0 +1,7 @@
+"""`metabounds gibbs`."""
+
+from .flags import Commands
+
+
+def add_commands(commands: Commands) -> None:
+    pass

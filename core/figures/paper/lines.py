@@ -1,0 +1,75 @@
+"""Curves, with their labels and the shaded region."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..axes import drawable
+from ..description import (
+    Line,
+    LineChart,
+    Region,
+)
+from ..labels import place_labels, place_region_label
+from ..style import BAND_OPACITY, SHADE, SHADE_OPACITY
+from .parts import draw_rule, stroke
+from .sheet import Sheet
+
+_LABEL_SPACING = 1.12  # in ems
+
+
+def line_chart(sheet: Sheet, chart: LineChart) -> None:
+    em, texts = sheet.em, [label.text for label in place_labels(chart, 0)]
+    right = 3.2 * em + sheet.measure(*texts) if texts else 1.5 * em
+    axes = sheet.plot(chart.x, chart.y, right, 1.4 * em, rows=max(4, _LABEL_SPACING * len(texts)))
+    width, height = axes.bbox.size
+    if chart.region:
+        _region(sheet, axes, chart, chart.region)
+    draw_rule(sheet, axes, chart, chart.rule)
+    for line in (*chart.ghosts, *chart.lines):
+        _line(axes, chart, line, em)
+    # Each label has a sample of its dash, which tells curves that end together apart in grey.
+    beside: dict[str, Any] = {
+        "transform": axes.transAxes,
+        "clip_on": False,
+        "scalex": False,
+        "scaley": False,
+    }
+    bend, start, end, text = (1 + ems * em / width for ems in (0.8, 0.95, 2.65, 2.9))
+    for label in place_labels(chart, _LABEL_SPACING * em / height):
+        colour, up = label.line.style.colour, label.height
+        axes.plot([1, bend], [label.anchor, up], color=colour, linewidth=0.04 * em, **beside)
+        sample = [start, end] if label.line.joined else [(start + end) / 2]
+        axes.plot(sample, [up] * len(sample), **_look(label.line, em, False), **beside)
+        axes.text(
+            text, up, label.text, color=colour, va="center_baseline", transform=axes.transAxes
+        )
+
+
+def _line(axes: Axes, chart: LineChart, line: Line, em: float) -> None:
+    x, y = drawable(line.x, chart.x.log), drawable(line.y, chart.y.log)
+    if line.band:
+        low, high = np.clip(line.band, *chart.y.range)
+        axes.fill_between(x, low, high, color=line.style.colour, alpha=BAND_OPACITY, linewidth=0)
+    dotted = chart.dotted or bool(np.isfinite(y).sum() == 1)
+    axes.plot(x, y, gid=line.id, **_look(line, em, dotted))
+
+
+def _look(line: Line, em: float, dotted: bool) -> dict[str, Any]:
+    look = stroke(line.style, em) | {"alpha": line.opacity}
+    if dotted or not line.joined:
+        look |= {"marker": "o", "markersize": (0.3 + 0.2 * line.style.weight) * em, "mew": 0}
+    return look if line.joined else look | {"linestyle": "none"}
+
+
+def _region(sheet: Sheet, axes: Axes, chart: LineChart, region: Region) -> None:
+    floor, x = np.clip(region.y, *chart.y.range), drawable(region.x, chart.x.log)
+    axes.fill_between(x, floor, chart.y.range[1], color=SHADE, alpha=SHADE_OPACITY, linewidth=0)
+    width, height = axes.bbox.size
+    for text in (region.label, region.label.split()[0]):
+        room = (sheet.measure(text) + 0.4 * sheet.em) / width, 1.4 * sheet.em / height
+        if (across := place_region_label(chart, *room)) is not None:
+            up = 1 - 1.05 * sheet.em / height
+            axes.text(across, up, text, color=SHADE, ha="center", transform=axes.transAxes)
+            return

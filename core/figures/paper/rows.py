@@ -1,0 +1,72 @@
+"""Bars and dots in rows, and stems."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..axes import within
+from ..description import (
+    BarChart,
+    DotChart,
+    StemChart,
+)
+from ..style import INK, MUTED, PAPER
+from .parts import draw_rule
+from .sheet import Sheet
+
+_MARKERS = dict(zip("●○■□◆◇▲△|", "oossDD^^|", strict=True))
+_HOLLOW = "○□◇△"
+
+
+def bar_chart(sheet: Sheet, chart: BarChart) -> None:
+    em = sheet.em
+    left, right = sheet.measure(*chart.rows) + em, sheet.measure(*chart.totals) * 0.7 + 0.6 * em
+    axes = sheet.plot(chart.x, left, right, 1.4 * em, rows=max(4, 1.15 * len(chart.rows)))
+    rows, ends = np.arange(len(chart.rows)), np.zeros(len(chart.rows))
+    for segment in chart.segments:
+        axes.barh(rows, segment.values, 0.72, ends, color=segment.colour, linewidth=0)
+        ends = ends + segment.values
+    backing = {"facecolor": PAPER, "linewidth": 0, "pad": 0}
+    for row, (text, end) in enumerate(zip(chart.totals, ends, strict=True)):
+        offset: dict[str, Any] = {"xytext": (0.3 * em, 0), "textcoords": "offset points"}
+        axes.annotate(text, (end, row), va="center_baseline", bbox=backing, **offset)
+    axes.grid(False, axis="y")
+    _name_rows(sheet, axes, chart)
+
+
+def dot_chart(sheet: Sheet, chart: DotChart) -> None:
+    em = sheet.em
+    left, right = sheet.measure(*chart.rows) + 1.2 * em, sheet.measure(*chart.texts) + 1.3 * em
+    axes = sheet.plot(chart.x, left, right, 1.4 * em, rows=max(4, 1.1 * len(chart.rows)))
+    rows = np.arange(len(chart.rows))
+    for dots in chart.series:
+        if dots.interval:
+            low, high = np.clip(dots.interval, *chart.x.range)
+            axes.hlines(rows, low, high, color=MUTED, linewidth=0.16 * em)
+        colours = np.resize(dots.colours, len(rows)).tolist()
+        for row, (x, colour) in enumerate(zip(within(chart.x, dots.values), colours, strict=True)):
+            axes.plot(
+                x, row, _MARKERS[dots.symbol], color=colour, clip_on=False, mew=0.13 * em,
+                mfc="none" if dots.symbol in _HOLLOW else colour,
+                markersize=(1.0 if dots.symbol == "|" else 0.55) * em,
+            )  # fmt: skip
+    for row, text in enumerate(chart.texts):
+        across, beside = 1 + 0.9 * em / axes.bbox.width, axes.get_yaxis_transform()
+        axes.text(across, row, text, va="center_baseline", transform=beside)
+    _name_rows(sheet, axes, chart)
+    axes.tick_params(axis="y", pad=0.7 * em)
+
+
+def _name_rows(sheet: Sheet, axes: Axes, chart: BarChart | DotChart) -> None:
+    axes.set_yticks(np.arange(len(chart.rows)), chart.rows)
+    axes.set_ylim(max(len(chart.rows), 1) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    draw_rule(sheet, axes, chart, chart.rule)
+
+
+def stem_chart(sheet: Sheet, chart: StemChart) -> None:
+    axes = sheet.plot(chart.x, chart.y, sheet.em, 0.6 * sheet.em)
+    axes.vlines(chart.xs, 0, chart.ys, color=INK, linewidth=0.12 * sheet.em)
+    size = (0.55 if len(chart.xs) <= 25 else 0.25) * sheet.em
+    axes.plot(chart.xs, chart.ys, "o", color=INK, markersize=size, clip_on=False)

@@ -1,0 +1,1 @@
+"""Each kind of figure as Plotly's traces and layout."""

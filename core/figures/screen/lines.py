@@ -1,0 +1,135 @@
+"""Curves, with their labels and the shaded region."""
+
+import numpy as np
+
+from ...arrays import Floats
+from ..axes import drawable, fraction
+from ..description import (
+    Line,
+    LineChart,
+    Region,
+)
+from ..labels import place_labels, place_region_label
+from ..style import (
+    BAND_OPACITY,
+    SHADE,
+    SHADE_OPACITY,
+)
+from .parts import (
+    CHARACTER_WIDTH,
+    FONT_SIZE,
+    Spec,
+    as_numbers,
+    as_text,
+    axis_spec,
+    rule_spec,
+    stroke,
+)
+
+_USUAL_PLOT_HEIGHT = 360
+
+
+def line_chart(chart: LineChart) -> tuple[list[Spec], Spec]:
+    shapes, annotations = rule_spec(chart.x, chart.rule)
+    if chart.region:
+        region_shapes, region_labels = _region(chart, chart.region)
+        shapes, annotations = shapes + region_shapes, annotations + region_labels
+    labels = place_labels(chart, spacing=1.15 * FONT_SIZE / _USUAL_PLOT_HEIGHT)
+    annotations += [
+        {
+            "name": f"label:{label.line.id}",
+            "text": as_text(label.text),
+            "font": {"color": label.line.style.colour, "weight": 600},
+            "xref": "paper",
+            "x": 1,
+            "xanchor": "left",
+            "ax": 16,
+            "yref": "paper",
+            "y": label.anchor,
+            "yanchor": "middle",
+            "ay": (label.anchor - label.height) * _USUAL_PLOT_HEIGHT,
+            "arrowhead": 0,
+            "arrowwidth": 1,
+            "arrowcolor": label.line.style.colour,
+        }
+        for label in labels
+    ]
+    longest = max((len(label.text) for label in labels), default=0)
+    bands = [_band(chart, line, *line.band) for line in chart.lines if line.band]
+    return bands + [_line(chart, line) for line in (*chart.ghosts, *chart.lines)], {
+        "xaxis": axis_spec(chart.x, zoomable=True) | {"hoverformat": ".6~g"},
+        "yaxis": axis_spec(chart.y, zoomable=True),
+        "shapes": shapes,
+        "annotations": annotations,
+        "hovermode": "x unified",
+        "margin": {"r": round(26 + CHARACTER_WIDTH * longest)},
+    }
+
+
+def _line(chart: LineChart, line: Line) -> Spec:
+    y = drawable(line.y, chart.y.log)
+    dotted = chart.dotted or np.isfinite(y).sum() == 1
+    return {
+        "type": "scatter",
+        "uid": line.id,
+        "name": as_text(line.label),
+        "x": as_numbers(line.x),
+        "y": as_numbers(y),
+        "mode": "markers" if not line.joined else "lines+markers" if dotted else "lines",
+        "line": stroke(line.style),
+        "marker": {"color": line.style.colour, "size": 5 + 3 * line.style.weight},
+        "opacity": line.opacity,
+        **(
+            {"hovertemplate": "%{y:.4~g}"}
+            if line.opacity == 1 and line.label
+            else {"hoverinfo": "skip"}
+        ),
+    }
+
+
+def _band(chart: LineChart, line: Line, low: Floats, high: Floats) -> Spec:
+    return {
+        "type": "scatter",
+        "uid": f"band_{line.id}",
+        "name": "",
+        "x": as_numbers(np.r_[line.x, line.x[::-1]]),
+        "y": as_numbers(np.clip(np.r_[low, high[::-1]], *chart.y.range)),
+        "mode": "none",
+        "fill": "toself",
+        "fillcolor": line.style.colour,
+        "opacity": BAND_OPACITY,
+        "hoverinfo": "skip",
+    }
+
+
+def _region(chart: LineChart, region: Region) -> tuple[list[Spec], list[Spec]]:
+    placed = np.isfinite(fraction(chart.x, region.x))
+    top = chart.y.range[1]
+    floor = np.clip(region.y[placed], *chart.y.range)
+    if not np.any(floor < top):
+        return [], []
+    xs = region.x[placed].tolist()
+    corners = [*zip(xs, floor.tolist(), strict=True), (xs[-1], top), (xs[0], top)]
+    shape = {
+        "type": "path",
+        "name": "region",
+        "path": "M" + "L".join(f"{x},{y}" for x, y in corners) + "Z",
+        "fillcolor": SHADE,
+        "opacity": SHADE_OPACITY,
+        "line": {"width": 0},
+        "layer": "below",
+    }
+    across = place_region_label(chart, width=0.014 * len(region.label), height=0.07)
+    label = {
+        "name": "region",
+        "text": as_text(region.label),
+        "xref": "paper",
+        "x": across,
+        "xanchor": "center",
+        "yref": "paper",
+        "y": 1,
+        "yanchor": "top",
+        "showarrow": False,
+        "font": {"color": SHADE},
+    }
+    return [shape], [] if across is None else [label]

@@ -1,0 +1,155 @@
+"""Bars and dots in rows, and stems."""
+
+import numpy as np
+
+from ...arrays import Floats
+from ..axes import ticks_of, within
+from ..description import (
+    BarChart,
+    DotChart,
+    Dots,
+    StemChart,
+)
+from ..style import (
+    GRID,
+    INK,
+    MUTED,
+    PAPER,
+)
+from .parts import (
+    Spec,
+    as_numbers,
+    as_text,
+    axis_spec,
+    rule_spec,
+    tick_spec,
+)
+
+_SYMBOLS = {
+    "●": "circle", "○": "circle-open", "■": "square", "□": "square-open", "◆": "diamond",
+    "◇": "diamond-open", "▲": "triangle-up", "△": "triangle-up-open", "|": "line-ns-open",
+}  # fmt: skip
+
+
+def bar_chart(chart: BarChart) -> tuple[list[Spec], Spec]:
+    rows = [as_text(row) for row in chart.rows]
+    data = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "uid": segment.id,
+            "name": as_text(segment.label),
+            "x": as_numbers(segment.values),
+            "y": rows,
+            "marker": {"color": segment.colour},
+            "hovertemplate": "%{x:.4~g}",
+        }
+        for segment in chart.segments
+    ]
+    ends = np.sum([segment.values for segment in chart.segments], axis=0).tolist()
+    shapes, annotations = rule_spec(chart.x, chart.rule)
+    annotations += [
+        {
+            "text": text,
+            "x": end,
+            "y": row,
+            "xanchor": "left",
+            "xshift": 3,
+            "showarrow": False,
+            "bgcolor": PAPER,
+        }
+        for row, (text, end) in enumerate(zip(chart.totals, ends, strict=True))
+    ]
+    legend = {"orientation": "h", "traceorder": "normal", "x": 0, "y": 1.08}
+    return data, {
+        "barmode": "stack",
+        "yaxis": {
+            "type": "category",
+            "autorange": "reversed",
+            "fixedrange": True,
+            "automargin": True,
+            "ticksuffix": " ",
+        },
+        "shapes": shapes,
+        "annotations": annotations,
+        "hovermode": "y unified",
+        "showlegend": True,
+        "legend": legend | {"yanchor": "bottom", "itemclick": False, "itemdoubleclick": False},
+    }
+
+
+def dot_chart(chart: DotChart) -> tuple[list[Spec], Spec]:
+    def side(texts: tuple[str, ...]) -> Spec:
+        return {
+            "range": [max(len(texts), 1) - 0.5, -0.5],
+            "tickvals": list(range(len(texts))),
+            "ticktext": [f" {as_text(text)} " for text in texts],
+            "fixedrange": True,
+            "zeroline": False,
+            "gridcolor": GRID,
+            "automargin": True,
+        }
+
+    shapes, annotations = rule_spec(chart.x, chart.rule)
+    data = [_interval(chart, dots, *dots.interval) for dots in chart.series if dots.interval]
+    data += [_dots(chart, dots) for dots in chart.series]
+    # Plotly draws a second axis only if a trace uses it.
+    return [*data, {"type": "scatter", "uid": "texts", "x": [], "y": [], "yaxis": "y2"}], {
+        "yaxis": side(chart.rows),
+        "yaxis2": side(chart.texts) | {"overlaying": "y", "side": "right", "showgrid": False},
+        "shapes": shapes,
+        "annotations": annotations,
+        "margin": {"l": 8},
+    }
+
+
+def _dots(chart: DotChart, dots: Dots) -> Spec:
+    colour = {"color": dots.colours[0] if len(dots.colours) == 1 else list(dots.colours)}
+    size = 22 if dots.symbol == "|" else 14
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "uid": dots.id,
+        "name": as_text(dots.label),
+        "x": as_numbers(within(chart.x, dots.values)),
+        "y": list(range(len(chart.rows))),
+        "marker": {"symbol": _SYMBOLS[dots.symbol], "size": size, "line": {"width": 2.4} | colour}
+        | colour,
+        "cliponaxis": False,
+        "hovertemplate": "%{x:.4~g}",
+    }
+
+
+def _interval(chart: DotChart, dots: Dots, low: Floats, high: Floats) -> Spec:
+    ends = np.clip([low, high, np.full(len(low), np.nan)], *chart.x.range)
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "uid": f"interval_{dots.id}",
+        "x": as_numbers(ends.T.ravel()),
+        "y": np.repeat(np.arange(len(low)), 3).tolist(),
+        "line": {"color": MUTED, "width": 3},
+        "hoverinfo": "skip",
+    }
+
+
+def stem_chart(chart: StemChart) -> tuple[list[Spec], Spec]:
+    stems = {
+        "type": "data",
+        "symmetric": False,
+        "array": [0] * len(chart.ys),
+        "width": 0,
+        "color": INK,
+    }
+    trace = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": as_numbers(chart.xs),
+        "y": as_numbers(chart.ys),
+        "marker": {"color": INK, "size": 8 if len(chart.xs) <= 25 else 4},
+        "error_y": stems | {"arrayminus": as_numbers(chart.ys)},
+        "cliponaxis": False,
+        "hovertemplate": "mean %{x:.4~g}, probability %{y:.4~g}<extra></extra>",
+    }
+    y_axis = axis_spec(chart.y) | tick_spec(ticks_of(chart.y, 4))
+    return [trace], {"yaxis": y_axis, "margin": {"t": 8}}

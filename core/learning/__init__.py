@@ -1,0 +1,1 @@
+"""Guan & Lu's two learning algorithms, and their tasks."""

@@ -1,0 +1,117 @@
+"""The inverse questions: how much data a target needs, and how to split a budget.
+
+Bounds need not fall steadily, so nothing here bisects. Every candidate is evaluated.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Floats
+from .bounds.bound import Bound
+from .bounds.catalogue import BOUNDS
+from .bounds.quantities import Parts
+from .evaluation import evaluate
+from .scenario import Scenario
+from .wording import number
+
+_LEVELS = {"n": ("environment", "task"), "m": ("task", "environment")}
+_MORE = {"environment": "tasks", "task": "samples per task"}
+
+
+@dataclass(frozen=True)
+class Plan:
+    bound: Bound
+    least: int | None  # None if no candidate reaches the target
+    value: float  # there, or else the lowest of all
+    obstacle: str
+    stays: bool  # whether every larger candidate reaches it too
+    exhaustive: bool
+
+
+def is_exhaustive(scenario: Scenario, bound: Bound) -> bool:
+    """Closed forms are quick enough to try everywhere."""
+    return scenario.thorough or (scenario.prior == "uniform" and not bound.needs_environment)
+
+
+def candidates(scenario: Scenario, bound: Bound) -> Floats:
+    """Every allowed value, or those of two significant digits."""
+    values = np.arange(1, scenario.number(scenario.vary).high + 1)
+    if is_exhaustive(scenario, bound):
+        return values
+    return np.asarray(values[values % 10 ** np.maximum(np.floor(np.log10(values)) - 1, 0) == 0])
+
+
+def plans(scenario: Scenario) -> list[Plan]:
+    found = []
+    bounds = [BOUNDS[id] for id in scenario.bounds]
+    for exhaustive in {is_exhaustive(scenario, bound) for bound in bounds}:
+        group = [bound for bound in bounds if is_exhaustive(scenario, bound) == exhaustive]
+        tried = candidates(scenario, group[0])
+        results = evaluate(scenario.replace(bounds=[b.id for b in group]), **{scenario.vary: tried})
+        found += [_plan(scenario, bound, tried, results.bounds[bound.id]) for bound in group]
+    return sorted(
+        found,
+        key=lambda plan: (
+            plan.least or math.inf,
+            np.nan_to_num(plan.value, nan=math.inf),
+            plan.bound.id,
+        ),
+    )
+
+
+def splits(scenario: Scenario) -> tuple[Floats, Floats]:
+    """Each (n, m) within the budget and the limits to which no task or sample can be added."""
+    ms = np.arange(min(scenario.budget, scenario.number("m").high), 0, -1.0)
+    ns, first = np.unique(
+        np.minimum(scenario.budget // ms, scenario.number("n").high), return_index=True
+    )
+    return ns, ms[first]
+
+
+def _plan(scenario: Scenario, bound: Bound, tried: Floats, parts: Parts) -> Plan:
+    exhaustive, reached = is_exhaustive(scenario, bound), parts.total <= scenario.target
+    if np.isnan(parts.total).all():
+        return Plan(bound, None, math.nan, "its conditions fail here", False, exhaustive)
+    if not reached.any():
+        best = int(np.nanargmin(parts.total))
+        return Plan(
+            bound,
+            None,
+            float(parts.total[best]),
+            _obstacle(scenario, parts, best),
+            False,
+            exhaustive,
+        )
+    first = int(reached.argmax())
+    least, value = tried[first], parts.total[first]
+    if first and least - tried[first - 1] > 1:  # try the values that were skipped just below it
+        between = np.arange(tried[first - 1] + 1, least + 1)
+        totals = (
+            evaluate(scenario.replace(bounds=[bound.id]), **{scenario.vary: between})
+            .bounds[bound.id]
+            .total
+        )
+        least, value = next(
+            pair for pair in zip(between, totals, strict=True) if pair[1] <= scenario.target
+        )
+    return Plan(bound, int(least), float(value), "", bool(reached[first:].all()), exhaustive)
+
+
+def _obstacle(scenario: Scenario, parts: Parts, at: int) -> str:
+    """What is in the way where the bound is lowest."""
+    own, other = _LEVELS[scenario.vary]
+    train, fixed = float(parts.train_loss[at]), float(getattr(parts, other)[at])
+    if train >= scenario.target:
+        return f"the training loss, {number(train, 3)}, is already at the target or above"
+    if "a1" in parts.steps:
+        factor = float(parts.steps["a1"][at] * parts.steps["a2"][at])
+        if factor * train >= scenario.target:
+            return f"its factor of {number(factor, 3)} on the training loss: try smaller C₁ and C₂"
+        if scenario.vary == "n":  # its environment part holds a multiple of the task level's result
+            fixed = float(parts.steps["a1"][at] * parts.steps["within"][at]) - train
+    if train + fixed >= scenario.target:
+        return f"the {other} level, {number(fixed, 3)}, which needs more {_MORE[other]}"
+    rest = float(parts.total[at]) - train - fixed
+    return f"the {own} level, still {number(rest, 3)}: it needs more {_MORE[own]} than the limit"

@@ -1,0 +1,5 @@
+"""The figures of `/classification`."""
+
+from ..view import View
+
+VIEWS: dict[str, View] = {}

@@ -1,0 +1,20 @@
+"""The figures of `/formulas`."""
+
+from ..compare import CURVES, PARTS
+from ..ranking import ranked_rows
+from ..view import View
+from .catoni_plane import catoni_plane, plane_caption
+
+VIEWS = {
+    "curves": CURVES,
+    "parts": PARTS,
+    "plane": View(
+        draw=catoni_plane,
+        reading=plane_caption,
+        subject=lambda scenario: (
+            "Catoni's bound over its two constants. The star is the best pair, in hindsight."
+        ),
+        rows=ranked_rows,
+        bounds=lambda scenario: ["catoni"],
+    ),
+}

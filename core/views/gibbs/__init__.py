@@ -1,0 +1,5 @@
+"""The figures of `/gibbs`."""
+
+from ..view import View
+
+VIEWS: dict[str, View] = {}

@@ -1,0 +1,5 @@
+"""The figures of `/regimes`."""
+
+from ..view import View
+
+VIEWS: dict[str, View] = {}

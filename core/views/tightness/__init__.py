@@ -1,0 +1,5 @@
+"""The figures of `/tightness`."""
+
+from ..view import View
+
+VIEWS: dict[str, View] = {}

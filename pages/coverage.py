@@ -1,0 +1,12 @@
+"""`/coverage`."""
+
+from .common import figures_page
+from .common.state import PageState
+
+
+def render() -> None:
+    figures_page.render("coverage", _sidebar)
+
+
+def _sidebar(state: PageState) -> None:
+    pass
