@@ -1,0 +1,290 @@
+"""The layout of a page that trains: Train and Stop, progress, and a tab for each figure.
+
+The scenario's own figures come first. A run adds its panels, which export as bare figures.
+"""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from core.assets import ASSETS
+from core.errors import InputError
+from core.learning.progress import Progress
+from core.learning.runs import ABANDONED, QUEUE, STOPPED, Run
+from core.scenario import Scenario
+from core.views import view_of
+from core.views.panel import Panel, Panels, framed
+from core.views.setting import stated
+
+from . import controls, details, presentation, view_settings
+from .chart import chart
+from .export import export_button
+from .figure_block import figure_block
+from .figures_page import Section
+from .share import share_button
+from .state import PageState
+from .text import plain
+
+_SECONDS_BETWEEN_UPDATES = 0.6
+_LONGEST_ABSENCE_SECONDS = 1800  # from the page, for a visitor who is still connected
+_PRESENTING = {"fill": '[data-testid="stMainBlockContainer"]', "large": True}
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    content: bytes
+    panels: Panels  # in place of the scenario's own figures
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trainer:
+    function: str  # named as `core/learning/progress.py` says
+    # A report's figures, given the page's current scenario. The first is shown as it grows. The
+    # last is shown when the result arrives.
+    panels: Callable[[Progress, Scenario], Panels]
+    # The parameters that decide a result, given the scenario and whether there is an upload.
+    setting: Callable[[Scenario, bool], Sequence[str]]
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    run: Run
+    upload: Upload | None
+
+
+@dataclass
+class _Session:
+    """Kept apart from the scenario, so that no slider, link or other page touches it."""
+
+    current: _Attempt | None = None
+    earlier: _Attempt | None = None  # the last result stays until there is a new one
+    tab: str | None = None  # None is the scenario's own figure
+    follows: bool = False  # whether the tab goes with the run, as it does until one is chosen
+    seen: float = field(default_factory=time.monotonic)
+
+
+@dataclass(frozen=True)
+class _Tab:
+    panel: Callable[[], Panel]
+    attempt: _Attempt | None = None
+
+
+def render(
+    page: str,
+    sidebar: Section,
+    trainer: Trainer,
+    upload: Callable[[PageState], Upload | None] = lambda state: None,
+    below: Section | None = None,
+) -> None:
+    state = PageState.open(page)
+    presenting = state.scenario.present
+    if presenting:
+        st.html(ASSETS / "present.css")
+    else:
+        with st.sidebar:
+            sidebar(state)
+            view_settings.render(state, with_figure_menu=False)
+    layout = _Layout(state, trainer, upload(state))
+    layout.heading()
+    # Only this part is drawn again while a run goes on.
+    every = _SECONDS_BETWEEN_UPDATES if layout.training else None
+    st.fragment(layout.body, run_every=every)()
+    if presenting:
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+            presentation.chosen_controls(state)
+        presentation.listen_for(presentation.EXIT_KEYS)
+    elif below:
+        below(state)
+
+
+def show_tasks(page: str) -> None:
+    """Goes back to the first figure, for example after an upload."""
+    session = _session(page)
+    session.tab, session.follows = None, False
+
+
+def shown_tab(page: str) -> str | None:
+    """The name of the panel on show, so that a sidebar can offer its controls."""
+    return _session(page).tab
+
+
+def _session(page: str) -> _Session:
+    session: _Session = st.session_state.setdefault(f"training {page}", _Session())
+    return session
+
+
+class _Layout:
+    def __init__(self, state: PageState, trainer: Trainer, upload: Upload | None) -> None:
+        self.state, self.trainer, self.upload = state, trainer, upload
+        self.session = _session(state.page)
+        self.drawn_for = self._outline()
+
+    @property
+    def training(self) -> bool:
+        return bool(self.session.current and self.session.current.run.active)
+
+    def heading(self) -> None:
+        state, tab = self.state, self._chosen(self._tabs())
+        row = st.container(
+            horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"
+        )
+        with row:
+            st.title(state.scenario.settings.question)
+            presentation.present_button(state)
+            share_button(state, "The link holds the setting, but no result." if tab else "")
+            source = framed(tab.panel().figure, state.scenario) if tab else state.scenario
+            export_button(state, source, "top")
+        state.show_messages()
+
+    def body(self) -> None:
+        self.session.seen = time.monotonic()
+        tabs = self._tabs()
+        tab = self._chosen(tabs)
+        if self._outline() != self.drawn_for:
+            self.state.touch()
+            st.rerun()
+        with st.container(horizontal=True, vertical_alignment="center", gap="small", key="tools"):
+            self._button()
+            self._tab_row(tabs)
+        with st.container(key="run-status"):
+            taken = self._status()
+        height = f"clamp(340px, 100vh - {255 + taken}px, 820px)"
+        scenario = self.state.scenario
+        layout = _PRESENTING if scenario.present else {}
+        if tab:
+            self._panel(tab, height, layout)
+        elif figure_block(self.state, height, True, not layout, **layout) and not layout:
+            details.table(view_of(scenario).rows(scenario))
+
+    def _outline(self) -> object:
+        """When this changes, so must the page outside the fragment."""
+        self._chosen(self._tabs())
+        return self.training, self.session.tab, self.state.scenario, list(self.state.problems)
+
+    def _tabs(self) -> dict[str, _Tab]:
+        own = self.upload.panels if self.upload else {}
+        tabs = {name: _Tab(panel) for name, panel in own.items()}
+        for attempt in (self.session.earlier, self.session.current):
+            if attempt and (report := attempt.run.latest):
+                panels = self.trainer.panels(report, self.state.scenario)
+                if attempt.run.finished:  # the earlier run may have had other figures
+                    tabs = {name: tab for name, tab in tabs.items() if name in own}
+                tabs |= {name: _Tab(panel, attempt) for name, panel in panels.items()}
+        return tabs
+
+    def _chosen(self, tabs: dict[str, _Tab]) -> _Tab | None:
+        session, current = self.session, self.session.current
+        if session.follows and current:
+            names = [name for name, tab in tabs.items() if tab.attempt is current]
+            session.tab = names[-1 if current.run.finished else 0] if names else None
+        if session.tab not in tabs:
+            session.tab = next(iter(tabs), None) if self.upload else None
+        return tabs[session.tab] if session.tab else None
+
+    def _button(self) -> None:
+        if self.training:
+            st.button("Stop", key=self.state.key("stop"), on_click=self._stop, width=90)
+        else:
+            key = self.state.key("train")
+            st.button("Train", type="primary", key=key, on_click=self._train, width=90)
+
+    def _train(self) -> None:
+        state, session = self.state, self.session
+        if self.training:  # a double click
+            return
+        context = get_script_run_ctx()
+        followed = partial(_is_followed, session, context.session_id if context else "")
+        content = self.upload.content if self.upload else None
+        try:
+            run = QUEUE.submit(self.trainer.function, state.scenario, content, followed)
+        except InputError as error:
+            state.refuse(str(error), "Nothing was started.")
+            return
+        if session.current and session.current.run.finished:
+            session.earlier = session.current
+        session.current, session.follows = _Attempt(run, self.upload), True
+        state.change(xrange=None, yrange=None)
+
+    def _stop(self) -> None:
+        self.state.touch()
+        if self.session.current:
+            self.session.current.run.stop()
+
+    def _tab_row(self, tabs: dict[str, _Tab]) -> None:
+        state, session = self.state, self.session
+        own = {} if self.upload else state.scenario.options("figure")
+        labels = {**own, **{name: name for name in tabs}}
+
+        def choose(name: str) -> None:
+            session.tab, session.follows = None if name in own else name, False
+            state.change(xrange=None, yrange=None, **({"figure": name} if name in own else {}))
+
+        st.pills(
+            "Figure",
+            list(labels),
+            format_func=labels.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+            **controls.bind(state, "figure", session.tab or state.scenario.figure, choose),
+        )
+
+    def _status(self) -> int:
+        """Gives the height that it took, in pixels."""
+        if not self.session.current or (run := self.session.current.run).finished:
+            return 0
+        if run.problem:
+            (st.info if run.problem in (STOPPED, ABANDONED) else st.error)(plain(run.problem))
+            return 66
+        if report := run.latest:
+            share = min(max(report.share, 0.0), 1.0)
+            st.progress(share, f"{share:.0%}: {plain(report.stage)}")
+        elif place := QUEUE.place(run):
+            st.progress(0.0, f"Other runs are training. Yours is number {place} in the queue.")
+        else:
+            st.progress(0.0, "Starting")
+        return 50
+
+    def _panel(self, tab: _Tab, height: str, layout: dict[str, object]) -> None:
+        panel, scenario = tab.panel(), self.state.scenario
+        notes = [*self._changes(tab.attempt), *(() if layout else panel.notes)]
+        taken = sum(20 * (1 + len(text) // 135) for text in notes) + 24 * bool(notes)
+        with st.container(key="figure-run", gap="xsmall"):
+            height = f"max(320px, {height} - {taken}px)"
+            chart(self.state, framed(panel.figure, scenario), "run", height, **layout)
+            if not layout or "caption" in scenario.controls:
+                st.container(key="answer-run").markdown(plain(panel.reading))
+            if notes:
+                st.container(key="notes-run").info("  \n".join(map(plain, notes)))
+        if not layout:
+            details.table([{plain(k): plain(v) for k, v in row.items()} for row in panel.rows])
+            if attempt := tab.attempt:
+                st.container(key="run-setting").caption(plain(self._origin(attempt)))
+
+    def _origin(self, attempt: _Attempt) -> str:
+        scenario, upload = attempt.run.scenario, attempt.upload
+        setting = stated(scenario, self.trainer.setting(scenario, bool(upload)))
+        return f"From a run{f' on {upload.name}' if upload else ''} with {setting}."
+
+    def _changes(self, attempt: _Attempt | None) -> list[str]:
+        if not attempt:
+            return []
+        then, now = attempt.run.scenario, self.state.scenario
+        names = self.trainer.setting(then, bool(attempt.upload))
+        changed = [stated(then, [name]) for name in names if then[name] != now[name]]
+        contents = [upload and upload.content for upload in (attempt.upload, self.upload)]
+        if contents[0] != contents[1]:
+            changed.insert(0, attempt.upload.name if attempt.upload else "no table")
+        if not changed:
+            return []
+        return [f"This run had {', '.join(changed)}. Train again for the current setting."]
+
+
+def _is_followed(session: _Session, id: str) -> bool:
+    connected = not runtime.exists() or runtime.get_instance().is_active_session(id)
+    return connected and time.monotonic() - session.seen < _LONGEST_ABSENCE_SECONDS
