@@ -5,7 +5,9 @@ export default function ({ data }) {
     if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("[role=dialog]")) return;
     const { target, key } = event;
     const isSlider = target.matches("[type=range], [role=slider], [role=radio]");
-    const isTyping = !isSlider && target.matches("input, textarea, [role=option]");
+    // A menu keeps the focus after a choice, and would take the clicker's keys for a search.
+    const isClosedMenu = target.matches("[role=combobox]:not([aria-expanded=true])");
+    const isTyping = !isSlider && !isClosedMenu && target.matches("input, textarea, [role=option]");
     if (isTyping || (isSlider && key.startsWith("Arrow"))) return;
     if (key === "f") {
       if (document.fullscreenElement) document.exitFullscreen();

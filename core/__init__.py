@@ -2,6 +2,7 @@
 
 from .bounds.binary_kl import binary_kl, kl_inverse
 from .bounds.catalogue import BOUNDS
+from .bounds.own import add_bound
 from .errors import InputError
 from .exports import save_figure
 from .figures.plotly_renderer import to_plotly
@@ -14,6 +15,7 @@ __all__ = [
     "BOUNDS",
     "InputError",
     "Scenario",
+    "add_bound",
     "binary_kl",
     "figure",
     "kl_inverse",

@@ -1,6 +1,6 @@
 """How often each bound fails, over training sets drawn from the environment."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,14 +8,18 @@ import numpy as np
 from scipy import special
 
 from .arrays import Floats
+from .bernoulli.information import Point
 from .bernoulli.simulation import Draws, simulate
 from .bounds.catalogue import BOUNDS
 from .evaluation import bernoulli_points, evaluate
+from .memo import memo
+from .needs import point_jobs
 from .scenario import Scenario
+from .workload import Job
 
 CONFIDENCE = 0.95
 # A tie that rounding breaks is no violation.
-_ROUNDING = 1e-12
+ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
@@ -41,12 +45,12 @@ class Coverage:
     bounds: Mapping[str, Floats]  # those that apply
 
     def rate(self, claimed: Floats) -> Rate:
-        return Rate(int(np.sum(self.draws.true_loss > claimed + _ROUNDING)), claimed.size)
+        return Rate(int(np.sum(self.draws.true_loss > claimed + ROUNDING)), claimed.size)
 
 
+@memo(size=16)
 def coverage(scenario: Scenario) -> Coverage:
-    [point] = bernoulli_points(scenario)
-    draws = simulate(point, scenario.prior, scenario.concentration, scenario.draws, scenario.seed)
+    draws = simulate(*_simulated(scenario))
     expected = evaluate(scenario)
     shared: dict[str, Any] = {
         name: np.broadcast_to(value, scenario.draws)
@@ -69,3 +73,17 @@ def coverage(scenario: Scenario) -> Coverage:
     return Coverage(
         draws, {id: values for id, values in bounds.items() if not np.isnan(values).all()}
     )
+
+
+def coverage_jobs(scenario: Scenario) -> Iterator[Job]:
+    yield from point_jobs(scenario)
+    yield Job(simulate, _simulation_seconds, _simulated(scenario))
+
+
+def _simulated(scenario: Scenario) -> tuple[Point, str, float, int, int]:
+    [point] = bernoulli_points(scenario)
+    return point, scenario.prior, scenario.concentration, scenario.draws, scenario.seed
+
+
+def _simulation_seconds(point: Point, prior: str, _: float, draws: int, seed: int) -> float:
+    return draws * (1e-7 * point.m + 4e-7 * min(point.n, point.m) * (prior == "learned"))

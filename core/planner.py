@@ -13,6 +13,7 @@ from .bounds.bound import Bound
 from .bounds.catalogue import BOUNDS
 from .bounds.quantities import Parts
 from .evaluation import evaluate
+from .memo import memo
 from .scenario import Scenario
 from .wording import number
 
@@ -30,6 +31,14 @@ class Plan:
     exhaustive: bool
 
 
+@dataclass(frozen=True)
+class Split:
+    id: str
+    n: int
+    m: int
+    value: float
+
+
 def is_exhaustive(scenario: Scenario, bound: Bound) -> bool:
     """Closed forms are quick enough to try everywhere."""
     return scenario.thorough or (scenario.prior == "uniform" and not bound.needs_environment)
@@ -43,6 +52,7 @@ def candidates(scenario: Scenario, bound: Bound) -> Floats:
     return np.asarray(values[values % 10 ** np.maximum(np.floor(np.log10(values)) - 1, 0) == 0])
 
 
+@memo(size=64)
 def plans(scenario: Scenario) -> list[Plan]:
     found = []
     bounds = [BOUNDS[id] for id in scenario.bounds]
@@ -61,19 +71,33 @@ def plans(scenario: Scenario) -> list[Plan]:
     )
 
 
-def splits(scenario: Scenario) -> tuple[Floats, Floats]:
+def splits(scenario: Scenario) -> dict[str, Floats]:
     """Each (n, m) within the budget and the limits to which no task or sample can be added."""
     ms = np.arange(min(scenario.budget, scenario.number("m").high), 0, -1.0)
     ns, first = np.unique(
         np.minimum(scenario.budget // ms, scenario.number("n").high), return_index=True
     )
-    return ns, ms[first]
+    return {"n": ns, "m": ms[first]}
+
+
+def best_splits(scenario: Scenario) -> tuple[Split, list[Split]]:
+    """The truth's, and then those of the bounds that apply, from the lowest up."""
+    sizes = splits(scenario)
+    results = evaluate(scenario, **sizes)
+
+    def best(id: str, parts: Parts) -> Split:
+        at = np.nanargmin(parts.total)
+        return Split(id, int(sizes["n"][at]), int(sizes["m"][at]), float(parts.total[at]))
+
+    assert results.truth
+    found = [best(id, p) for id, p in results.bounds.items() if not np.isnan(p.total).all()]
+    return best("true_loss", results.truth), sorted(found, key=lambda split: split.value)
 
 
 def _plan(scenario: Scenario, bound: Bound, tried: Floats, parts: Parts) -> Plan:
     exhaustive, reached = is_exhaustive(scenario, bound), parts.total <= scenario.target
     if np.isnan(parts.total).all():
-        return Plan(bound, None, math.nan, "its conditions fail here", False, exhaustive)
+        return Plan(bound, None, math.nan, "its conditions, which fail here", False, exhaustive)
     if not reached.any():
         best = int(np.nanargmin(parts.total))
         return Plan(

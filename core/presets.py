@@ -28,6 +28,10 @@ class Preset:
 PRESETS = {id: Preset(**entry) for id, entry in json.loads(asset_text("presets.json")).items()}
 
 
+# The information bounds are below the true loss whenever the one training task is the rare one.
+FAILING_ON_SOME_DRAWS = {"probs": (0.9, 0.1), "means": (0, 1), "n": 1, "alpha": 0}
+
+
 def matching_preset(scenario: Scenario) -> str | None:
     """The most particular preset that the scenario fits."""
     fitting = [id for id, preset in PRESETS.items() if preset.matches(scenario)]

@@ -105,7 +105,7 @@ class Scenario(Declarations):
     def highest(self, name: str) -> float:
         """A χ is at most the number of things that can depend on each other."""
         limits = {"chi_tasks": self.n, "chi_samples": self.n * self.m}
-        return limits.get(name, self.number(name).high)
+        return limits[name] if name in limits else self.number(name).high
 
     @property
     def settings(self) -> Page:
@@ -169,6 +169,9 @@ def parameters_of(page: str) -> Mapping[str, Parameter[Any]]:
 
     sliders = {name: declared(name).caption for name in settings.swept}
     others = {id: text for id, text, need in _OTHER_CONTROLS if need in settings.parameters}
+    for kind in map(declared, settings.of_figures):
+        if isinstance(kind, Number | Choice):
+            others[kind.name] = kind.caption if isinstance(kind, Number) else kind.label
     usual: dict[str, dict[str, Any]] = {
         "figure": {"options": settings.figures, "default": next(iter(settings.figures), "")},
         "ghosts": {"page": page},

@@ -29,6 +29,11 @@ def exact(value: float) -> str:
     return number(value, 12)
 
 
+def signed(value: float) -> str:
+    """To two decimals, with a real minus sign."""
+    return DASH if math.isnan(value) else f"{value:z.2f}".replace("-", "−")
+
+
 def latex_number(value: float, digits: int = 4) -> str:
     if math.isinf(value):
         return r"\infty"

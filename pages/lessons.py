@@ -109,11 +109,11 @@ def _words(state: LessonState) -> None:
     work = Workload.of(job for point in step.quoted_points for job in point_jobs(point))
     if not computed(state, work, "texts", "It is for the numbers in this step's text."):
         return
-    st.markdown(plain(filled(step.text, step.scenario)))
-    st.markdown(f"**Predict.** {plain(filled(step.question, step.scenario))}")
+    st.markdown(_shown(filled(step.text, step.scenario)))
+    st.markdown(f"**Predict.** {_shown(filled(step.question, step.scenario))}")
     with st.container(key="lesson-answer"):
         if state.answered:
-            st.success(plain(filled(step.answer, step.scenario)))
+            st.success(_shown(filled(step.answer, step.scenario)))
     st.button(
         "Hide the answer" if state.answered else "Show the answer",
         key="show-answer",
@@ -121,3 +121,7 @@ def _words(state: LessonState) -> None:
         help="Keys: ← and → change the step, and A shows the answer.",
         on_click=lambda: state.go(state.id, state.place, not state.answered),
     )
+
+
+def _shown(text: str) -> str:
+    return plain(text.replace(" = ", "\u00a0=\u00a0"))  # so that no line ends inside an equation

@@ -1,12 +1,65 @@
-"""`/regimes`."""
+"""`/regimes`: which bound wins where, and how much data it needs."""
 
-from .common import figures_page
-from .common.state import PageState
+import streamlit as st
+
+from .common import controls, details, environment, figures_page
+from .common.state import PageState, open_on_compare
+
+_MAPS = ("winners", "ratio")
 
 
 def render() -> None:
-    figures_page.render("regimes", _sidebar)
+    figures_page.render("regimes", _sidebar, _tools, _below, opensCells=True)
 
 
 def _sidebar(state: PageState) -> None:
-    pass
+    scenario = state.scenario
+    if scenario.figure in _MAPS:
+        for column, name in zip(st.columns(2), ("map_x", "map_y"), strict=True):
+            with column:
+                _axis_menu(state, name)
+        with controls.folded(state, "The map's cells and ranges", "map") as section:
+            if section.open:
+                controls.slider(state, "cells")
+                controls.text_box(state, "xrange")
+                controls.text_box(state, "yrange")
+    elif scenario.figure == "planner":
+        controls.switch(state, "vary", labelled=False)
+        controls.slider(state, "target")
+        if scenario.guarantee != "probability" or scenario.prior != "uniform":
+            controls.toggle(state, "thorough")
+    else:
+        controls.slider(state, "budget")
+    unused = {"budget": ("n", "m"), "ratio": ("bounds",)}
+    environment.setting_controls(state, without=unused.get(scenario.figure, ()))
+
+
+def _axis_menu(state: PageState, name: str) -> None:
+    scenario = state.scenario
+    other = "map_y" if name == "map_x" else "map_x"
+
+    def choose(new: str) -> None:  # choosing the other axis's parameter swaps the two
+        swapped = {other: scenario[name]} if new == scenario[other] else {}
+        state.change(**{name: new}, **swapped)
+
+    st.selectbox(
+        scenario.parameters[name].label,
+        list(scenario.options(name)),
+        format_func=lambda id: scenario.number(id).symbol,
+        **controls.bind(state, name, scenario[name], choose),
+    )
+
+
+def _tools(state: PageState) -> None:
+    if state.scenario.figure == "ratio":
+        controls.menu(state, "bound", compact=True)
+    else:
+        controls.menu(state, "guarantee", compact=True)
+
+
+def _below(state: PageState) -> None:
+    if state.scenario.figure in _MAPS:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Open the dot on Compare", on_click=open_on_compare, args=(state,))
+            st.caption("A click on any cell opens that point there.", width="content")
+    details.notation(state)

@@ -82,7 +82,7 @@ class Chart {
       if (cramped[axis] && spec.layout[axis].tickvals?.length > ticks.tickvals.length) Object.assign(spec.layout[axis], ticks);
     }
     fitWritings(spec);
-    drawLabels(this.labels, takeLabels(spec), spec.layout);
+    drawLabels(this.labels, takeLabels(spec, this.narrow), spec.layout);
     // Markers and hover boxes would keep the old values, so they are off during a drag.
     this.root.classList.toggle("mb-moving", dragging);
     this.root.classList.toggle("mb-points", spec.data.some(({ mode }) => mode === "markers"));

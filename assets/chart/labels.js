@@ -39,12 +39,14 @@ function nearestIncreasing(values) {
 
 /** Takes the curves' labels out of a spec, and leaves room for them. Plotly's own annotations
  * are too slow to move during a drag. */
-function takeLabels({ data, layout }) {
+function takeLabels({ data, layout }, narrow) {
   const isLabel = ({ name }) => name?.startsWith("label:");
   const ids = (layout.annotations ?? []).filter(isLabel).map(({ name }) => name.slice(6));
   const traces = data.filter(({ uid, visible }) => ids.includes(uid) && visible !== false);
   if (!ids.length) return [];
   layout.annotations = layout.annotations.filter((note) => !isLabel(note));
+  // The legend's headings say what the bracket did.
+  if (narrow) for (const trace of traces) trace.name = trace.name.replace(/ \((what-if|hindsight|if independent)\)/, "*");
   RULER.font = `600 ${layout.font.size}px ${layout.font.family}`;
   const widths = traces.map(({ name }) => RULER.measureText(`${name} ↑`).width);
   layout.margin.r = Math.ceil(Math.max(0, ...widths) + 1.3 * layout.font.size);

@@ -14,6 +14,8 @@ class LiveSlider {
       this.playing = false;
       this.moveTo(this.input.valueAsNumber);
     };
+    // A button elsewhere, such as Pin, must act on the frame that is on screen.
+    addEventListener("pointerdown", ({ target }) => this.isPlaying && !this.root.contains(target) && this.release(), true);
     this.input.onpointerdown = () => (this.held = true);
     // A drag that ends where it began fires no change, so the pointer's release counts instead.
     this.input.onchange = () => this.held || this.release();

@@ -21,8 +21,8 @@ def catoni(x: Inputs) -> Parts:
 def catoni_tuned(x: Inputs) -> Parts:
     """`catoni` at the C1 and C2 that minimise it. C2 is infinite at a training loss of 0."""
     task_cost, environment_cost = _catoni_costs(x)
-    within, best_c2 = _best_catoni_level(x.train_loss, task_cost)
-    across, best_c1 = _best_catoni_level(within, environment_cost)
+    within, best_c2 = best_catoni_level(x.train_loss, task_cost)
+    across, best_c1 = best_catoni_level(within, environment_cost)
     steps = {"best_c1": best_c1, "best_c2": best_c2, "task_cost": task_cost}
     return _two_levels(x, within, across, steps | {"environment_cost": environment_cost})
 
@@ -107,7 +107,7 @@ def _catoni_level(loss: Floats, cost: Floats, c: Floats) -> Floats:
     return _catoni_factor(c) * loss + c / (c - 1) * cost
 
 
-def _best_catoni_level(loss: Floats, cost: Floats) -> tuple[Floats, Floats]:
+def best_catoni_level(loss: Floats, cost: Floats) -> tuple[Floats, Floats]:
     """The least `_catoni_level`, loss·C, and its C, which solves C − 1 − ln C = cost/loss."""
     finite = loss > cost * 1e-200
     ratio = cost / np.where(finite, loss, cost)

@@ -5,7 +5,7 @@ import sys
 from functools import partial
 
 from ..bounds.catalogue import BOUNDS
-from ..page_settings import APPEARANCE
+from ..page_settings import APPEARANCE, PAGES
 from ..scenario import Scenario, parameters_of
 from ..tables import table
 from ..views.promises import Promise, promise
@@ -22,7 +22,8 @@ def add_commands(commands: Commands) -> None:
     for name, flags_of, page, summary in _COMMANDS:
         parser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         parameters = parameters_of(flags_of).values()
-        add_flags(parser, (kind for kind in parameters if kind.name not in APPEARANCE))
+        unused = APPEARANCE + PAGES[flags_of].of_figures
+        add_flags(parser, (kind for kind in parameters if kind.name not in unused))
         add_parts_flag(parser)
         parser.set_defaults(run=partial(_print_table, page=page))
 

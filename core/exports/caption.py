@@ -1,10 +1,17 @@
 """A figure's caption, which states every parameter."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
 from ..bounds.bound import Bound
 from ..bounds.catalogue import BOUNDS
 from ..evaluation import current_value
+from ..figures.axes import within
+from ..figures.description import Figure, LineChart
 from ..scenario import Scenario
-from ..views import bounds_shown, view_of
+from ..views import bounds_shown, figure, view_of
+from ..views.captions import coincidences
 from ..views.promises import Promise, promise
 from ..views.setting import differences, setting_names, stated
 from ..wording import listed, number
@@ -20,14 +27,14 @@ _PROMISES = {
 
 def caption(scenario: Scenario) -> str:
     view = view_of(scenario)
-    bounds = [BOUNDS[id] for id in bounds_shown(scenario)]
+    bounds = [BOUNDS[id] for id in bounds_shown(scenario) if view.guaranteed]
     sentences = [
         view.subject(scenario),
         *_promises(scenario, bounds, view.sweeps),
         parameters(scenario),
     ]
     if view.sweeps:
-        sentences.append("The vertical line marks that point.")
+        sentences += _marks(figure(scenario))
         for place, ghost in enumerate(scenario.ghosts, 1):
             which = f" ({place}, strongest first)" if len(scenario.ghosts) > 1 else ""
             changed = stated(ghost, differences(ghost, scenario)) or "the same parameters"
@@ -36,15 +43,33 @@ def caption(scenario: Scenario) -> str:
 
 
 def parameters(scenario: Scenario) -> str:
-    names = view_of(scenario).stated or setting_names(scenario)
+    chosen = view_of(scenario).stated
+    names: Sequence[str] = (chosen(scenario) if callable(chosen) else chosen) or setting_names(
+        scenario
+    )
     names = [name for name in names if name != "concentration" or scenario.prior == "learned"]
-    text = f"Parameters: {stated(scenario, names)}."
+    text = f"Parameters: {stated(scenario, names, explained=True)}."
     computed = [
         f"{scenario.number(name).symbol} = {number(current_value(scenario, name))}"
         for name in ("kl_env", "kl_task")
         if name in names and scenario[name] is None
     ]
     return f"{text} At this point {listed(computed)} nats." if computed else text
+
+
+def _marks(chart: Figure) -> list[str]:
+    """Only those that the zoom leaves in sight."""
+    if not isinstance(chart, LineChart):
+        return []
+    ruled = chart.rule and np.isfinite(within(chart.x, np.array(chart.rule.x)))
+    shaded = chart.region and np.any(chart.region.y < chart.y.range[1])
+    whose = "Bounds in full colour" if chart.ghosts else "Bounds"
+    found = (
+        "The vertical line marks that point." if ruled else "",
+        f"{whose} are vacuous in the shaded region." if shaded else "",
+        coincidences(chart),
+    )
+    return [text for text in found if text]
 
 
 def _titled(scenario: Scenario, text: str) -> str:

@@ -35,6 +35,22 @@ def roomy_range(values: Floats, log: bool) -> tuple[float, float]:
     return _round_outwards(low / 1.12, up=False), _round_outwards(high * 1.08, up=True)
 
 
+def fitted_axis(
+    label: str,
+    values: Floats,
+    scale: str,
+    usually_log: bool,
+    zoom: tuple[float, float] | None,
+    roomy: bool,
+) -> Axis:
+    """Around the values, unless the user has chosen a `scale` or a `zoom`."""
+    log = usually_log if scale == "auto" else scale == "log"
+    whole = (roomy_range if roomy else tight_range)(values, log)
+    if zoom and log and zoom[0] <= 0:  # a log axis has no such start, so keep only the end
+        zoom = (min(whole[0], zoom[1] / 10), zoom[1]) if zoom[1] > 0 else None
+    return Axis(label, zoom or whole, log)
+
+
 def fraction(axis: Axis, values: Floats) -> Floats:
     """Where values fall along the axis: 0 at its start and 1 at its end."""
     ends, values = np.array(axis.range), drawable(values, axis.log)

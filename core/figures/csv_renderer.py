@@ -43,8 +43,8 @@ def _columns(figure: Figure) -> dict[str, Iterable[float | str]]:
                 **_bands(lines),
             }
         case LineChart():
-            # A gap must not pass for a loss under the same heading.
-            ending = "_gap" if figure.y.name == "gap" else ""
+            # A gap or a term must not pass for a loss under the same heading.
+            ending = f"_{figure.y.name}" if figure.y.name.endswith(("gap", "level", "nats")) else ""
             lines = (*figure.lines, *figure.ghosts)
             heights = {line.id.removesuffix(ending) + ending: line.y for line in lines}
             for line in lines:

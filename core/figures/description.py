@@ -190,8 +190,13 @@ class CellMap(Chart):
     values: Floats
     kinds: Integers | None = None
     colours: Axis | None = None
-    vacuous: Booleans  # these cells are veiled, behind a line
+    vacuous: Booleans  # these cells lie behind a line
     marks: tuple[Mark, ...] = ()
+
+    @property
+    def veiled(self) -> Booleans:
+        """None beside a colour bar, where a paler cell would read as another value."""
+        return self.vacuous & (self.colours is None)
 
 
 @dataclass(frozen=True, kw_only=True)

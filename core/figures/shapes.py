@@ -13,7 +13,8 @@ from .style import INK, Style
 
 @dataclass(frozen=True)
 class Outline:
-    """A line through the points, which NaN breaks. With a `fill`, it is one closed polygon."""
+    """A line through the points, which NaN breaks. With a `fill`, it is one closed polygon,
+    or several, each closed by its first point and followed by NaN."""
 
     x: Floats
     y: Floats

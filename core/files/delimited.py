@@ -21,11 +21,15 @@ _MARKS = {
 
 def text_grids(content: bytes) -> list[Grid]:
     """One per separator. The header decides between them, which decimal commas cannot mislead."""
-    # DOS programs end a file with Ctrl-Z.
-    text = _decoded(content).replace("\ufeff", "").rstrip("\x1a")
+    text = decoded_text(content)
     if text.count("\0") > _STRAY_NULS:
         raise InputError("The file is not a table. Save it as CSV, TSV or xlsx.")
     return [Grid(partial(_rows, text, mark), separator=mark) for mark in _SEPARATORS]
+
+
+def decoded_text(content: bytes) -> str:
+    # DOS programs end a file with Ctrl-Z.
+    return _decoded(content).replace("\ufeff", "").rstrip("\x1a")
 
 
 def _decoded(content: bytes) -> str:

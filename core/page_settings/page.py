@@ -30,6 +30,8 @@ class Page:
     route: str
     parameters: tuple[str, ...]
     swept: tuple[str, ...]  # the sliders that can be swept, dragged or presented with
+    # Parameters of some figures alone. They can be presented with, but change no table of bounds.
+    of_figures: tuple[str, ...] = ()
     figures: Mapping[str, str]  # id to name; the first is the default
     overrides: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     # Raises InputError for values that are each allowed, but not together.

@@ -18,7 +18,11 @@ _AXES = {name: getattr(CommonParameters, name).caption for name in _MAPPED}
 class Parameters:
     guarantee = Choice(
         default="probability",
-        options={"probability": "With probability 1 − δ", "average": "On average", "both": "Both"},
+        options={
+            "probability": "With probability 1 − δ",
+            "average": "On average",
+            "both": "Both kinds",
+        },
         label="Bounds that hold",
         help="Which of the chosen bounds compete. The two kinds promise different things.",
     )

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from itertools import combinations
 
 import numpy as np
 
@@ -26,7 +27,7 @@ _INFORMATION_BOUNDS = ("cmi", "mi", "itmi")
 def answer(scenario: Scenario) -> str:
     """The line under the main figure."""
     ranked = ranking(scenario)
-    opening = f"At n = {exact(scenario.n)} and m = {exact(scenario.m)}"
+    opening = at_this_point(scenario)
     if truth := ranked.truth:
         loss, gap = number(truth.value), number(truth.gap, 3)
         sentences = [f"{opening} the true loss is {loss} and the true gap {gap}."]
@@ -76,6 +77,10 @@ def notes(scenario: Scenario, chart: LineChart) -> list[str]:
     return [note for note in found if note]
 
 
+def at_this_point(scenario: Scenario) -> str:
+    return f"At n = {exact(scenario.n)} and m = {exact(scenario.m)}"
+
+
 def against(scenario: Scenario) -> str:
     swept = scenario.number(scenario.x_sweep.name)
     return f"against {swept.symbol} ({swept.label})"
@@ -104,6 +109,15 @@ def _tightest(group: list[Standing]) -> str:
     text = f"{listed(tied)} at {number(best.split.value)}"
     times = "" if math.isnan(best.ratio) else f", {number(best.ratio, 3)} × the true gap"
     return f"{text} (gap {number(best.split.gap, 3)}{times})"
+
+
+def coincidences(chart: LineChart) -> str:
+    hidden = [
+        f"{later.label} lies exactly on {line.label}."
+        for line, later in combinations(chart.lines, 2)
+        if line.y.any() and np.allclose(line.y, later.y, rtol=1e-9, atol=0)
+    ]
+    return " ".join(hidden[:3])
 
 
 def _what_if(scenario: Scenario) -> str:

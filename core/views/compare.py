@@ -20,8 +20,7 @@ CURVES = View(
     draw=curves,
     reading=captions.answer,
     subject=lambda scenario: (
-        f"{_bounds_on(scenario, scenario.show == 'gap')}, {captions.against(scenario)}. "
-        "Bounds in a shaded region are vacuous."
+        f"{_bounds_on(scenario, scenario.show == 'gap')}, {captions.against(scenario)}."
     ),
     notes=captions.notes,
     rows=ranked_rows,

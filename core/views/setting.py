@@ -9,8 +9,12 @@ from ..wording import exact, number
 from .promises import KL_VALUES
 
 
-def stated(scenario: Scenario, names: Iterable[str]) -> str:
-    return ", ".join(_stated(scenario, name) for name in names)
+def stated(scenario: Scenario, names: Iterable[str], explained: bool = False) -> str:
+    def meaning(name: str) -> str:
+        kind = scenario.parameters[name]
+        return f" ({kind.label})" if explained and isinstance(kind, Number) else ""
+
+    return ", ".join(_stated(scenario, name) + meaning(name) for name in names)
 
 
 def setting_names(scenario: Scenario) -> list[str]:
@@ -57,5 +61,5 @@ def _stated(scenario: Scenario, name: str) -> str:
     if value is None:
         return f"{symbol} computed from the prior"
     unit = f" {parameter.unit}".rstrip()
-    by_hand = " (what-if)" if name in KL_VALUES and scenario.settings.has_environment else ""
+    by_hand = " as a what-if" if name in KL_VALUES and scenario.settings.has_environment else ""
     return f"{symbol} = {exact(value)}{unit}{by_hand}"

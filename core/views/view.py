@@ -23,7 +23,8 @@ class View:
     rows: Callable[[Scenario], Rows] = lambda scenario: []  # shown below it, and as LaTeX
     needs: Callable[[Scenario], Iterable[Job]] = lambda scenario: ()  # its slow, cached terms
     # The parameters that its caption states. None stands for all of the setting.
-    stated: tuple[str, ...] | None = None
+    stated: tuple[str, ...] | Callable[[Scenario], tuple[str, ...]] | None = None
     # The catalogue's bounds in it, where its lines or rows do not carry their ids.
     bounds: Callable[[Scenario], Iterable[str]] | None = None
+    guaranteed: bool = True  # whether its caption says what those bounds promise
     sweeps: bool = False  # whether it follows `sweep`, `ghosts` and `drag`

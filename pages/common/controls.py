@@ -92,13 +92,16 @@ def switch(state: PageState, name: str, labelled: bool = True) -> None:
     )
 
 
-def menu(state: PageState, name: str) -> None:
+def menu(state: PageState, name: str, compact: bool = False) -> None:
+    """A compact one, for a toolbar, has no label above it."""
     parameter, options = state.scenario.parameters[name], state.scenario.options(name)
     st.selectbox(
         parameter.label,
         options=list(options),
         format_func=options.__getitem__,
         help=parameter.help,
+        label_visibility="collapsed" if compact else "visible",
+        width=60 + 8 * max(map(len, options.values())) if compact else "stretch",
         **_bind_parameter(state, name, state.scenario[name]),
     )
 

@@ -20,7 +20,10 @@ _HEADINGS = {
 
 
 def render(page: str, sidebar: Section, own_sections: Sequence[Section] = ()) -> None:
-    state = PageState.open(page)
+    show(PageState.open(page), sidebar, own_sections)
+
+
+def show(state: PageState, sidebar: Section, own_sections: Sequence[Section] = ()) -> None:
     scenario = state.scenario
     if scenario.present:
         presentation.render(state)

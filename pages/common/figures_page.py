@@ -44,13 +44,13 @@ def render(
     height = f"clamp(380px, 100vh - {295 if view.sweeps else 255}px, 820px)"
     if figure_block(state, height, True, True, **layout):
         details.table(view.rows(scenario))
-    if below:
-        below(state)
+        if below:
+            below(state)
 
 
-def heading(state: PageState) -> None:
+def heading(state: PageState, question: str = "") -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
-        st.title(state.scenario.settings.question)
+        st.title(question or state.scenario.settings.question)
         presentation.present_button(state)
         share_button(state)
         export_button(state, state.scenario, "top")

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from core.assets import ASSETS, asset_text
+from core.parameters import Choice
 from core.views import view_of
 
 from . import controls, environment
@@ -67,6 +68,8 @@ def chosen_controls(state: PageState) -> None:
             controls.sweep_menu(state)
         elif name in ("prior", "show"):
             controls.switch(state, name, labelled=name == "prior")
+        elif isinstance(state.scenario.parameters.get(name), Choice):
+            controls.menu(state, name)
         elif name not in ("bounds", "caption", state.scenario.drag):  # those come with the figure
             controls.slider(state, name)
 

@@ -19,8 +19,8 @@ _SHOWN = "page shown"
 _SHARED_VALUES = "shared setting"
 # A zoom means nothing on an axis that now measures something else.
 _ZOOM_DEPENDS_ON = {
-    "xrange": ("figure", "sweep", "xscale", "quantity"),
-    "yrange": ("figure", "sweep", "yscale", "quantity", "show"),
+    "xrange": ("figure", "sweep", "xscale", "quantity", "map_x"),
+    "yrange": ("figure", "sweep", "yscale", "quantity", "show", "map_y"),
 }
 
 

@@ -152,7 +152,8 @@ def test_the_caption_states_every_parameter():
     )
     caption = text_of(scenario, "txt")
     stated = (
-        "n = 20|m = 10|δ = 0.002|C₁ = 1.7|C₂ = 3|α = 0.3|learned prior|c = 4|K = 6 nats (what-if)"
+        "n = 20|m = 10|δ = 0.002|C₁ = 1.7|C₂ = 3|α = 0.3|learned prior|c = 4|K = 6 nats as a "
+        "what-if (environment-level KL)"
     )
     for wanted in (
         *stated.split("|"),

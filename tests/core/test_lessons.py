@@ -77,8 +77,8 @@ CLAIMS = {
     ],
     ("rates", 3): lambda v, step: [
         (v("train_loss"), v("m")) == (0, 10),
-        *(about(falls(v, f"{id}.task", "m=1000"), 100) for id in ("catoni", "kl")),
-        *(about(falls(v, f"{id}.task", "m=1000"), 10) for id in ("pentina", "rothfuss")),
+        *(about(falls(v, f"{id}.gap", "m=1000"), 100) for id in ("catoni", "kl")),
+        *(about(falls(v, f"{id}.gap", "m=1000"), 10) for id in ("pentina", "rothfuss")),
     ],
     ("rates", 4): lambda v, step: [
         about(v("kl.gap @ train_loss=0.1") / v("kl.gap @ train_loss=0.1; m=40000"), 2),

@@ -1,5 +1,7 @@
 """Curves, with their labels and the shaded region."""
 
+import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,9 +19,11 @@ from .parts import draw_rule, stroke
 from .sheet import Sheet
 
 _LABEL_SPACING = 1.12  # in ems
+_BRACKET = re.compile(r" \(([^()]{7,})\)")
 
 
 def line_chart(sheet: Sheet, chart: LineChart) -> None:
+    chart = _with_footnotes(sheet, chart)
     em, texts = sheet.em, [label.text for label in place_labels(chart, 0)]
     right = 3.2 * em + sheet.measure(*texts) if texts else 1.5 * em
     axes = sheet.plot(chart.x, chart.y, right, 1.4 * em, rows=max(4, _LABEL_SPACING * len(texts)))
@@ -45,6 +49,20 @@ def line_chart(sheet: Sheet, chart: LineChart) -> None:
         axes.text(
             text, up, label.text, color=colour, va="center_baseline", transform=axes.transAxes
         )
+
+
+def _with_footnotes(sheet: Sheet, chart: LineChart) -> LineChart:
+    """Where labels would squeeze the plot, their bracketed warnings go below it."""
+    found = (_BRACKET.search(line.label) for line in chart.lines)
+    signs = dict(zip(dict.fromkeys(match[1] for match in found if match), "*†‡", strict=False))
+    if not signs or sheet.measure(*(line.label for line in chart.lines)) < 0.27 * sheet.width:
+        return chart
+    sheet.footnote("   ".join(f"{sign} {words}" for words, sign in signs.items()))
+
+    def shorter(line: Line) -> Line:
+        return replace(line, label=_BRACKET.sub(lambda m: signs.get(m[1], m[0]), line.label))
+
+    return replace(chart, lines=tuple(map(shorter, chart.lines)))
 
 
 def _line(axes: Axes, chart: LineChart, line: Line, em: float) -> None:

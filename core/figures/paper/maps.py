@@ -37,7 +37,7 @@ def cell_map(sheet: Sheet, chart: CellMap) -> None:
         _colour_bar(sheet, axes, ScalarMappable(Normalize(0, 1), _HEAT), chart.colours)
     else:
         colours = to_rgba_array([*(kind.colour for kind in chart.key), PAPER])[chart.kinds]
-    colours[chart.vacuous] = VEIL_OPACITY + (1 - VEIL_OPACITY) * colours[chart.vacuous]
+    colours[chart.veiled] = VEIL_OPACITY + (1 - VEIL_OPACITY) * colours[chart.veiled]
     x, y = edges(chart.xs, chart.x.log), edges(chart.ys, chart.y.log)
     axes.pcolormesh(x, y, colours, edgecolors=colours.reshape(-1, 4), linewidth=0.2)
     if chart.kinds is not None:

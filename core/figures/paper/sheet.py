@@ -69,10 +69,13 @@ class Sheet:
             self.top += 1.1 * LEADING * self.em
             y = self.height - self.top + 0.35 * self.em
             self.write(self.width / 2, y, line, ha="center", weight="bold", size=1.1 * self.em)
-        for line in reversed(self.wrapped(chart.note, self.width - self.em)):
+        self.footnote(chart.note)
+        self._key(chart.key)
+
+    def footnote(self, text: str) -> None:
+        for line in reversed(self.wrapped(text, self.width - self.em)):
             self.write(self.em / 2, self.bottom + 0.25 * self.em, line, color=MUTED)
             self.bottom += LEADING * self.em
-        self._key(chart.key)
 
     def _key(self, entries: tuple[KeyEntry, ...]) -> None:
         rows: list[list[tuple[KeyEntry, float]]] = []

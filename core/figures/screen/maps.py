@@ -105,7 +105,7 @@ def cell_map(chart: CellMap) -> tuple[list[Spec], Spec]:
         },
         cells
         | {
-            "z": [[1 if veiled else None for veiled in row] for row in chart.vacuous.tolist()],
+            "z": [[1 if veiled else None for veiled in row] for row in chart.veiled.tolist()],
             "colorscale": [[0, "white"], [1, "white"]],
             "opacity": VEIL_OPACITY,
             "showscale": False,

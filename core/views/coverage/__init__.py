@@ -1,5 +1,6 @@
 """The figures of `/coverage`."""
 
-from ..view import View
+from .distributions import HISTOGRAM, SPREAD
+from .violations import VIOLATIONS
 
-VIEWS: dict[str, View] = {}
+VIEWS = {"violations": VIOLATIONS, "spread": SPREAD, "histogram": HISTOGRAM}

@@ -14,7 +14,7 @@ VIEWS = {
         subject=lambda scenario: (
             "Catoni's bound over its two constants. The star is the best pair, in hindsight."
         ),
-        rows=ranked_rows,
+        rows=lambda scenario: ranked_rows(scenario.replace(bounds=("catoni", "catoni_tuned"))),
         bounds=lambda scenario: ["catoni"],
     ),
 }

@@ -55,7 +55,7 @@ def catoni_plane(scenario: Scenario) -> HeatMap:
     # The colours cover the valley. The steep walls would otherwise flatten it.
     low = best.bound
     high = max(min(float(values.max()), 10 * low), 1.01 * low)
-    ticks = round_ticks(low, high, log=True, most=7)
+    ticks = round_ticks(low, high, log=high > 7 * low, most=8)
 
     def mark(label: str, at: Constants, starred: bool) -> Mark:
         place = np.clip([at.c1 - 1, at.c2 - 1], (xs[0], ys[0]), (xs[-1], ys[-1]))

@@ -1,5 +1,7 @@
 """The figures of `/regimes`."""
 
-from ..view import View
+from .budget import BUDGET
+from .maps import RATIO, WINNERS
+from .planner import PLANNER
 
-VIEWS: dict[str, View] = {}
+VIEWS = {"winners": WINNERS, "ratio": RATIO, "planner": PLANNER, "budget": BUDGET}

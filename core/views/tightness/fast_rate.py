@@ -1,0 +1,112 @@
+"""What the fast rate in m needs: the task parts of kl and Catoni at several training losses."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Floats
+from ...bounds.catalogue import BOUNDS
+from ...bounds.quantities import Parts
+from ...evaluation import evaluate
+from ...figures.axes import fitted_axis
+from ...figures.description import Line, LineChart, Rule
+from ...needs import point_jobs
+from ...rates import slope
+from ...scenario import Scenario
+from ...wording import exact, number, signed
+from ..view import Rows, View
+
+_BOUNDS = ("kl", "catoni")
+_SIZES = np.geomspace(1, 1e7, 57)
+_LAST_DECADE = _SIZES >= 1e6
+
+
+def _at(scenario: Scenario, train_loss: float) -> dict[str, Parts]:
+    """Along m, with the KL values held as the orders of Table 3 hold them."""
+    held = {name: _now(scenario, name) for name in ("n", "delta", "c1", "c2", "kl_env", "kl_task")}
+    free = Scenario(page="formulas", bounds=_BOUNDS, train_loss=train_loss, **held)
+    return dict(evaluate(free, m=_SIZES).bounds)
+
+
+def _now(scenario: Scenario, name: str) -> float:
+    return float(evaluate(scenario.replace(bounds=())).values[name][0])
+
+
+def _losses(scenario: Scenario) -> tuple[float, float, float]:
+    """0, a small one, and the learner's own unless that is 0 too."""
+    own = _now(scenario, "train_loss") or 0.1
+    return 0.0, float(f"{own / 100:.1g}"), own
+
+
+def _late_slope(part: Floats) -> str:
+    return signed(slope(_SIZES[_LAST_DECADE], part[_LAST_DECADE]))
+
+
+def _factor_cost(parts: Parts) -> float:
+    return float(((parts.steps["a1"] * parts.steps["a2"] - 1) * parts.train_loss)[0])
+
+
+def _draw(scenario: Scenario) -> LineChart:
+    lines = tuple(
+        Line(
+            f"{id}_at_{name}",
+            f"{BOUNDS[id].label}, ê = {number(loss, 3)}",
+            _SIZES,
+            parts.task,
+            replace(BOUNDS[id].style, weight=weight),
+        )
+        for name, loss, weight in zip(
+            ("zero", "small", "large"), _losses(scenario), (0.6, 1, 1.5), strict=True
+        )
+        for id, parts in _at(scenario, loss).items()
+    )
+    heights = np.concatenate([line.y for line in lines])
+    x = fitted_axis(scenario.number("m").caption, _SIZES, "log", True, scenario.xrange, False)
+    y = fitted_axis("Task part of the bound", heights, "log", True, scenario.yrange, True)
+    return LineChart(
+        title=scenario.title,
+        note="ê is the training loss. The KL values are held at the marked point's.",
+        summary="The task parts of kl and Catoni against m, at three training losses",
+        x=replace(x, name="m"),
+        y=replace(y, name="task_level"),
+        lines=lines,
+        rule=Rule(f"m = {exact(scenario.m)}", scenario.m),
+    )
+
+
+def _reading(scenario: Scenario) -> str:
+    loss = _losses(scenario)[-1]
+    perfect, real = _at(scenario, 0), _at(scenario, loss)
+    return (
+        "With a training loss of 0, kl's task part ends with the slope "
+        f"{_late_slope(perfect['kl'].task)}, the fast rate. With {number(loss, 3)} it ends with "
+        f"{_late_slope(real['kl'].task)}. Catoni's factors on that loss add "
+        f"{number(_factor_cost(real['catoni']), 3)} to its bound, however much data there is."
+    )
+
+
+def _rows(scenario: Scenario) -> Rows:
+    found = {loss: _at(scenario, loss) for loss in _losses(scenario)}
+    return [
+        {
+            "Training loss": number(loss, 3),
+            "kl's last slope": _late_slope(parts["kl"].task),
+            "Catoni's last slope": _late_slope(parts["catoni"].task),
+            "Cost of Catoni's two factors": number(_factor_cost(parts["catoni"]), 3),
+        }
+        for loss, parts in found.items()
+    ]
+
+
+FAST_RATE = View(
+    draw=_draw,
+    reading=_reading,
+    subject=lambda scenario: (
+        "The task parts of the kl and Catoni bounds against m, at three training losses ê set by "
+        "hand, with the KL values held fixed."
+    ),
+    rows=_rows,
+    needs=lambda scenario: point_jobs(scenario.replace(bounds=())),
+    bounds=lambda scenario: _BOUNDS,
+    guaranteed=False,
+)
