@@ -1,23 +1,12 @@
 """The time that a PDF takes: in a running server, and from the command line."""
 
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from metabounds.core import Scenario, figure, save_figure
-
-
-def seconds(work, repeats):
-    times = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - started)
-    return statistics.median(times)
-
+from timing import median_seconds
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
@@ -28,4 +17,4 @@ if __name__ == "__main__":
             ("A later PDF", lambda: save_figure(figure(Scenario()), path), 7),
             ("The whole command", lambda: subprocess.run(command, check=True), 7),
         ):
-            print(f"{name}: {seconds(work, repeats):.2f} s (target: 1.5 s)")
+            print(f"{name}: {median_seconds(work, repeats):.2f} s (target: 1.5 s)")

@@ -14,6 +14,7 @@ from .bounds.catalogue import BOUNDS
 from .evaluation import bernoulli_points, evaluate
 from .memo import memo
 from .needs import point_jobs
+from .parameters import LARGEST
 from .scenario import Scenario
 from .workload import Job
 
@@ -66,7 +67,7 @@ def coverage(scenario: Scenario) -> Coverage:
         if BOUNDS[id].needs_environment:  # one bound on the gap serves every draw
             bounds[id] = draws.train_loss + parts.gap
         elif BOUNDS[id].tuned:  # constants tuned on the draw itself would be hindsight
-            best = {c: np.minimum(parts.steps[f"best_{c}"], 1e100) for c in ("c1", "c2")}
+            best = {c: np.minimum(parts.steps[f"best_{c}"], LARGEST) for c in ("c1", "c2")}
             bounds[id] = BOUNDS["catoni"].function(replace(own, c1=best["c1"], c2=best["c2"])).total
         else:
             bounds[id] = BOUNDS[id].function(own).total

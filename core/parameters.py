@@ -100,8 +100,8 @@ class Number(Parameter[N]):
         if self.whole and isinstance(raw, str) and _GROUPED.fullmatch(raw):
             raw = raw.replace(",", "")  # as the pages write it
         value = read_number(raw)
-        if self.high == LARGEST < value:
-            raise InputError(f"{self.name} must be at most {exact(LARGEST)}.", self.name)
+        if self.high == LARGEST <= value:
+            raise InputError(f"{self.name} must be below {exact(LARGEST)}.", self.name)
         inside = self.low < value < self.high if self.open else self.low <= value <= self.high
         if not inside or (self.whole and not value.is_integer()):
             raise ValueError

@@ -93,7 +93,7 @@ class Scenario(Declarations):
         return parameters_of(self.page)
 
     def number(self, name: str) -> Number[Any]:
-        parameter = self.parameters[name]
+        parameter = self.parameters.get(name, PARAMETERS[name])
         assert isinstance(parameter, Number)
         return parameter
 
@@ -104,8 +104,9 @@ class Scenario(Declarations):
 
     def highest(self, name: str) -> float:
         """A χ is at most the number of things that can depend on each other."""
-        limits = {"chi_tasks": self.n, "chi_samples": self.n * self.m}
-        return limits[name] if name in limits else self.number(name).high
+        if name in ("chi_tasks", "chi_samples") and name in self.parameters:
+            return self.n * (self.m if name == "chi_samples" else 1)
+        return self.number(name).high
 
     @property
     def settings(self) -> Page:

@@ -14,7 +14,7 @@ def number(value: float, digits: int = 4) -> str:
     if math.isinf(value):
         return "∞"
     mantissa, exponent = _split(value, digits)
-    return mantissa if exponent is None else scientific(value, digits)
+    return (mantissa if exponent is None else scientific(value, digits)).replace("-", "−")
 
 
 def scientific(value: float, digits: int = 12) -> str:

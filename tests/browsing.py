@@ -37,6 +37,11 @@ class Visitor:
         pairs = "p => (p.data ?? []).map(t => [t.uid, t.type == 'bar' ? t.x : t.y])"
         return dict(self.plot.evaluate(pairs))
 
+    def go(self, group, page):
+        """Through the menu."""
+        self.page.get_by_test_id("stHeader").get_by_text(group, exact=True).first.click()
+        self.page.get_by_role("link", name=page).click()
+
     def zoom(self):
         logs = self.plot.evaluate("p => [...p.layout.xaxis.range, ...p.layout.yaxis.range]")
         return [10**end for end in logs]

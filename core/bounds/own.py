@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..errors import InputError, quoted
 from ..figures.style import Style
+from ..memo import clear_caches
 from .bound import Bound, Guarantee
 from .catalogue import BOUNDS, enter
 from .quantities import Inputs, Parts
@@ -54,4 +55,6 @@ def add_bound(
         conditions="As its author states them.",
         saves="Defined by the user.",
     )
+    if id in BOUNDS:
+        clear_caches()  # some hold results by a bound's id
     enter(replace(bound, style=BOUNDS[id].style) if id in BOUNDS else bound)

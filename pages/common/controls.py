@@ -39,12 +39,16 @@ def typing_switch(state: PageState) -> None:
     )
 
 
+def is_typing() -> bool:
+    return bool(st.session_state.get(_TYPING))
+
+
 def slider(state: PageState, name: str) -> None:
     """A computed value is shown too. Moving it sets it by hand."""
     scenario = state.scenario
     parameter = scenario.number(name)
     value, is_computed = current_value(scenario, name), scenario[name] is None
-    if st.session_state.get(_TYPING):
+    if is_typing():
         shown = float(f"{value:.4g}") if is_computed else scenario[name]
         text_box(state, name, parameter.caption, parameter.text(shown))
         return

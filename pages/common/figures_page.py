@@ -35,12 +35,13 @@ def render(
     view = view_of(scenario)
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="tools"):
         controls.tabs(state, "figure")
-        if view.sweeps:
-            controls.sweep_menu(state)
-            controls.drag_menu(state)
-            controls.pin_buttons(state)
         if tools:
             tools(state)
+        if view.sweeps:
+            with st.container(horizontal=True, gap="xsmall", width="content"):
+                controls.sweep_menu(state)
+                controls.drag_menu(state)
+                controls.pin_buttons(state)
     height = f"clamp(380px, 100vh - {295 if view.sweeps else 255}px, 820px)"
     if figure_block(state, height, True, True, **layout):
         details.table(view.rows(scenario))

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from core import InputError, Scenario, figure, table
-from core.evaluation import evaluate
+from core.evaluation import current_value, evaluate
 from core.lessons.lesson import built_in_lessons, parse_lesson
 from core.lessons.placeholders import Placeholder, filled
 from core.presets import PRESETS
@@ -15,6 +15,7 @@ STEPS = {
     (id, place): step
     for id, lesson in built_in_lessons().items()
     for place, step in enumerate(lesson.steps, 1)
+    if id != "dependence"  # its claims are tested beside its page
 }
 
 
@@ -119,6 +120,16 @@ CLAIMS = {
         v("mi.gap") < 0.85 * min(v("mi.gap @ alpha=0.49"), v("mi.gap @ alpha=0.51")),
         np.allclose(np.diff(steps_of(step.scenario, "true_gap"), 2), 0),
     ],
+    ("loose", 1): lambda v, step: [
+        v("kl.ratio") > v("kl.ratio @ prior=oracle") > max(10, v("kl.ratio") / 2),
+        *(
+            0.5 < current_value(step.revealed, kl) / current_value(step.scenario, kl) < 1
+            for kl in ("kl_env", "kl_task")
+        ),
+    ],
+    ("loose", 2): lambda v, step: [v("kl.ratio") > v("mi.ratio") > v("itmi.ratio") > 10],
+    ("loose", 3): lambda v, step: [v("itmi_cgf.ratio") < v("itmi.ratio") / 4],
+    ("loose", 4): lambda v, step: [1 <= v("itmi_centred.ratio") < 1.05 < v("itmi_cgf.ratio")],
 }
 
 

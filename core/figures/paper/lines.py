@@ -55,7 +55,9 @@ def _with_footnotes(sheet: Sheet, chart: LineChart) -> LineChart:
     """Where labels would squeeze the plot, their bracketed warnings go below it."""
     found = (_BRACKET.search(line.label) for line in chart.lines)
     signs = dict(zip(dict.fromkeys(match[1] for match in found if match), "*†‡", strict=False))
-    if not signs or sheet.measure(*(line.label for line in chart.lines)) < 0.27 * sheet.width:
+    squeezed = sheet.measure(*(line.label for line in chart.lines)) > 0.27 * sheet.width
+    spare = (sheet.height - sheet.top - sheet.bottom) / sheet.em - _LABEL_SPACING * len(chart.lines)
+    if not (signs and squeezed and spare > 6):
         return chart
     sheet.footnote("   ".join(f"{sign} {words}" for words, sign in signs.items()))
 

@@ -83,7 +83,8 @@ def dot_chart(chart: DotChart) -> tuple[list[Spec], Spec]:
         return {
             "range": [max(len(texts), 1) - 0.5, -0.5],
             "tickvals": list(range(len(texts))),
-            "ticktext": [f" {as_text(text)} " for text in texts],
+            "ticktext": [as_text(text) for text in texts],
+            "ticklabelstandoff": 12,
             "fixedrange": True,
             "zeroline": False,
             "gridcolor": GRID,

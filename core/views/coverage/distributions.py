@@ -120,7 +120,7 @@ def _quantity(scenario: Scenario) -> tuple[str, Floats]:
 def _bins(values: Floats) -> Floats:
     middle, width = (float(np.mean(values)), float(np.ptp(values))) if values.size else (0.0, 0.0)
     if width <= 1e-9 * abs(middle):
-        return middle + (abs(middle) or 1) * np.array([-0.1, -0.002, 0.002, 0.1])
+        return np.asarray(middle + (abs(middle) or 1) * np.array([-0.1, -0.002, 0.002, 0.1]))
     return np.linspace(
         float(values.min()), float(values.max()), min(max(values.size // 5, 5), _MOST_BINS) + 1
     )
@@ -162,7 +162,10 @@ def _histogram_reading(scenario: Scenario) -> str:
             scenario.quantity.startswith("kl_") and scenario.prior != "oracle"
         )
         return f"{label}: {number(values[0])} on every draw.{why}"
-    text = f"{label}: it {_extent(values)}, with a mean of {number(float(values.mean()))}."
+    text = (
+        f"{label.partition(':')[0]} {_extent(values)}, with a mean of "
+        f"{number(float(values.mean()))}."
+    )
     if scenario.quantity in ("gap", "margin"):
         text += (
             f" It is below 0 on {np.sum(values < -ROUNDING):,} of {values.size:,} training sets."

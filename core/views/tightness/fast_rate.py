@@ -77,11 +77,14 @@ def _draw(scenario: Scenario) -> LineChart:
 def _reading(scenario: Scenario) -> str:
     loss = _losses(scenario)[-1]
     perfect, real = _at(scenario, 0), _at(scenario, loss)
+    catoni = real["catoni"]
+    floor = float((catoni.steps["a2"][0] - 1) * loss)
+    slopes = [_late_slope(parts["kl"].task) for parts in (perfect, real)]
     return (
-        "With a training loss of 0, kl's task part ends with the slope "
-        f"{_late_slope(perfect['kl'].task)}, the fast rate. With {number(loss, 3)} it ends with "
-        f"{_late_slope(real['kl'].task)}. Catoni's factors on that loss add "
-        f"{number(_factor_cost(real['catoni']), 3)} to its bound, however much data there is."
+        f"With a training loss of 0, kl's task part ends with the slope {slopes[0]}, the fast "
+        f"rate. With {number(loss, 3)} it ends with {slopes[1]}, and Catoni's stops falling, at "
+        f"{number(floor, 3)}. Over both levels, Catoni's factor on that loss costs "
+        f"{number(_factor_cost(catoni), 3)}, however much data there is."
     )
 
 
