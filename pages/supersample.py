@@ -1,12 +1,71 @@
-"""`/supersample`."""
+"""`/supersample`: the CMI paper's construction, and what it measures."""
 
-from .common import figures_page
+import numpy as np
+import streamlit as st
+
+from core.assets import asset_text
+from core.page_settings.supersample import FIG_1
+from core.views.supersample.setting import flipped, indexed, picks_of, redrawn, selected_in
+
+from .common import controls, figures_page, task_choice
 from .common.state import PageState
+
+_WITH_SELECTIONS = ("selections", "observer")
 
 
 def render() -> None:
-    figures_page.render("supersample", _sidebar)
+    figures_page.render("supersample", _sidebar, below=_notation)
+    state = PageState.stored("supersample")
+    if state.scenario.present:
+        with st.container(horizontal=True, gap="medium"):
+            _draw_controls(state)
 
 
 def _sidebar(state: PageState) -> None:
-    pass
+    controls.slider(state, "n")
+    controls.slider(state, "m")
+    if state.scenario.figure != "observer":
+        controls.slider(state, "alpha")
+    _draw_controls(state)
+    controls.typing_switch(state)
+    task_choice.render(state)
+
+
+def _draw_controls(state: PageState) -> None:
+    figure = state.scenario.figure
+    with st.container(horizontal=True, gap="xsmall", width="content"):
+        if figure in _WITH_SELECTIONS:
+            st.button(
+                "Draw R and S",
+                on_click=lambda: state.change(**redrawn(state.scenario, np.random.default_rng())),
+            )
+        if figure != "inequalities":
+            st.button("Draw samples", on_click=lambda: state.change(seed=state.scenario.seed + 1))
+        if figure in _WITH_SELECTIONS:
+            st.button(
+                "The paper's Fig. 1",
+                help="Its n = m = 2, R = (0, 1), S₁ = (0, 1) and S₂ = (1, 1). It gives no samples.",
+                on_click=lambda: state.change(**dict.fromkeys(FIG_1)),
+            )
+    if figure in _WITH_SELECTIONS:
+        if not state.scenario.present:
+            st.caption("Click a selection to flip it.")
+        _flips(state)
+
+
+def _flips(state: PageState) -> None:
+    def flip(slot: int, place: int) -> None:
+        state.change(**flipped(state.scenario, slot, place))
+
+    for slot, picks in enumerate(picks_of(selected_in(state.scenario)).tolist()):
+        with st.container(horizontal=True, gap="xxsmall", width="content"):
+            for place, pick in enumerate(picks):
+                name = indexed("S", slot, place - 1) if place else indexed("R", slot)
+                key = state.key(f"flip-{slot}-{place}")
+                st.button(f"{name} = {pick}", key=key, on_click=flip, args=(slot, place))
+
+
+def _notation(state: PageState) -> None:
+    with controls.folded(state, "The construction and its symbols", "notation") as section:
+        if section.open:
+            st.markdown(asset_text("notation/supersample.md"))

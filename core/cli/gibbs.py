@@ -1,7 +1,35 @@
-"""`metabounds gibbs`."""
+"""`metabounds gibbs`: Corollary 3.3 at the Gibbs hyper-posterior, and the true transfer error."""
 
-from .flags import Commands
+import argparse
+import csv
+import sys
+from dataclasses import asdict
+
+from ..errors import InputError
+from ..scenario import parameters_of
+from .flags import Commands, add_flags, notice, scenario_from
+
+_FLAGS = ("counts", "n", "m", "width", "c1", "delta", "probs", "means", "seed")
 
 
 def add_commands(commands: Commands) -> None:
-    pass
+    summary = "Print the Gibbs hyper-posterior's bound and true loss, for one training set."
+    parser = commands.add_parser("gibbs", help=summary, description=summary, allow_abbrev=False)
+    add_flags(parser, (parameters_of("gibbs")[name] for name in (*_FLAGS, "shift", "sharpness")))
+    parser.set_defaults(run=_print_outcome)
+
+
+def _print_outcome(options: argparse.Namespace) -> None:
+    from ..views.gibbs.setting import is_perturbed, problem_of, yours
+
+    scenario = scenario_from(options, "gibbs")
+    problem = problem_of(scenario)
+    if not scenario.counts:
+        notice(f"No counts were given, so n = {problem.n} were drawn with seed {scenario.seed}.")
+    elif options.n is not None and scenario.n != problem.n:
+        message = f"n must be the number of counts, {problem.n}, or be left out, not {scenario.n}."
+        raise InputError(message, "n")
+    if is_perturbed(scenario):
+        notice("This hyper-posterior is shifted or sharpened, so it is not the Gibbs one.")
+    row = asdict(problem.outcome(yours(scenario, problem)))
+    csv.writer(sys.stdout, lineterminator="\n").writerows([row, row.values()])

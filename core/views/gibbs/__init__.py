@@ -1,5 +1,68 @@
 """The figures of `/gibbs`."""
 
+from ...scenario import Scenario
 from ..view import View
+from . import words
+from .curves import bound_and_truth, minimum
+from .densities import hyper_posteriors, task_posteriors
+from .particles import settling
+from .setting import is_perturbed, stated
 
-VIEWS: dict[str, View] = {}
+_BOUND = "the bound of Guan & Lu's Corollary 3.3, which holds with probability 1 − δ"
+_YOURS = "Yours is the Gibbs hyper-posterior, shifted and sharpened."
+
+
+def _with_yours(scenario: Scenario) -> tuple[str, ...]:
+    return stated(scenario, "shift", "sharpness")
+
+
+VIEWS = {
+    "hyper": View(
+        draw=hyper_posteriors,
+        reading=words.answer,
+        subject=lambda scenario: (
+            f"Hyper-posteriors over the prior's centre, each with {_BOUND}. {_YOURS} "
+            f"{words.PACOH_NOTE}"
+        ),
+        rows=words.outcomes,
+        stated=_with_yours,
+    ),
+    "minimum": View(
+        draw=minimum,
+        reading=words.answer,
+        subject=lambda scenario: (
+            f"The Gibbs hyper-posterior minimises {_BOUND}. {_YOURS} {words.PACOH_NOTE}"
+        ),
+        notes=lambda scenario, figure: [words.PACOH_NOTE],
+        rows=words.outcomes,
+        stated=_with_yours,
+    ),
+    "posteriors": View(
+        draw=task_posteriors,
+        reading=words.task_answer,
+        subject=lambda scenario: (
+            "The training tasks' Gibbs posteriors and their prior, averaged over "
+            f"{words.whose(scenario)} hyper-posterior."
+        ),
+        stated=_with_yours,
+    ),
+    "bound": View(
+        draw=bound_and_truth,
+        reading=words.answer,
+        subject=lambda scenario: (
+            f"The true loss on a new task and {_BOUND}, for one training set. "
+            + (f"{_YOURS} " if is_perturbed(scenario) else "")
+            + words.PACOH_NOTE
+        ),
+        notes=lambda scenario, figure: words.bound_notes(scenario),
+        rows=words.outcomes,
+        stated=_with_yours,
+    ),
+    "svgd": View(
+        draw=settling,
+        reading=words.svgd_answer,
+        subject=lambda scenario: "SVGD's particles, and the exact Gibbs hyper-posterior.",
+        notes=lambda scenario, figure: words.svgd_notes(scenario),
+        stated=lambda scenario: stated(scenario, "particles", "steps", "learning_rate"),
+    ),
+}

@@ -1,0 +1,43 @@
+"""Each figure of `/gibbs` and `/supersample` from empty caches, at its default and its slowest.
+
+None of them has a Compute button, so each must stay under the 5 s that would call for one.
+"""
+
+import time
+
+from core import Scenario, figure
+from core.figures.browser import chart_payload
+from core.memo import clear_caches
+from core.page_settings import PAGES
+from core.views import view_of
+
+TARGET_SECONDS = 5.0
+_LARGEST = {"n": 10_000, "m": 1000, "particles": 200, "width": 0.01}
+_SLOWEST: dict[str, list[dict[str, float | str]]] = {
+    "gibbs": [{**_LARGEST, "gibbs_axis": name} for name in ("n", "m", "c1", "width")],
+    "supersample": [{"n": 2, "m": 5}, {"n": 5, "m": 2}, {"n": 3, "m": 3}],
+}
+
+
+def _seconds(scenario: Scenario) -> float:
+    clear_caches()
+    view, started = view_of(scenario), time.process_time()
+    drawn = figure(scenario)
+    chart_payload(drawn)
+    view.reading(scenario)
+    view.notes(scenario, drawn)
+    view.rows(scenario)
+    return time.process_time() - started
+
+
+def main() -> None:
+    for page, cases in _SLOWEST.items():
+        for id in PAGES[page].figures:
+            usual = Scenario(page=page, figure=id)
+            slowest = max(_seconds(usual.replace(**case)) for case in cases)
+            times = f"{_seconds(usual):.2f} s by default, {slowest:.2f} s at worst"
+            print(f"/{page} {id}: {times} (target: {TARGET_SECONDS:g} s)")
+
+
+if __name__ == "__main__":
+    main()

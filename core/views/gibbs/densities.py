@@ -1,0 +1,103 @@
+"""The hyper-posteriors over the prior's centre, and the tasks' posteriors over the prediction."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Floats
+from ...bernoulli.gibbs import GRID, STEP, Problem
+from ...figures.axes import roomy_range
+from ...figures.description import Axis, Line, LineChart, Rule, Slider
+from ...figures.style import TRAINING
+from ...scenario import Scenario
+from ...wording import number
+from .setting import GIBBS, PRIOR, YOURS, candidates, is_perturbed, problem_of, yours
+
+CENTRE = "u: the centre of the prior that a new task starts from"
+MOST_POSTERIORS = 40
+_PLAYED_TASKS = 40
+
+
+def density_axis(scenario: Scenario, heights: Iterable[Floats]) -> Axis:
+    whole = roomy_range(np.concatenate(list(heights)), log=False)
+    return Axis("Density (mass ÷ 0.01)", scenario.yrange or whole, name="density")
+
+
+def slider_values(scenario: Scenario, name: str) -> tuple[float, ...]:
+    return tuple(sorted({*scenario.number(name).stops, scenario[name]}))
+
+
+def hyper_posteriors(scenario: Scenario) -> LineChart:
+    problem = problem_of(scenario)
+
+    def lines(shift: float) -> tuple[Line, ...]:
+        found = candidates(scenario.replace(shift=shift), problem)
+        # Gibbs goes on top, or yours would muddy it where the two are the same.
+        return tuple(
+            Line(id, f"{one.label}: {one.outcome.bound:#.4g}", GRID, one.masses / STEP, one.style)
+            for id, one in reversed(found.items())
+        )
+
+    drawn = lines(scenario.shift)
+    # A shift that cuts off a tail raises the peak, so leave room for that.
+    y_axis = density_axis(scenario, (1.15 * line.y for line in drawn))
+    chart = LineChart(
+        title=scenario.title,
+        note="Beside each name is its bound. Gibbs is solid, yours dashed, PACOH dash-dotted and "
+        "the hyper-prior dotted.",
+        summary="The hyper-prior, and the Gibbs, PACOH and your own hyper-posteriors",
+        x=Axis(CENTRE, scenario.xrange or (0.0, 1.0), name="u"),
+        y=y_axis,
+        lines=drawn,
+    )
+    shifts = slider_values(scenario, "shift")
+
+    def frames() -> Iterator[LineChart]:
+        return (replace(chart, lines=lines(shift)) for shift in shifts)
+
+    return replace(chart, slider=Slider("shift", "Your shift", scenario.shift, shifts, frames))
+
+
+def shown_task(scenario: Scenario, problem: Problem) -> int:
+    return min(scenario.shown_task, problem.n)
+
+
+def task_posteriors(scenario: Scenario) -> LineChart:
+    problem = problem_of(scenario)
+    masses, current = yours(scenario, problem), shown_task(scenario, problem)
+    distinct = np.unique(problem.counts)
+    places = np.unique(np.linspace(0, distinct.size - 1, MOST_POSTERIORS).round().astype(int))
+    tasks = tuple(sorted({*range(1, min(problem.n, _PLAYED_TASKS) + 1), current}))
+    faint = distinct[places].tolist()
+    densities = {
+        count: problem.task_posterior(masses, count) / STEP
+        for count in {*faint, *(problem.counts[task - 1] for task in tasks)}
+    }
+    prior = Line("prior", "Prior (dotted)", GRID, problem.mean_prior(masses) / STEP, PRIOR)
+    start = LineChart(
+        title=scenario.title,
+        note="Faint lines: the posteriors of "
+        + (
+            "all the training tasks."
+            if len(faint) == distinct.size
+            else f"{len(faint)} of the {distinct.size} different counts among the training tasks."
+        ),
+        summary="Each training task's Gibbs posterior, and the prior that they start from",
+        x=Axis("h: the predicted chance of a 1", scenario.xrange or (0.0, 1.0), name="h"),
+        y=density_axis(scenario, [prior.y, *densities.values()]),
+        lines=(),
+        ghosts=tuple(
+            Line(f"count_{count}", f"{count} ones", GRID, densities[count], TRAINING, 0.3)
+            for count in faint
+        ),
+    )
+
+    def with_task(task: int) -> LineChart:
+        count, style = problem.counts[task - 1], YOURS if is_perturbed(scenario) else GIBBS
+        line = Line("posterior", f"Task {task}'s posterior", GRID, densities[count], style)
+        rule = Rule(f"its mean {number(count / problem.m, 3)}", count / problem.m)
+        return replace(start, lines=(prior, line), rule=rule)
+
+    slider = Slider("shown_task", "Task", current, tasks, lambda: map(with_task, tasks))
+    return replace(with_task(current), slider=slider if problem.n > 1 else None)

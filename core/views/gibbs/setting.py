@@ -1,0 +1,59 @@
+"""A scenario's training set, and the hyper-posteriors that the page compares on it."""
+
+from dataclasses import dataclass
+
+from ...arrays import Floats
+from ...bernoulli.gibbs import Outcome, Problem, draw_counts, uniform
+from ...figures.style import MUTED, Style
+from ...scenario import Scenario
+
+GIBBS = Style("#0067B1", weight=1.4)
+PACOH = Style("#B5478C", (6, 1.8, 1, 1.8))
+YOURS = Style("#C94F00", (3, 2))
+PRIOR = Style(MUTED, (1, 1.6))
+
+
+@dataclass(frozen=True)
+class Candidate:
+    id: str
+    label: str
+    style: Style
+    masses: Floats
+    outcome: Outcome
+
+
+def problem_of(scenario: Scenario) -> Problem:
+    environment = scenario.environment
+    assert environment is not None
+    counts = (
+        tuple(map(int, scenario.counts))
+        if scenario.counts
+        else draw_counts(environment, scenario.n, scenario.m, scenario.seed)
+    )
+    return Problem(environment, counts, scenario.m, scenario.width, scenario.c1, scenario.delta)
+
+
+def is_perturbed(scenario: Scenario) -> bool:
+    return (scenario.shift, scenario.sharpness) != (0, 1)
+
+
+def yours(scenario: Scenario, problem: Problem) -> Floats:
+    return problem.hyper_posterior(scenario.shift, scenario.sharpness)
+
+
+def candidates(scenario: Scenario, problem: Problem) -> dict[str, Candidate]:
+    return {
+        id: Candidate(id, label, style, masses, problem.outcome(masses))
+        for id, label, style, masses in (
+            ("gibbs", "Gibbs", GIBBS, problem.hyper_posterior()),
+            ("yours", "Yours", YOURS, yours(scenario, problem)),
+            ("pacoh", "PACOH", PACOH, problem.pacoh()),
+            ("hyper_prior", "Hyper-prior", PRIOR, uniform()),
+        )
+    }
+
+
+def stated(scenario: Scenario, *others: str) -> tuple[str, ...]:
+    """The parameters that a caption must state, with a figure's `others`."""
+    training_set = ("counts",) if scenario.counts else ("n", "seed")
+    return (*training_set, "m", "width", "c1", "delta", *others, "probs", "means")

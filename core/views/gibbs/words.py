@@ -1,0 +1,111 @@
+"""The sentences and tables that read the figures."""
+
+from ...bernoulli.gibbs import STEP, centre, spread
+from ...scenario import Scenario
+from ...wording import exact, number
+from ..view import Rows
+from .densities import shown_task
+from .particles import centres_at
+from .setting import candidates, is_perturbed, problem_of, yours
+
+PACOH_NOTE = (
+    "PACOH minimises a different bound, with another base learner. Here only its "
+    "hyper-posterior is taken, and scored with Corollary 3.3."
+)
+
+
+def answer(scenario: Scenario) -> str:
+    problem = problem_of(scenario)
+    found = candidates(scenario, problem)
+    best = found["gibbs"].outcome
+    opening = (
+        f"The Gibbs hyper-posterior has the least bound, {_bound(best.bound)}, "
+        f"and a true loss of {number(best.true_loss)}."
+    )
+    pacoh = (
+        f"PACOH's bound is {number(_excess(found['pacoh'].outcome.bound, best.bound), 3)} higher"
+    )
+    if not is_perturbed(scenario):
+        return f"{opening} {pacoh}. Shift or sharpen yours to see its bound rise."
+    own = number(_excess(found["yours"].outcome.bound, best.bound), 3)
+    return f"{opening} {pacoh}, and yours {own} higher."
+
+
+def outcomes(scenario: Scenario) -> Rows:
+    problem = problem_of(scenario)
+    found = candidates(scenario, problem)
+    weights = {
+        "gibbs": problem.weight,
+        "yours": problem.weight * scenario.sharpness,
+        "pacoh": problem.pacoh_weight,
+        "hyper_prior": 0.0,
+    }
+    return [
+        {
+            "Hyper-posterior": one.label,
+            "Weight w": number(weights[id], 3),
+            "Mean u": number(one.outcome.hyper_mean, 3),
+            "Its KL (nats)": number(one.outcome.kl_env, 3),
+            "Task KL (nats)": number(one.outcome.kl_task, 3),
+            "Training loss": number(one.outcome.train_loss),
+            "True loss": number(one.outcome.true_loss),
+            "Bound": _bound(one.outcome.bound),
+        }
+        for id, one in found.items()
+        if id != "yours" or is_perturbed(scenario)
+    ]
+
+
+def bound_notes(scenario: Scenario) -> list[str]:
+    problem = problem_of(scenario)
+    notes = [
+        f"The bound multiplies the training loss by {number(problem.loss_factor, 3)} at "
+        f"C₁ = {exact(scenario.c1)}, whatever n and m are. The curves follow one training set."
+    ]
+    if scenario.gibbs_axis in ("c1", "width"):
+        notes.append("The guarantee needs C₁ and the width to be chosen before the data are seen.")
+    return notes
+
+
+def task_answer(scenario: Scenario) -> str:
+    problem = problem_of(scenario)
+    task, masses = shown_task(scenario, problem), yours(scenario, problem)
+    count = problem.counts[task - 1]
+    prior, posterior = problem.mean_prior(masses), problem.task_posterior(masses, count)
+    return (
+        f"In task {task}, {count} of {problem.m} samples are 1. Its Gibbs posterior moves the "
+        f"mean prediction from {number(centre(prior), 3)} to {number(centre(posterior), 3)}. "
+        f"All curves are averaged over {whose(scenario)} hyper-posterior."
+    )
+
+
+def whose(scenario: Scenario) -> str:
+    return "the shifted or sharpened" if is_perturbed(scenario) else "the Gibbs"
+
+
+def svgd_answer(scenario: Scenario) -> str:
+    centres, masses = centres_at(scenario)[scenario.steps], problem_of(scenario).hyper_posterior()
+    return (
+        f"At step {scenario.steps} the particles have the mean {number(centres.mean(), 3)} and "
+        f"the standard deviation {number(centres.std(), 3)}. The exact density has "
+        f"{number(centre(masses), 3)} and {number(spread(masses), 3)}."
+    )
+
+
+def svgd_notes(scenario: Scenario) -> list[str]:
+    notes = [
+        "This is standard SVGD. The step in Guan & Lu's slides leaves the step size off the "
+        "repulsion, and does not divide by the number of particles."
+    ]
+    if spread(problem_of(scenario).hyper_posterior()) < STEP:
+        notes.append("The exact density is narrower than its grid, which the particles ignore.")
+    return notes
+
+
+def _bound(value: float) -> str:
+    return number(value) + (" (vacuous)" if value >= 1 else "")
+
+
+def _excess(bound: float, least: float) -> float:
+    """Without the rounding error of two equal bounds."""
+    return bound - least if abs(bound - least) > 1e-13 * least else 0.0
