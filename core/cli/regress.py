@@ -1,7 +1,59 @@
-"""`metabounds regress`."""
+"""`metabounds regress`: GOHP beside PACOH's weight and no meta-learning."""
 
-from .flags import Commands
+import argparse
+import csv
+import math
+import sys
+from pathlib import Path
+
+from ..errors import InputError
+from ..files.documents import read_bytes
+from ..page_settings.regression import SIMULATED, TRAINING
+from ..scenario import Scenario, parameters_of
+from .flags import Commands, add_flags, notice, scenario_from
+from .progress import result_of
 
 
 def add_commands(commands: Commands) -> None:
-    pass
+    summary = "Meta-train regression priors, and print their RMSE on new tasks."
+    parser = commands.add_parser("regress", help=summary, description=summary, allow_abbrev=False)
+    parser.add_argument(
+        "--data",
+        metavar="FILE",
+        help="Your own tasks, in place of --env and --n: CSV, TSV or xlsx with one row a sample, "
+        "and the columns task, y and the features.",
+    )
+    add_flags(parser, (parameters_of("regression")[name] for name in (*SIMULATED, *TRAINING)))
+    parser.set_defaults(run=_print_scores)
+
+
+def _print_scores(options: argparse.Namespace) -> None:
+    from ..learning.regression.experiment import RUN
+
+    scenario = scenario_from(options, "regression")
+    table = None if options.data is None else _checked_table(options, scenario)
+    result = result_of(RUN, scenario, table)
+    output = csv.writer(sys.stdout, lineterminator="\n")
+    output.writerow(["method", "rmse", "rmse_se", "rmse_sd", "coverage"])
+    for method, score in result.scores.items():
+        values = (score.rmse, score.se, score.sd, score.coverage)
+        output.writerow([method, *("" if math.isnan(value) else value for value in values)])
+
+
+def _checked_table(options: argparse.Namespace, scenario: Scenario) -> bytes:
+    from ..files.sample_table import read_samples
+    from ..learning.regression.sources import from_table
+    from ..views.regression.tasks import split_in_words
+
+    for name in SIMULATED:
+        if getattr(options, name) is not None:
+            raise InputError(f"{name} is for simulated tasks. Give --{name} or --data, not both.")
+    try:
+        content = read_bytes(Path(options.data))
+        samples = read_samples(content)
+        source = from_table(samples, scenario)
+    except InputError as error:
+        raise InputError(f"{options.data}: {error}") from None
+    for text in (*source.notices, split_in_words(samples, source)):
+        notice(text)
+    return content

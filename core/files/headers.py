@@ -27,7 +27,7 @@ class Header:
 
 def find_header(grids: Sequence[Grid], required: Sequence[str], optional: Sequence[str]) -> Header:
     """The first row that names every required column, in any case, order or spacing."""
-    wanted = {_key(name): name for name in (*required, *optional)}
+    wanted = {heading_key(name): name for name in (*required, *optional)}
     found: list[Header] = []
     partial: list[Header] = []
     unreadable: list[InputError] = []
@@ -59,13 +59,13 @@ def _candidates(grid: Grid, wanted: dict[str, str]) -> Iterator[Header]:
     for number, row in islice(rows, _ROWS_SEARCHED):
         positions: dict[str, list[int]] = {}
         for place, cell in enumerate(row):
-            if name := wanted.get(_key(cell)):
+            if name := wanted.get(heading_key(cell)):
                 positions.setdefault(name, []).append(place)
         if positions:
             yield Header(grid, number, row, positions, rows)
 
 
-def _key(cell: object) -> str:
+def heading_key(cell: object) -> str:
     return _IGNORED.sub("", unicodedata.normalize("NFKC", cell_text(cell))).casefold()
 
 

@@ -17,6 +17,7 @@ from .grids import Grid, Row
 from .headers import Header, find_header
 from .workbooks import sheet_grids
 
+_MOST_CELLS = 5_000_000
 _SUMMARY = re.compile(
     r"(grand |sub)?(totals?|sum|summe|gesamt|mean|average|avg|median|overall|std):?", re.IGNORECASE
 )
@@ -29,6 +30,16 @@ class Table:
     texts: Mapping[str, list[str]]  # the optional columns that the file has
 
 
+@dataclass(frozen=True)
+class Cells:
+    """Columns that are not yet read as numbers."""
+
+    rows: Sequence[int]
+    named: Mapping[str, Row]
+    others: Sequence[tuple[int, str, Row]]  # with each one's place, from 1, and its heading
+    separator: str
+
+
 def read_table(
     content: bytes, numbers: Sequence[Number[Any]], texts: Sequence[str], *, most: int, of: str
 ) -> Table:
@@ -37,21 +48,54 @@ def read_table(
     There may be `most` rows `of` something, such as "tasks". Raises `InputError` with the row,
     the column and the cause.
     """
-    header = find_header(_grids(content), [column.name for column in numbers], texts)
-    body = _body(header, most, of)
-    places = {name: place for name, (place,) in header.positions.items()}
-    if header.grid.separator:
-        _check_widths(header, body, max(places[column.name] for column in numbers))
-    _check_no_summary(body)
-    cells = {
-        name: [row[place] if place < len(row) else "" for row in body.values()]
-        for name, place in places.items()
-    }
+    names = [column.name for column in numbers]
+    header, body = _checked_body(content, names, texts, names, most, of)
+    cells = {name: _column(body, place) for name, (place,) in header.positions.items()}
     return Table(
         list(body),
-        _numbers(numbers, cells, list(body), header.grid.separator),
+        as_numbers(numbers, cells, list(body), header.grid.separator),
         {name: list(map(cell_text, cells[name])) for name in texts if name in cells},
     )
+
+
+def read_cells(
+    content: bytes, numbers: Sequence[str], texts: Sequence[str], *, most: int, of: str
+) -> Cells:
+    """As `read_table`, where all named columns are required, and the others matter too."""
+    header, body = _checked_body(content, [*texts, *numbers], (), numbers, most, of)
+    named = {place: name for name, (place,) in header.positions.items()}
+    if len(header.cells) * len(body) > _MOST_CELLS:
+        raise InputError(f"A table may have at most {_MOST_CELLS:,} cells.")
+    return Cells(
+        list(body),
+        {name: _column(body, place) for place, name in named.items()},
+        [
+            (place + 1, cell_text(title), _column(body, place))
+            for place, title in enumerate(header.cells)
+            if place not in named
+        ],
+        header.grid.separator,
+    )
+
+
+def _checked_body(
+    content: bytes,
+    required: Sequence[str],
+    optional: Sequence[str],
+    numbers: Sequence[str],
+    most: int,
+    of: str,
+) -> tuple[Header, dict[int, Row]]:
+    header = find_header(_grids(content), required, optional)
+    body = _body(header, most, of)
+    if header.grid.separator:
+        _check_widths(header, body, max(header.positions[name][0] for name in numbers))
+    _check_no_summary(body)
+    return header, body
+
+
+def _column(body: Mapping[int, Row], place: int) -> Row:
+    return [row[place] if place < len(row) else "" for row in body.values()]
 
 
 def _grids(content: bytes) -> list[Grid]:
@@ -115,7 +159,7 @@ def _check_no_summary(body: Mapping[int, Row]) -> None:
             )
 
 
-def _numbers(
+def as_numbers(
     columns: Sequence[Number[Any]], cells: Mapping[str, Row], rows: Sequence[int], separator: str
 ) -> dict[str, Floats]:
     readings = {column.name: Readings.of(cells[column.name]) for column in columns}

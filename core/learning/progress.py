@@ -37,6 +37,9 @@ def require_finite(value: float, step: int) -> None:
 
 def reports(function: str, scenario: Scenario, upload: bytes | None = None) -> Iterator[Progress]:
     """Runs in this process. Overflow is silent, since a run checks its own losses."""
+    # Once glibc has freed a block this large, it keeps smaller ones for reuse. Otherwise each
+    # step's arrays go back to the system, and page faults take about as long as the arithmetic.
+    np.empty(30 * 2**20, np.uint8)
     module, name = function.split(":")
     run = getattr(import_module(f".{module}", __package__), name)(scenario, upload)
     while True:

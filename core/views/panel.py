@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TypeVar, cast
 
 from ..figures.description import Axis, Figure, LineChart
 from ..scenario import Scenario
 from .view import Rows
+
+F = TypeVar("F", bound=Figure)
 
 
 @dataclass(frozen=True)
@@ -22,12 +25,13 @@ class Panel:
 Panels = Mapping[str, Callable[[], Panel]]
 
 
-def framed(figure: Figure, scenario: Scenario) -> Figure:
+def framed(figure: F, scenario: Scenario) -> F:
     """With the scenario's title and zoom."""
-    if isinstance(figure, LineChart):
-        x, y = _zoomed(figure.x, scenario.xrange), _zoomed(figure.y, scenario.yrange)
-        figure = replace(figure, x=x, y=y)
-    return replace(figure, title=scenario.title or figure.title)
+    chart: Figure = figure
+    if isinstance(chart, LineChart):
+        x, y = _zoomed(chart.x, scenario.xrange), _zoomed(chart.y, scenario.yrange)
+        chart = replace(chart, x=x, y=y)
+    return cast(F, replace(chart, title=scenario.title or chart.title))
 
 
 def _zoomed(axis: Axis, span: tuple[float, float] | None) -> Axis:

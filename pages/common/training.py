@@ -268,7 +268,7 @@ class _Layout:
 
     def _origin(self, attempt: _Attempt) -> str:
         scenario, upload = attempt.run.scenario, attempt.upload
-        setting = stated(scenario, self.trainer.setting(scenario, bool(upload)))
+        setting = _stated(scenario, self.trainer.setting(scenario, bool(upload)))
         return f"From a run{f' on {upload.name}' if upload else ''} with {setting}."
 
     def _changes(self, attempt: _Attempt | None) -> list[str]:
@@ -276,13 +276,19 @@ class _Layout:
             return []
         then, now = attempt.run.scenario, self.state.scenario
         names = self.trainer.setting(then, bool(attempt.upload))
-        changed = [stated(then, [name]) for name in names if then[name] != now[name]]
+        changed = [_stated(then, [name]) for name in names if then[name] != now[name]]
         contents = [upload and upload.content for upload in (attempt.upload, self.upload)]
         if contents[0] != contents[1]:
             changed.insert(0, attempt.upload.name if attempt.upload else "no table")
         if not changed:
             return []
         return [f"This run had {', '.join(changed)}. Train again for the current setting."]
+
+
+def _stated(scenario: Scenario, names: Sequence[str]) -> str:
+    return ", ".join(
+        f"{name} = auto" if scenario[name] is None else stated(scenario, [name]) for name in names
+    )
 
 
 def _is_followed(session: _Session, id: str) -> bool:

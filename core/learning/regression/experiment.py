@@ -1,0 +1,162 @@
+"""The regression run: for each seed, meta-train, adapt to the test tasks, and score."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...arrays import Floats
+from ...files.sample_table import read_samples
+from ...page_settings.regression import TASKS_SHOWN
+from ...scenario import Scenario
+from ..adam import Array
+from ..progress import Progress, require_finite
+from .adaptation import FITS_PER_PRIOR, adapt, anchors_of, predictive
+from .environments import cauchy_oracle
+from .meta_training import meta_train
+from .network import Network
+from .priors import deviations, from_hyper_prior
+from .results import Z_95, Curve, Curves, Example, Pictures, Result, Score
+from .sources import Source, from_table, simulated
+from .tasks import Rows, Scaling, Stream, Task
+
+RUN = "regression.experiment:run"
+_CURVE_POINTS = 50
+_FUNCTIONS_DRAWN = 15
+_DOTS_DRAWN = 400
+
+
+def run(scenario: Scenario, upload: bytes | None) -> Iterator[Progress]:
+    source = simulated(scenario) if upload is None else from_table(read_samples(upload), scenario)
+    seeds = range(scenario.seed, scenario.seed + scenario.seeds)
+    tally = _Tally(scenario, source)
+    measured: dict[str, list[Floats]] = {method: [] for method in scenario.methods}
+    floors = []
+    for seed in seeds:
+        trial = _Trial(scenario, source, seed, tally)
+        yield from trial.meta_train()
+        for method in scenario.methods:
+            measured[method].append((yield from trial.test(method)))
+        if source.env == "cauchy":
+            floors += [_rmse(cauchy_oracle(t.seen, t.unseen.x), t) for t in trial.split.test]
+        if seed == seeds[0]:
+            pictures = trial.pictures()
+    scores = {method: Score(*np.stack(values, axis=1)) for method, values in measured.items()}
+    floor = float(np.mean(floors)) if floors else None
+    result = Result(source.env, source.n, source.m, seeds, scores, floor, pictures)
+    yield Progress(1.0, "done", tally.curves, result)
+
+
+@dataclass
+class _Tally:
+    """Work is counted in the networks that a step goes through."""
+
+    scenario: Scenario
+    source: Source
+    done: int = 0
+    drawn: dict[tuple[int, str], Curve] = field(default_factory=dict)
+
+    @property
+    def learners(self) -> list[str]:
+        return [method for method in self.scenario.methods if method != "scratch"]
+
+    @property
+    def curves(self) -> Curves:
+        return Curves(self.scenario.steps, tuple(self.drawn.values()))
+
+    def extend(self, seed: int, method: str, step: int, loss: float) -> None:
+        old = self.drawn.get((seed, method), Curve(method, seed, (), ()))
+        self.drawn[seed, method] = Curve(method, seed, (*old.steps, step), (*old.losses, loss))
+
+    def report(self, seed: int, work: int, stage: str) -> Progress:
+        s = self.scenario
+        training = len(self.learners) * s.steps * s.weight_draws
+        testing = len(s.methods) * self.source.test_tasks * (s.fit_steps + 1) * FITS_PER_PRIOR
+        self.done += work
+        which = f"seed {seed} ({seed - s.seed + 1} of {s.seeds}), " if s.seeds > 1 else ""
+        return Progress(self.done / (s.seeds * (training + testing)), which + stage, self.curves)
+
+
+class _Trial:
+    """One seed. Its methods share the tasks, the first particles and all random numbers."""
+
+    def __init__(self, scenario: Scenario, source: Source, seed: int, tally: _Tally) -> None:
+        self.scenario, self.seed, self.tally = scenario, seed, tally
+        self.section, self.split = source.section, source.split(seed)
+        self.scaling = Scaling.of(self.split.training)
+        self.network = Network(self.section.line.shape[1], scenario.hidden)
+        random = Stream.PARTICLES.of(seed)
+        self.untrained = from_hyper_prior(random, scenario.particles, self.network.size)
+        self.particles = {method: self.untrained.copy() for method in scenario.methods}
+        self.shown: list[dict[str, tuple[Floats, Floats]]] = [
+            {} for _ in self.split.test[:TASKS_SHOWN]
+        ]
+
+    def meta_train(self) -> Iterator[Progress]:
+        """The methods take their steps in turn, so that their curves grow together."""
+        scenario, methods = self.scenario, self.tally.learners
+        tasks = list(map(self._scaled, self.split.training))
+        runs = [
+            meta_train(method, self.network, self.particles[method], tasks, scenario, self.seed)
+            for method in methods
+        ]
+        recent = []
+        for step, losses in enumerate(zip(*runs, strict=True), 1):
+            recent.append(losses)
+            if len(recent) * _CURVE_POINTS >= scenario.steps or step == scenario.steps:
+                for method, loss in zip(methods, np.mean(recent, axis=0).tolist(), strict=True):
+                    self.tally.extend(self.seed, method, step, loss)
+                recent.clear()
+            stage = f"meta-training, step {step:,} of {scenario.steps:,}"
+            yield self.tally.report(self.seed, len(methods) * scenario.weight_draws, stage)
+
+    def test(self, method: str) -> Generator[Progress, None, Floats]:
+        """Gives the test tasks' RMSEs, and their coverages."""
+        particles, tasks, scores = self.particles[method], self.split.test, []
+        for index, task in enumerate(tasks):
+            anchors = anchors_of(Stream.ADAPTATION.of(self.seed, index), particles)
+            x, y = self._scaled(task.seen)
+            stage = f"testing {method}, new task {index + 1} of {len(tasks)}"
+            for fitted in adapt(self.network, particles, anchors, x, y, self.scenario):
+                ensemble = fitted
+                yield self.tally.report(self.seed, FITS_PER_PRIOR, stage)
+            mean, sd = self._predict(ensemble, task.unseen.x)
+            scores.append((_rmse(mean, task), np.mean(np.abs(task.unseen.y - mean) <= Z_95 * sd)))
+            if index < TASKS_SHOWN:
+                rows = task.unseen.x[:_DOTS_DRAWN]
+                where = rows if self.section.holds_others else self.section.line
+                self.shown[index][method] = self._predict(ensemble, where)
+        return np.transpose(scores)
+
+    def pictures(self) -> Pictures:
+        training = self.split.training
+        pooled = Rows(np.vstack([r.x for r in training]), np.hstack([r.y for r in training]))
+        return Pictures(
+            self.section,
+            pooled[Stream.PICTURES.of(self.seed).permutation(len(pooled))[:_DOTS_DRAWN]],
+            self._functions(self.untrained),
+            {method: self._functions(self.particles[method]) for method in self.tally.learners},
+            [
+                Example(Task(task.name, task.seen, task.unseen[:_DOTS_DRAWN], task.curve), shown)
+                for task, shown in zip(self.split.test, self.shown, strict=False)
+            ],
+        )
+
+    def _scaled(self, rows: Rows) -> tuple[Array, Array]:
+        return self.scaling.x(rows.x), self.scaling.y(rows.y)
+
+    def _predict(self, ensemble: Array, x: Floats) -> tuple[Floats, Floats]:
+        mean, sd = predictive(self.network, ensemble, self.scaling.x(x))
+        require_finite(float(np.sum(mean + sd)), self.scenario.steps)
+        return self.scaling.original(mean), self.scaling.y_sd * sd.astype(np.float64)
+
+    def _functions(self, particles: Array) -> Floats:
+        chosen = particles[np.arange(_FUNCTIONS_DRAWN) % len(particles)]
+        weights = chosen[:, :1] + deviations(Stream.PICTURES.of(self.seed, 1), chosen, 1)
+        values = self.network.predict(weights[:, 0], self.scaling.x(self.section.line))
+        require_finite(float(values.sum()), self.scenario.steps)
+        return self.scaling.original(values)
+
+
+def _rmse(predicted: Floats, task: Task) -> float:
+    return float(np.sqrt(np.mean(np.square(predicted - task.unseen.y))))

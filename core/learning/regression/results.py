@@ -1,0 +1,96 @@
+"""What a regression run hands back. All values are in y's own units."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats
+from .sources import Section
+from .tasks import Rows, Task
+
+Z_95 = 1.96
+
+
+@dataclass(frozen=True)
+class Curve:
+    """Means of the meta-training loss, each over the steps up to its own."""
+
+    method: str
+    seed: int
+    steps: Sequence[int]
+    losses: Sequence[float]
+
+
+@dataclass(frozen=True)
+class Curves:
+    steps: int
+    curves: Sequence[Curve]
+
+
+@dataclass(frozen=True)
+class Score:
+    """By seed and test task."""
+
+    errors: Floats  # RMSE
+    covered: Floats  # the share of values inside the 95% band
+
+    @property
+    def by_seed(self) -> Floats:
+        return np.asarray(self.errors.mean(axis=1))
+
+    @property
+    def rmse(self) -> float:
+        return float(self.errors.mean())
+
+    @property
+    def sd(self) -> float:
+        """Over seeds, as in Table 5. NaN for one seed."""
+        return _sd(self.by_seed)
+
+    @property
+    def se(self) -> float:
+        """Over a seed's test tasks, averaged over the seeds. NaN for one task."""
+        return float(np.mean([_sd(row) for row in self.errors])) / math.sqrt(self.errors.shape[1])
+
+    @property
+    def coverage(self) -> float:
+        return float(self.covered.mean())
+
+
+@dataclass(frozen=True)
+class Example:
+    """A test task, with each method's mean and standard deviation.
+
+    They lie along the section, or at the unseen rows where that holds other features still.
+    """
+
+    task: Task
+    predictions: Mapping[str, tuple[Floats, Floats]]
+
+
+@dataclass(frozen=True)
+class Pictures:
+    """Of the first seed."""
+
+    section: Section
+    training: Rows  # some of them
+    before: Floats  # functions drawn from the untrained priors, along the section
+    after: Mapping[str, Floats]  # and from each method's learned priors
+    examples: Sequence[Example]
+
+
+@dataclass(frozen=True)
+class Result:
+    env: str | None  # None for a table
+    n: int
+    m: int
+    seeds: range
+    scores: Mapping[str, Score]
+    floor: float | None  # the Cauchy oracle's RMSE on the same test tasks
+    pictures: Pictures
+
+
+def _sd(values: Floats) -> float:
+    return float(values.std(ddof=1)) if len(values) > 1 else math.nan

@@ -1,0 +1,59 @@
+"""A run's panels, and the curves that grow as it trains."""
+
+from functools import partial
+
+import numpy as np
+
+from ...figures.description import Axis, Line, LineChart
+from ...learning.progress import Progress
+from ...learning.regression.results import Curves
+from ...page_settings.regression import METHODS
+from ...scenario import Scenario
+from ...wording import listed
+from ..panel import Panel, Panels
+from .functions import predictions, priors
+from .look import STYLES, axis_around, signed
+from .scores import scores
+
+PREDICTIONS = "Predictions"
+
+
+def panels(report: Progress, scenario: Scenario) -> Panels:
+    found = {"Training": partial(curves, report.curves)} if report.curves.curves else {}
+    if result := report.result:
+        found["Prior"] = partial(priors, result)
+        found[PREDICTIONS] = partial(predictions, result, scenario.shown_task)
+        found["RMSE"] = partial(scores, result)
+    return found
+
+
+def curves(measured: Curves) -> Panel:
+    newest = measured.curves[-1].seed
+    lines = [
+        Line(
+            f"{curve.method}_seed_{curve.seed}",
+            METHODS[curve.method] if curve.seed == newest else "",
+            np.array(curve.steps, float),
+            np.array(curve.losses),
+            STYLES[curve.method],
+            1.0 if curve.seed == newest else 0.25,
+        )
+        for curve in measured.curves
+    ]
+    chart = LineChart(
+        summary="The meta-training loss against the step.",
+        note="Faint lines are earlier seeds." if measured.curves[0].seed != newest else "",
+        x=Axis("Step of SVGD", (0, measured.steps), name="step"),
+        y=axis_around("Loss per sample (nats)", "loss", (line.y for line in lines)),
+        lines=tuple(lines),
+    )
+    changes = [
+        f"from {signed(line.y[0])} to {signed(line.y[-1])} with {line.label}"
+        for line in lines
+        if line.label
+    ]
+    return Panel(
+        chart,
+        f"The loss went {listed(changes)}. It is −ln Z / γ: lower means that networks drawn from "
+        "the priors explain the training tasks better.",
+    )
