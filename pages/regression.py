@@ -7,8 +7,9 @@ import streamlit as st
 from core.assets import asset_text
 from core.errors import InputError
 from core.files.sample_table import EXAMPLE, Samples, read_samples
+from core.learning.regression.environments import ENVIRONMENTS
 from core.learning.regression.experiment import RUN
-from core.learning.regression.sources import from_table
+from core.learning.regression.sources import from_table, usual_m
 from core.page_settings.regression import SIMULATED, TRAINING
 from core.scenario import Scenario
 from core.views.regression.tasks import table_panel
@@ -89,16 +90,22 @@ def _sidebar(state: PageState) -> None:
 def _m_slider(state: PageState) -> None:
     """It has one more stop than the usual slider: the default, which depends on the tasks."""
     parameter, m = state.scenario.number("m"), state.scenario["m"] or _DEFAULT_M
-    if st.session_state.get("typing"):
+    if controls.is_typing():
         controls.text_box(state, "m", parameter.caption)
         return
+    usual = f"auto ({_usual_m(state)})"
     st.select_slider(
         parameter.caption,
         options=sorted({_DEFAULT_M, m, *parameter.stops}),
-        format_func=lambda stop: "auto" if stop == _DEFAULT_M else str(stop),
+        format_func=lambda stop: usual if stop == _DEFAULT_M else str(stop),
         help=parameter.help,
         **controls.bind(state, "m", m, lambda new: state.change(m=new or None)),
     )
+
+
+def _usual_m(state: PageState) -> int:
+    samples = _table().samples
+    return usual_m(samples) if samples else ENVIRONMENTS[state.scenario.env].m
 
 
 def _table_controls(state: PageState) -> None:
@@ -110,12 +117,14 @@ def _table_controls(state: PageState) -> None:
             _open(state, file.name, file.getvalue())
 
     st.container(key="samples-file").file_uploader(
-        "CSV, TSV or xlsx with one row a sample: its `task`, its `y`, and a column for each feature",
+        "CSV, TSV or xlsx with one row a sample: its `task`, its `y`, and its features",
         key=key,
         on_change=open_file,
     )
     st.button("Try the example", on_click=_open, args=(state, _EXAMPLE_NAME, example))
-    st.download_button("Download the example", example, _EXAMPLE_NAME, "text/csv", on_click="ignore")
+    st.download_button(
+        "Download the example", example, _EXAMPLE_NAME, "text/csv", on_click="ignore"
+    )
 
 
 def _open(state: PageState, name: str, content: bytes | None) -> None:

@@ -135,7 +135,9 @@ def _numbers(cells: Cells, columns: dict[str, Row]) -> list[Floats]:
     return [np.where(gaps[name], np.nan, numbers[name]) for name in columns]
 
 
-def _tasks(column: np.typing.NDArray[np.object_], rows: Integers) -> tuple[list[str], Integers, Integers]:
+def _tasks(
+    column: np.typing.NDArray[np.object_], rows: Integers
+) -> tuple[list[str], Integers, Integers]:
     """Their names, each row's task as an index into those, and their sizes."""
     texts = [" ".join(cell_text(cell).split()) for cell in column]
     if "" in texts:

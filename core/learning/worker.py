@@ -19,7 +19,7 @@ from ..scenario import Scenario
 from .progress import reports
 
 _SECONDS_BETWEEN_REPORTS = 0.2
-_NICENESS = 10
+_NICENESS = 5
 _THREAD_COUNTS = (
     "OMP_NUM_THREADS",
     "OPENBLAS_NUM_THREADS",

@@ -19,7 +19,7 @@ _ROWS_AT_ONCE = 256
 def anchors_of(random: np.random.Generator, particles: Array) -> Array:
     """Draws from each prior, in opposite pairs, so that their mean is the prior's."""
     offsets = deviations(random, particles, _PAIRS)
-    return particles[:, :1] + np.concatenate([offsets, -offsets], axis=1)
+    return np.asarray(particles[:, :1] + np.concatenate([offsets, -offsets], axis=1))
 
 
 def fit_loss(

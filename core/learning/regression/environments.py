@@ -1,6 +1,7 @@
 """The two simulated environments of Rothfuss et al., on which Guan & Lu test."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,9 +27,11 @@ class Environment:
         for_inputs, for_function, for_noise = stream.of(seed, index).spawn(3)
         count = m + TEST_POINTS * (stream is Stream.TEST_TASKS)
         x = self.inputs(for_inputs, count)
-        values = self.function(for_function, np.vstack([x, self.line]) if curve else x)
-        rows = Rows(x, values[:count] + self.noise * for_noise.standard_normal(count))
-        along = Rows(self.line, values[count:]) if curve else None
+        along = None
+        if curve:  # from a copy, so that the samples are the same to the last bit without it
+            values = self.function(deepcopy(for_function), np.vstack([x, self.line]))
+            along = Rows(self.line, values[count:])
+        rows = Rows(x, self.function(for_function, x) + for_noise.normal(0, self.noise, count))
         return Task(str(index + 1), rows[:m], rows[m:], along)
 
     def split(self, seed: int, n: int, m: int, test_tasks: int, curves: int = 0) -> Split:

@@ -126,7 +126,7 @@ class _Trial:
                 rows = task.unseen.x[:_DOTS_DRAWN]
                 where = rows if self.section.holds_others else self.section.line
                 self.shown[index][method] = self._predict(ensemble, where)
-        return np.transpose(scores)
+        return np.array(scores).T
 
     def pictures(self) -> Pictures:
         training = self.split.training

@@ -37,7 +37,7 @@ class Network:
         def gradient(c: Array | float) -> Array:
             result = np.empty_like(weights)
             result[..., -1] = (c * (squared - 1)).sum(axis=-1)
-            slope = (c * residual * inverse_noise)[..., None]
+            slope: Array = (c * residual * inverse_noise)[..., None]
             ones = np.ones((1, slope.shape[-2]), weights.dtype)
             layers = zip(self._layers(weights), self._layers(result), activations, strict=False)
             for (matrix, _), (of_matrix, of_bias), below in reversed(list(layers)):

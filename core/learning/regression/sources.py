@@ -73,7 +73,7 @@ def simulated(scenario: Scenario) -> Source:
 def from_table(samples: Samples, scenario: Scenario) -> Source:
     """Whole tasks are held out. Each gives m rows to learn from, and the rest to be scored on."""
     sizes, everything = samples.sizes, Rows(samples.x, samples.y)
-    m = scenario["m"] or int(np.clip(np.median(sizes) // 2, 1, _USUAL_M))
+    m = scenario["m"] or usual_m(samples)
     testable = np.flatnonzero(sizes > m)
     if not testable.size:
         advice = "Lower m." if sizes.max() > 1 else "Rows of one task need the same name in task."
@@ -103,6 +103,10 @@ def from_table(samples: Samples, scenario: Scenario) -> Source:
 
     notices = [*samples.notices, *_too_small(samples, m)]
     return Source(None, len(sizes) - tests, m, tests, section_of(samples), split, notices)
+
+
+def usual_m(samples: Samples) -> int:
+    return int(np.clip(np.median(samples.sizes) // 2, 1, _USUAL_M))
 
 
 def section_of(samples: Samples) -> Section:

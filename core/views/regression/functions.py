@@ -60,7 +60,9 @@ def predictions(result: Result, shown_task: int) -> Panel:
         if task.curve is not None:
             lines.append(Line("truth", "Truth", section.positions, task.curve.y, TRUTH))
         else:
-            lines.append(Line("unseen", "Scored on", *section.dots(task.unseen), _FAINT_DOTS, 1, False))
+            lines.append(
+                Line("unseen", "Scored on", *section.dots(task.unseen), _FAINT_DOTS, 1, False)
+            )
         label = "" if task.curve is not None else "Learned from"
         lines.append(Line("seen", label, *section.dots(task.seen), _SEEN_DOTS, joined=False))
         chart = along(section, lines, summary)

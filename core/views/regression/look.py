@@ -29,7 +29,9 @@ def axis_around(label: str, name: str, values: Iterable[Floats], margin: float =
     return Axis(label, (low - room, high + room), name=name)
 
 
-def along(section: Section, lines: Sequence[Line], summary: str, y: Axis | None = None) -> LineChart:
+def along(
+    section: Section, lines: Sequence[Line], summary: str, y: Axis | None = None
+) -> LineChart:
     """Lines over the section. Dots that are not there get no line."""
     lines = [line for line in lines if len(line.x)]
     heights = [part for line in lines for part in (line.y, *(line.band or ()))]

@@ -38,7 +38,9 @@ def _chart(result: Result) -> DotChart:
     ids, names, *numbers, ours = zip(*rows, strict=True)
     mean, sd = np.array(numbers)
     colours = tuple(STYLES[id.removesuffix("_table_5")].colour for id in ids)
-    series = [Dots("rmse", "This run", np.where(ours, mean, np.nan), "●", colours, (mean - sd, mean + sd))]
+    series = [
+        Dots("rmse", "This run", np.where(ours, mean, np.nan), "●", colours, (mean - sd, mean + sd))
+    ]
     key = [KeyEntry(f"This run: {seeds} seed{'s' * (seeds > 1)}", INK, "●")]
     if result.env == "cauchy":
         series.append(Dots("table_5", "Table 5", np.where(ours, np.nan, mean), "◇", colours))
@@ -73,7 +75,8 @@ def _reading(result: Result) -> str:
         change = rmse / without - 1
         text += f", {abs(change):.0%} {'above' if change > 0 else 'below'} no meta-learning's"
     if result.floor:
-        text += f". The floor, {number(result.floor, 3)}, is that of an oracle who knows the environment"
+        floor = number(result.floor, 3)
+        text += f". The floor, {floor}, is the RMSE of an oracle who knows how tasks are drawn"
     return f"{text}."
 
 

@@ -54,6 +54,6 @@ def curves(measured: Curves) -> Panel:
     ]
     return Panel(
         chart,
-        f"The loss went {listed(changes)}. It is −ln Z / γ: lower means that networks drawn from "
-        "the priors explain the training tasks better.",
+        f"The loss went {listed(changes)}. It is the training tasks' negative log marginal "
+        "likelihood, −ln Z / γ below. Lower means that the priors explain them better.",
     )
