@@ -1,7 +1,38 @@
-"""`metabounds chromatic`."""
+"""`metabounds chromatic`: the fractional chromatic number of an edge list."""
 
-from .flags import Commands
+import argparse
+from pathlib import Path
+
+from ..errors import InputError
+from ..files.documents import read_bytes
+from ..files.edge_list import read_graph
+from .flags import Commands, notice
 
 
 def add_commands(commands: Commands) -> None:
-    pass
+    summary = "Print the fractional chromatic number χ* of a dependence graph."
+    parser = commands.add_parser("chromatic", help=summary, description=summary, allow_abbrev=False)
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        help="Two names a line for an edge, or one for an isolated vertex. There is no header.",
+    )
+    parser.set_defaults(run=_print_chi)
+
+
+def _print_chi(options: argparse.Namespace) -> None:
+    try:
+        graph = read_graph(read_bytes(Path(options.file)))
+    except InputError as error:
+        raise InputError(f"{options.file}: {error}") from None
+    from ..bounds.chromatic_number import SECONDS, best_cover  # SciPy's solvers are slow to import
+
+    if not graph.edges:
+        notice("The file has no edge. An edge's two names are separated by a space, tab or comma.")
+    cover = best_cover(graph)
+    if not cover.optimal:
+        notice(
+            f"chi is an upper bound: the search for χ* stopped after {SECONDS:g} s. It is the "
+            "weight of a valid cover, so the chromatic bounds hold with it."
+        )
+    print(f"chi\n{float(cover.weight)!r}")
