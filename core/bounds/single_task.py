@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from .binary_kl import kl_inverse
+from .pac_bayes import best_catoni_level
 
 
 def kl_budget(kl: ArrayLike, m: ArrayLike, delta: ArrayLike) -> Floats:
@@ -16,6 +17,13 @@ def kl_budget(kl: ArrayLike, m: ArrayLike, delta: ArrayLike) -> Floats:
 def kl_inverted(train_loss: ArrayLike, kl: ArrayLike, m: ArrayLike, delta: ArrayLike) -> Floats:
     """Guan & Lu, Theorem 2.2: kl⁻¹(ê, (KL + ln(2√m/δ))/m)."""
     return kl_inverse(train_loss, kl_budget(kl, m, delta))
+
+
+def chromatic_inverted(
+    train_loss: ArrayLike, kl: ArrayLike, size: ArrayLike, delta: ArrayLike, chi: ArrayLike
+) -> Floats:
+    """Guan & Lu, Theorem 3.7: N dependent variables count as N/χ* independent ones."""
+    return kl_inverted(train_loss, kl, _floats(size) / _floats(chi), delta)
 
 
 def catoni_budget(kl: ArrayLike, m: ArrayLike, delta: ArrayLike) -> Floats:
@@ -30,6 +38,13 @@ def catoni(
     constant = _floats(c)
     cost = _floats(train_loss) * np.log(constant) + catoni_budget(kl, m, delta)
     return _floats(constant / (constant - 1) * cost)
+
+
+def best_catoni(
+    train_loss: ArrayLike, kl: ArrayLike, m: ArrayLike, delta: ArrayLike
+) -> tuple[Floats, Floats]:
+    """The envelope of `catoni` over C, and the C that touches it, which is infinite at ê = 0."""
+    return best_catoni_level(_floats(train_loss), catoni_budget(kl, m, delta))
 
 
 def _floats(values: ArrayLike) -> Floats:

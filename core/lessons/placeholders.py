@@ -10,6 +10,7 @@ from ..ghosts import read_setting
 from ..page_settings import SETTING
 from ..parameters import Number
 from ..scenario import Scenario
+from ..views.dependence.quoted import QUOTED
 from ..views.ranking import order_in_words, ranking
 from ..wording import DASH, exact, listed, number
 
@@ -28,6 +29,8 @@ class Placeholder:
         quantity, at, setting = (piece.strip() for piece in text.partition("@"))
         subject, _, part = quantity.partition(".")
         try:
+            if scenario.page == "dependence":
+                return _OfDependence.read(subject, part, setting, scenario)
             changes = read_setting(setting) if at else {}
             bounds = (
                 scenario.bounds if subject == "order" else [subject] if subject in BOUNDS else []
@@ -58,6 +61,33 @@ class Placeholder:
             return order_in_words(ranking(self.scenario).standings) or DASH
         given = self.subject in SETTING and self.scenario[self.subject] is not None
         return exact(self.value()) if given else number(self.value(), 3)
+
+
+class _OfDependence(Placeholder):
+    """That page computes its own numbers, since its tasks are not independent."""
+
+    @classmethod
+    def read(cls, subject: str, part: str, setting: str, scenario: Scenario) -> Placeholder:
+        pairs = [pair.partition("=") for pair in setting.split(";") if setting]
+        changes = {name.strip(): value for name, _, value in pairs}
+        settable = (*scenario.settings.swept, "graph", "probs", "means")
+        for name in changes:
+            if name not in settable:
+                allowed = listed(settable, "or")
+                raise InputError(f"a setting is name=value for {allowed}, not {quoted(name)}.")
+        names = [*scenario.settings.swept, *QUOTED]
+        if (name := f"{subject}.{part}".removesuffix(".")) not in names:
+            raise InputError(f"the name must be {listed(names, 'or')}. Write {{{{ for a brace.")
+        return cls(name, "", scenario.replace(**changes, bounds=()))
+
+    def value(self) -> float:
+        found = QUOTED.get(self.subject)
+        return float(found(self.scenario) if found else self.scenario[self.subject])
+
+    def text(self) -> str:
+        value = self.value()
+        given = self.subject in self.scenario.parameters
+        return exact(value) if given or value.is_integer() else number(value, 3)
 
 
 def placeholders(text: str, scenario: Scenario) -> list[Placeholder]:

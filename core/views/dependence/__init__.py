@@ -1,5 +1,5 @@
 """The figures of `/dependence`."""
 
-from ..view import View
+from . import cover, curves, draws
 
-VIEWS: dict[str, View] = {}
+VIEWS = {"cover": cover.VIEW, "curves": curves.BOUND, "level": curves.LEVEL, "draws": draws.VIEW}

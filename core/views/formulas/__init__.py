@@ -3,6 +3,7 @@
 from ..compare import CURVES, PARTS
 from ..ranking import ranked_rows
 from ..view import View
+from . import gaussians, lemma, one_task
 from .catoni_plane import catoni_plane, plane_caption
 
 VIEWS = {
@@ -17,4 +18,10 @@ VIEWS = {
         rows=lambda scenario: ranked_rows(scenario.replace(bounds=("catoni", "catoni_tuned"))),
         bounds=lambda scenario: ["catoni"],
     ),
+    "inversion": one_task.INVERSION,
+    "envelope": one_task.ENVELOPE,
+    "lemma": lemma.MEANS,
+    "laws": lemma.LAWS,
+    "isotropic": gaussians.ISOTROPIC,
+    "factorised": gaussians.FACTORISED,
 }

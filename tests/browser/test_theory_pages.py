@@ -1,0 +1,89 @@
+"""`/dependence`, its lesson, and the other topics of `/formulas`."""
+
+import pytest
+from playwright.sync_api import expect
+
+from core import Scenario
+from core.exports import export
+from core.files.edge_list import read_graph
+from core.lessons.lesson import built_in_lessons
+from core.views.dependence.examples import example
+from core.views.dependence.own_graph import own_panel
+from core.views.formulas.gaussians import calculated_kl
+
+PATIENTLY = {"timeout": 30_000}
+
+
+def choose(page, key, option):
+    page.locator(f".st-key-{key}").get_by_role("combobox").click()
+    page.get_by_role("option", name=option).click()
+
+
+def test_choosing_a_graph_and_the_failing_example(visit):
+    visitor = visit("/dependence")
+    page = visitor.page
+    expect(visitor.plot).to_contain_text("Total: χ* = 5", **PATIENTLY)
+    expect(page.locator(".st-key-answer-cover")).to_be_in_viewport(ratio=1)
+    choose(page, "dependence-graph", "Petersen")
+    expect(visitor.plot).to_contain_text("Total: χ* = 5/2", **PATIENTLY)
+    choose(page, "dependence-example", "The kl bound fails")
+    visitor.shows(example("failure"))
+    expect(page.locator(".st-key-answer-draws")).to_contain_text("on 100 of 100")
+    page.get_by_text("One level", exact=True).click()
+    visitor.shows(example("failure").replace(figure="level"))
+    assert visitor.query["block"] == "200"
+
+
+def test_an_uploaded_graph_outlives_a_bad_file_and_exports(visit):
+    page, edges = visit("/dependence").page, b"<b>x</b>, b\nb c\nc\td\nd e\ne <b>x</b>\n"
+    results = page.locator(".st-key-own-graph")
+    for name, content in (("*ring*.txt", edges), ("bad.txt", b"a b\n\nb b")):
+        file = {"name": name, "mimeType": "text/plain", "buffer": content}
+        page.locator(".st-key-edges-file input[type=file]").set_input_files(file)
+        expect(results).to_contain_text("Total: χ* = 5/2", **PATIENTLY)
+    expect(page.locator(".st-key-edges-problem")).to_contain_text("Line 3 is a loop", **PATIENTLY)
+    expect(results).to_contain_text("come from *ring*.txt")
+    expect(results).to_contain_text("<b>x</b>")
+    results.get_by_role("button", name="Export").click()
+    page.get_by_role("tab", name="Data").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download .csv").click()
+    panel = own_panel(read_graph(edges), Scenario(page="dependence"))
+    assert download.value.path().read_bytes() == export(panel.figure, "csv")
+
+
+def test_the_lesson_reveals_the_failure(visit):
+    visitor, step = (
+        visit("/lessons?lesson=dependence&step=2"),
+        built_in_lessons()["dependence"].steps[1],
+    )
+    visitor.shows(step.scenario)
+    visitor.page.get_by_role("button", name="Show the answer").click()
+    visitor.shows(step.revealed)
+    expect(visitor.page.locator(".st-key-lesson-answer")).to_contain_text("On 100 of 100")
+
+
+def test_the_topics_of_formulas_and_filling_a_slider(visit):
+    visitor, scenario = visit("/formulas?m=50"), Scenario(page="formulas", m=50)
+    page = visitor.page
+    for label, id in (
+        ("One task", "inversion"),
+        ("One task: Catoni's lines", "envelope"),
+        ("Lemma 2.1", "lemma"),
+        ("Lemma 2.1: the two laws", "laws"),
+        ("Gaussian KLs", "isotropic"),
+        ("Factorised Gaussians", "factorised"),
+    ):
+        page.get_by_text(label, exact=True).click()
+        visitor.shows(scenario.replace(figure=id))
+    page.get_by_role("textbox", name="Posterior's means").fill("1, -2")
+    page.get_by_role("button", name="Calculate").click()
+    expect(page.locator(".st-key-messages")).to_contain_text("equally long", **PATIENTLY)
+    page.get_by_role("textbox", name="Posterior's standard deviations").fill("0.5, 2")
+    page.get_by_role("button", name="Calculate").click()
+    scenario = scenario.replace(figure="factorised", q_means="1,-2", q_stds="0.5,2")
+    visitor.shows(scenario)
+    page.get_by_role("button", name="Use as task k").click()
+    visitor.shows(scenario.replace(figure="curves", kl_task=calculated_kl(scenario)))
+    # ½[(1 + 0.25 − 1 + ln 4) + (4 + 4 − 1 − ln 4)]
+    assert float(visitor.query["kl_task"]) == pytest.approx(3.625, abs=1e-5)
