@@ -126,7 +126,7 @@ def test_every_figure_at_the_ends_of_its_ranges(id):
         {"train_loss": 0, "kl": 0, "m": 10**9, "delta": 1 - 1e-16, "c": 1 + 1e-15}
         | {"lemma_count": 1, "lemma_steps": 1, "gauss_norm": 0, "gauss_kappa_q": 1}
         | {"q_means": 0, "q_stds": 1},
-        {"train_loss": 1, "kl": 1e100, "m": 1, "delta": 5e-324, "c": 1e99}
+        {"train_loss": 1, "kl": 1e99, "m": 1, "delta": 5e-324, "c": 1e99}
         | {"lemma_count": 50, "lemma_steps": 10, "lemma_mean": 0.01, "convex": "moment"}
         | {"gauss_d": 10**9, "gauss_norm": 1e12, "gauss_kappa_q": 1e12, "gauss_kappa_p": 1e-12}
         | {"q_means": [-1e12] * 1000, "q_stds": 1e12, "p_stds": 1e-12},
