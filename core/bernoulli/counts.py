@@ -61,13 +61,18 @@ class CountLaw:
         inside = offsets <= width - 1
         return first + offsets[inside], grid.masses(self.total_spectrum(n, grid))[0, inside]
 
-    def total_surprise(self, n: int, totals: Integers) -> Floats:
-        """−ln P(T_n = total), for totals that were drawn, and so are not far in a tail."""
+    def total_masses(self, n: int) -> Floats:
+        """T_n's law on every integer of its window, with the transform's noise of either sign."""
         grid = self.grid(n)
         grid = replace(grid, size=grid.period)
+        first, width = self.window(n)
         masses = grid.masses(self.total_spectrum(n, grid))[0]
-        at = (totals - n * int(np.argmax(self.masses))) % grid.period
-        return np.asarray(-np.log(np.clip(masses[at], 1e-300, 1)))
+        return np.asarray(np.roll(masses, n * int(np.argmax(self.masses)) - first)[:width])
+
+    def total_surprise(self, n: int, totals: Integers) -> Floats:
+        """−ln P(T_n = total), for totals that were drawn, and so are not far in a tail."""
+        masses = self.total_masses(n).take(totals - self.window(n)[0], mode="clip")
+        return np.asarray(-np.log(np.clip(masses, 1e-300, 1)))
 
 
 @memo(size=64)

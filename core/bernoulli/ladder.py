@@ -1,7 +1,8 @@
 """ITMI's two levels without Hoeffding's lemma. `docs/tightness.md` has the derivation."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -17,29 +18,33 @@ _NOISE = 1e-16
 _FIRST_BINS = 32
 
 
-class Law(NamedTuple):
+@dataclass(frozen=True)
+class Law:
     values: Floats
     masses: Floats
+    # U's law can have a million values, and every task asks for the same bins.
+    _binned: dict[int, "Law"] = field(default_factory=dict)
 
     @classmethod
     def of(cls, values: Floats, masses: Floats) -> "Law":
         kept = masses > _NOISE * masses.max()
         return cls(values[kept], masses[kept] / masses[kept].sum())
 
-    @property
+    @cached_property
     def mean(self) -> float:
         return float(self.masses @ self.values)
 
-    @property
+    @cached_property
     def range(self) -> float:
         return float(np.ptp(self.values))
 
     def binned(self, bins: int) -> "Law":
         if self.values.size <= 2 * bins or self.range == 0:
             return self
-        return Law(
-            *coarsened(*self, (self.values - self.values.min()) / self.range * (bins - 1e-9))
-        )
+        if bins not in self._binned:
+            positions = (self.values - self.values.min()) / self.range * (bins - 1e-9)
+            self._binned[bins] = Law(*coarsened(self.values, self.masses, positions))
+        return self._binned[bins]
 
 
 def output_law(environment: Environment, n: int, m: int) -> Law:

@@ -37,6 +37,8 @@ def entropy(masses: Floats) -> Floats:
 def phases(positions: Integers, harmonics: Integers, period: int) -> Complexes:
     """exp(−2πi·position·harmonic/period), reduced in integers so that no digit is lost."""
     turns = np.multiply.outer(positions, harmonics) % period
+    if turns.size > 2 * period:
+        return np.asarray(np.exp(np.arange(period) * (-2j * np.pi / period)).take(turns))
     return np.asarray(np.exp(turns * (-2j * np.pi / period)))
 
 

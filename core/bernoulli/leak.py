@@ -9,10 +9,14 @@ from ..arrays import Floats, Integers
 from .counts import CountLaw
 from .grid import Grid
 from .laws import entropy, transform
+from .skeleton import interpolated
+from .strands import Strands
 
 _MILLION = 10**6
 _NEGLIGIBLE_MASS = 1e-17
 _BATCH_POINTS = 2**17
+_MOST_GRID_POINTS = 10**7
+_INTERPOLATION_ERROR = 2e-11
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,11 @@ class Overlaps:
     rows: Floats
     shift: int  # one step along a row moves W as far as this many ones in T_n do
     grid: Grid
+
+    @property
+    def fits_the_grid(self) -> bool:
+        """Whether summing every row over the grid is quick."""
+        return len(self.rows) * self.grid.size <= _MOST_GRID_POINTS
 
 
 def leaks(laws: Floats, tolerances: Floats, count: CountLaw, n: int, alpha: float) -> Floats:
@@ -37,8 +46,11 @@ def leaks(laws: Floats, tolerances: Floats, count: CountLaw, n: int, alpha: floa
     revealed = entropy(laws)
     overlaps = find_overlaps(laws, tolerances, count, n, alpha)
     if overlaps is not None:
-        hidden = overlaps.chances * _hidden_entropies(overlaps, count, n)
-        revealed -= np.bincount(overlaps.owners, hidden, minlength=len(laws))
+        if overlaps.fits_the_grid:
+            hidden = _hidden_on_grid(overlaps, count, n)
+        else:
+            hidden = _hidden_on_strands(overlaps, count, n, tolerances)
+        revealed -= np.bincount(overlaps.owners, overlaps.chances * hidden, minlength=len(laws))
     return np.maximum(revealed, 0.0)
 
 
@@ -78,7 +90,18 @@ def _align_left(rows: Floats) -> Floats:
     return np.take_along_axis(padded, first[:, None] + np.arange(width), axis=1)
 
 
-def _hidden_entropies(overlaps: Overlaps, count: CountLaw, n: int) -> Floats:
+def _hidden_on_strands(overlaps: Overlaps, count: CountLaw, n: int, tolerances: Floats) -> Floats:
+    """H(X | W) within each class, computed for a few rows and interpolated for the rest."""
+    strands = Strands(count.total_masses(n), overlaps.shift, overlaps.rows)
+    owners = overlaps.owners
+    per_class = (
+        np.maximum(tolerances / 30, _INTERPOLATION_ERROR)[owners] / np.bincount(owners)[owners]
+    )
+    allowed = np.maximum(per_class / overlaps.chances, _INTERPOLATION_ERROR)
+    return interpolated(strands.hidden_entropy, strands.samples, allowed)
+
+
+def _hidden_on_grid(overlaps: Overlaps, count: CountLaw, n: int) -> Floats:
     """H(X | W) within each class: H(X) + H(T_n) − H(shift·X + T_n)."""
     grid, rows = overlaps.grid, overlaps.rows
     total = count.total_spectrum(n, grid)

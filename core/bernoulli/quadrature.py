@@ -17,11 +17,10 @@ def coarsened(values: Floats, masses: Floats, positions: Floats) -> tuple[Floats
     mass = np.bincount(bins, masses)
     mean = np.bincount(bins, masses * values) / mass
     centred = values - mean[bins]
+    squares = masses * centred**2
     # The floor keeps a bin of one value from dividing by 0.
-    variance = (
-        np.bincount(bins, masses * centred**2) / mass + (1e-14 * np.abs(values).max()) ** 2 + 1e-200
-    )
-    lean = np.bincount(bins, masses * centred**3) / mass / (2 * variance)
+    variance = np.bincount(bins, squares) / mass + (1e-14 * np.abs(values).max()) ** 2 + 1e-200
+    lean = np.bincount(bins, squares * centred) / mass / (2 * variance)
     reach = np.sqrt(variance + lean**2)
     points = np.concatenate([mean + lean - reach, mean + lean + reach])
     weights = np.concatenate([mass * (1 + lean / reach), mass * (1 - lean / reach)]) / 2

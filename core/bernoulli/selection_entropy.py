@@ -11,6 +11,7 @@ from .counts import count_law
 from .environment import Environment
 from .grid import Grid
 from .laws import phases
+from .strata import blurred_slots, stratified_mean
 from .supersample import Slots, Supersamples
 
 _RELATIVE_SE = 0.003  # of the root of the term, and so at most that share of the gap bound
@@ -19,6 +20,8 @@ _NEGLIGIBLE_POWER = 1e-12
 _FINENESS = 0.6
 _TAIL_NATS = 18.0
 _BATCH_POINTS = 2**15
+_MOST_ENTRIES = 2**21
+_QUICK_POINTS = 2**22  # more work than this is worth saving by strata
 
 
 @dataclass(frozen=True)
@@ -33,12 +36,22 @@ def selection_entropy(environment: Environment, n: int, m: int) -> Estimate:
     live = source.live_draw_chance(n)
     if live == 0:
         return Estimate(0.0, 0.0)
-    entropies = np.empty(0)
-    while missing := _missing_draws(entropies, least_draws(n * source.live_slot_chance)):
-        slots = source.draw(n, entropies.size, missing)
-        entropies = np.append(entropies, conditional_entropies(slots, grid_for(source, n, slots)))
-    error = entropies.std(ddof=1) / math.sqrt(entropies.size)
-    return Estimate(live * float(entropies.mean()), live * float(error))
+    least = missing = least_draws(n * source.live_slot_chance)
+    most = min(4096, max(least, int(_MOST_ENTRIES / max(n * source.live_slot_chance, 1))))
+    entropies, blurred = np.empty(0), []
+    while missing:
+        slots = source.draw(n, entropies.size, min(missing, most))
+        grid = grid_for(source, n, slots)
+        entropies = np.append(entropies, conditional_entropies(slots, grid))
+        blurred.append(blurred_slots(slots))
+        mean, error = entropies.mean(), entropies.std(ddof=1) / math.sqrt(entropies.size)
+        missing = _missing_draws(entropies, least, mean, error)
+        if missing * (grid.size + slots.shape[2] * grid.harmonics.size / 8) > _QUICK_POINTS:
+            stratified = stratified_mean(source, n, entropies, np.concatenate(blurred))
+            mean, error = stratified if stratified[1] < error else (mean, error)
+            # More draws allow finer strata, so the error falls faster than it seems to.
+            missing = min(_missing_draws(entropies, least, mean, error), entropies.size)
+    return Estimate(live * float(mean), live * float(error))
 
 
 def least_draws(live_slots: float) -> int:
@@ -46,14 +59,13 @@ def least_draws(live_slots: float) -> int:
     return round(min(max(30_000 / max(live_slots, 1), 25), 100))
 
 
-def _missing_draws(entropies: Floats, least: int) -> int:
+def _missing_draws(entropies: Floats, least: int, mean: float, error: float) -> int:
     if np.count_nonzero(entropies > 1e-6) < least:
         return least
-    mean = entropies.mean()
-    for_error = (entropies.std(ddof=1) / (2 * mean * _RELATIVE_SE)) ** 2
+    for_error = entropies.size * (error / (2 * mean * _RELATIVE_SE)) ** 2
     # A small entropy is the most changed by a rare kind of draw, which the spread cannot show.
     needed = max(for_error, 1000 / mean**2)
-    return 0 if entropies.size >= needed else min(math.ceil(1.1 * needed) - entropies.size, 4096)
+    return 0 if entropies.size >= needed else math.ceil(1.1 * needed) - entropies.size
 
 
 @memo(size=64)
@@ -80,6 +92,12 @@ def grid_for(source: Supersamples, n: int, slots: Slots) -> Grid:
 
 def conditional_entropies(slots: Slots, grid: Grid) -> Floats:
     """H(T_n | supersample) for each draw."""
+    draws = slots.shape[1]
+    groups = min(draws, 1 + draws * grid.harmonics.size // _MOST_ENTRIES)
+    return np.concatenate([_entropies(part, grid) for part in np.array_split(slots, groups, 1)])
+
+
+def _entropies(slots: Slots, grid: Grid) -> Floats:
     draws, count = slots.shape[1:]
     repetitive = count * grid.harmonics.size > _BATCH_POINTS
     spectra = _spectra_by_kind(slots, grid) if repetitive else None
