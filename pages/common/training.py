@@ -66,6 +66,9 @@ class _Session:
     earlier: _Attempt | None = None  # the last result stays until there is a new one
     tab: str | None = None  # None is the scenario's own figure
     follows: bool = False  # whether the tab goes with the run, as it does until one is chosen
+    ticking: bool = False
+    timers: int = 0
+    tab_rows: int = 0
     seen: float = field(default_factory=time.monotonic)
 
 
@@ -92,9 +95,7 @@ def render(
             view_settings.render(state, with_figure_menu=False)
     layout = _Layout(state, trainer, upload(state))
     layout.heading()
-    # Only this part is drawn again while a run goes on.
-    every = _SECONDS_BETWEEN_UPDATES if layout.training else None
-    st.fragment(layout.body, run_every=every)()
+    layout.live_body()
     if presenting:
         with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
             presentation.chosen_controls(state)
@@ -142,7 +143,21 @@ class _Layout:
             export_button(state, source, "top")
         state.show_messages()
 
-    def body(self) -> None:
+    def live_body(self) -> None:
+        """Only this part is drawn again while a run goes on."""
+
+        def body() -> None:
+            self._body()
+
+        # A late tick of the last timer can make Streamlit drop the end of this page, with the new
+        # timer. It ignores the ticks of a fragment that is gone, so each timer's is named anew.
+        session = self.session
+        session.timers += session.ticking
+        session.ticking = self.training
+        body.__qualname__ += str(session.timers)
+        st.fragment(body, run_every=_SECONDS_BETWEEN_UPDATES if session.ticking else None)()
+
+    def _body(self) -> None:
         self.session.seen = time.monotonic()
         tabs = self._tabs()
         tab = self._chosen(tabs)
@@ -225,13 +240,18 @@ class _Layout:
             session.tab, session.follows = None if name in own else name, False
             state.change(xrange=None, yrange=None, **({"figure": name} if name in own else {}))
 
-        st.pills(
+        # A tick that is on its way holds the old tab, and would pass for a click on it. So when
+        # the tab moves by itself, the row becomes a new widget.
+        chosen = session.tab or state.scenario.figure
+        if st.session_state.get(state.key(f"tabs-{session.tab_rows}"), chosen) != chosen:
+            session.tab_rows += 1
+        st.container(key=state.key("figure"), width="content").pills(
             "Figure",
             list(labels),
             format_func=labels.__getitem__,
             required=True,
             label_visibility="collapsed",
-            **controls.bind(state, "figure", session.tab or state.scenario.figure, choose),
+            **controls.bind(state, f"tabs-{session.tab_rows}", chosen, choose),
         )
 
     def _status(self) -> int:
