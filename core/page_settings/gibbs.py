@@ -55,15 +55,10 @@ class Parameters:
 
 
 def _check(scenario: "Scenario") -> None:
-    if not scenario.counts:
-        return
-    for place, count in enumerate(scenario.counts, 1):
+    for place, count in enumerate(scenario.counts or (), 1):
         if count > scenario.m:
             allowed = f"counts must each be from 0 to m = {scenario.m}"
             raise InputError(f"{allowed}, but number {place} is {count}.", "counts", "m")
-    if (scenario.figure, scenario.gibbs_axis) == ("bound", "m"):
-        message = "gibbs_axis cannot be m while counts are given, since they are out of one m."
-        raise InputError(message, "gibbs_axis")
 
 
 PAGE = Page(
@@ -87,7 +82,7 @@ PAGE = Page(
         "steps": {"default": MOST_STEPS, "high": MOST_STEPS, "stops": _PLAYED_STEPS},
         "particles": {"default": 50, "label": "how many"},
         "learning_rate": {"default": 0.3, "high": 10, "stops": log_stops(0.01, 3)},
-        "seed": {"help": "Picks the training set that is drawn from the environment."},
+        "seed": {"label": "of the draw", "help": "Picks the training set that is drawn from the environment."},
     },
     check=_check,
     sources=(GUAN_LU, ROTHFUSS),

@@ -34,7 +34,7 @@ def _check(scenario: "Scenario") -> None:
     if scenario.figure == "inequalities" and (size := scenario.n * scenario.m) > MOST_SAMPLES:
         message = (
             f"The inequalities are summed over every meta-supersample, so n·m must be at most "
-            f"{MOST_SAMPLES} for that figure, not {size}."
+            f"{MOST_SAMPLES} for that figure, not {size}. Lower n or m."
         )
         raise InputError(message, "n", "m")
 
@@ -54,7 +54,7 @@ PAGE = Page(
     overrides={
         "n": _SIDE,
         "m": _SIDE,
-        "seed": {"default": 7, "help": "Picks the meta-supersample that is drawn."},
+        "seed": {"default": 7, "label": "of the draw", "help": "Picks the meta-supersample that is drawn."},
     },
     check=_check,
     sources=(REZAZADEH, JOSE_SIMEONE),

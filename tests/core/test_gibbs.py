@@ -184,3 +184,12 @@ def test_each_curve_passes_through_the_current_point(name):
     )
     expected = problem.outcome(problem.hyper_posterior()).bound
     assert line.y[line.x == scenario[name]] == pytest.approx([expected])
+
+
+def test_given_counts_are_taken_in_order_and_fix_m():
+    given = {"counts": SMALL.counts, "m": 10, "width": 0.2, "c1": 2, "gibbs_axis": "m"}
+    chart = figure(Scenario(page="gibbs", figure="bound", **given))
+    [line] = [line for line in chart.lines if line.id == "gibbs_bound"]
+    first_two = replace(SMALL, counts=(2, 9))
+    assert (chart.x.name, line.x.tolist()) == ("n", [1, 2, 3, 4, 5, 6])
+    assert line.y[1] == pytest.approx(first_two.outcome(first_two.hyper_posterior()).bound)

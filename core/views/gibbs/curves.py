@@ -12,7 +12,7 @@ from ...scenario import Scenario
 from ...stops import log_stops
 from ...wording import exact
 from .densities import slider_values
-from .setting import YOURS, candidates, is_perturbed, problem_of
+from .setting import YOURS, axis_of, candidates, is_perturbed, problem_of
 
 _BOUND = "Bound on the loss on a new task"
 _MANTISSAS = (1, 1.5, 2, 3, 4, 5, 7)
@@ -40,7 +40,7 @@ def minimum(scenario: Scenario) -> LineChart:
 
 
 def bound_and_truth(scenario: Scenario) -> LineChart:
-    name, problem = scenario.gibbs_axis, problem_of(scenario)
+    name, problem = axis_of(scenario), problem_of(scenario)
     current = problem.n if name == "n" else scenario[name]
     values = sorted({*_usual_values(scenario), current})
     x = np.array(values, dtype=float)
@@ -69,11 +69,11 @@ def bound_and_truth(scenario: Scenario) -> LineChart:
 
 
 def _usual_values(scenario: Scenario) -> tuple[float, ...]:
-    if scenario.gibbs_axis == "c1":
+    if axis_of(scenario) == "c1":
         return tuple(1 + excess for excess in log_stops(0.05, 20, _MANTISSAS))
-    if scenario.gibbs_axis == "width":
+    if axis_of(scenario) == "width":
         return log_stops(0.01, 1, _MANTISSAS)
-    most = len(scenario.counts) if scenario.counts else scenario.highest(scenario.gibbs_axis)
+    most = len(scenario.counts) if scenario.counts else scenario.highest(axis_of(scenario))
     return tuple(map(int, log_stops(1, most, _MANTISSAS, whole=True)))
 
 

@@ -44,8 +44,7 @@ def hyper_posteriors(scenario: Scenario) -> LineChart:
     y_axis = density_axis(scenario, (1.15 * line.y for line in drawn))
     chart = LineChart(
         title=scenario.title,
-        note="Beside each name is its bound. Gibbs is solid, yours dashed, PACOH dash-dotted and "
-        "the hyper-prior dotted.",
+        note="Beside each name is its bound on the loss on a new task.",
         summary="The hyper-prior, and the Gibbs, PACOH and your own hyper-posteriors",
         x=Axis(CENTRE, scenario.xrange or (0.0, 1.0), name="u"),
         y=y_axis,
@@ -74,7 +73,7 @@ def task_posteriors(scenario: Scenario) -> LineChart:
         count: problem.task_posterior(masses, count) / STEP
         for count in {*faint, *(problem.counts[task - 1] for task in tasks)}
     }
-    prior = Line("prior", "Prior (dotted)", GRID, problem.mean_prior(masses) / STEP, PRIOR)
+    prior = Line("prior", "Prior", GRID, problem.mean_prior(masses) / STEP, PRIOR)
     start = LineChart(
         title=scenario.title,
         note="Faint lines: the posteriors of "

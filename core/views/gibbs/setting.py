@@ -33,6 +33,11 @@ def problem_of(scenario: Scenario) -> Problem:
     return Problem(environment, counts, scenario.m, scenario.width, scenario.c1, scenario.delta)
 
 
+def axis_of(scenario: Scenario) -> str:
+    """Given counts are out of one m, so it cannot vary."""
+    return "n" if scenario.counts and scenario.gibbs_axis == "m" else scenario.gibbs_axis
+
+
 def is_perturbed(scenario: Scenario) -> bool:
     return (scenario.shift, scenario.sharpness) != (0, 1)
 

@@ -6,7 +6,7 @@ from ...wording import exact, number
 from ..view import Rows
 from .densities import shown_task
 from .particles import centres_at
-from .setting import candidates, is_perturbed, problem_of, yours
+from .setting import axis_of, candidates, is_perturbed, problem_of, yours
 
 PACOH_NOTE = (
     "PACOH minimises a different bound, with another base learner. Here only its "
@@ -62,6 +62,8 @@ def bound_notes(scenario: Scenario) -> list[str]:
         f"The bound multiplies the training loss by {number(problem.loss_factor, 3)} at "
         f"C₁ = {exact(scenario.c1)}, whatever n and m are. The curves follow one training set."
     ]
+    if scenario.counts and axis_of(scenario) == "n":
+        notes.append("Each point takes the first n of your counts. They fix m, so it cannot vary.")
     if scenario.gibbs_axis in ("c1", "width"):
         notes.append("The guarantee needs C₁ and the width to be chosen before the data are seen.")
     return notes

@@ -10,11 +10,11 @@ from ...bernoulli.propositions import MOST_SAMPLES, proposition_2
 from ...bernoulli.selections import Observer
 from ...bounds.catalogue import BOUNDS
 from ...figures.description import Axis, BarChart, Segment
+from ...figures.style import GRID
 from ...scenario import Scenario
 from ...wording import number
 from .setting import point_of, selected_in
 
-_ROOM = "#D5D9E0"
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def information(scenario: Scenario) -> BarChart:
         segments=(
             Segment("cmi", "About the selections", BOUNDS["cmi"].style.colour, nats * capped),
             Segment("mi", "About the data", BOUNDS["mi"].style.colour, nats * ~capped),
-            Segment("room", "Room under the ceiling", _ROOM, np.maximum(ceilings - nats, 0)),
+            Segment("room", "Room under the ceiling", GRID, np.maximum(ceilings - nats, 0)),
         ),
         totals=tuple(
             f"{term.text} ≤ {term.bits} ln 2" if term.bits else term.text for term in found.values()

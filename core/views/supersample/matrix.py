@@ -15,7 +15,7 @@ from .setting import bracketed, indexed, selected_in
 _CHOSEN, _HELD_OUT = "#0067B1", "#C94F00"
 _GAP = 0.3  # between the halves that a selection chooses from
 _LEFT = -1.8  # where the tasks' names start
-_FRAME = _LEFT - 1.9
+_FRAME = _LEFT - 2.4
 _TEXT = 0.42
 
 
@@ -55,7 +55,7 @@ def selections(scenario: Scenario) -> Drawing:
     shapes.append(Writing((_FRAME + right) / 2, bottom, result, bold=True, height=0.5))
     return Drawing(
         title=scenario.title,
-        note="D is the mean of a task's picked samples, and W = αD + (1 − α)U is its prediction.",
+        note="W = αD + (1 − α)U is a task's prediction, and D the mean of its picked samples.",
         summary=f"The meta-supersample of {2 * n} tasks by {2 * m} samples. {result}",
         x=Axis("", (_FRAME, right + 0.1)),
         y=Axis("", (bottom - 0.4, 1.3)),
@@ -94,7 +94,7 @@ def observer(scenario: Scenario) -> Drawing:
         note="Under each sample is its chance of being in the training set, given U. "
         "Without U, each has 25%.",
         summary="Each sample's chance of being in the training set, and the law of U",
-        x=Axis("", (_FRAME, left + width + 0.4)),
+        x=Axis("", (_FRAME, left + width + 0.6)),
         y=Axis("", (bottom - 0.1, 1.3)),
         shapes=(*shapes, *_bars(seen, left, width, bottom)),
         data=_cells(selected) | {"training_chance": seen.training_chances.ravel().tolist()},
