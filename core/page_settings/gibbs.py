@@ -82,7 +82,10 @@ PAGE = Page(
         "steps": {"default": MOST_STEPS, "high": MOST_STEPS, "stops": _PLAYED_STEPS},
         "particles": {"default": 50, "label": "how many"},
         "learning_rate": {"default": 0.3, "high": 10, "stops": log_stops(0.01, 3)},
-        "seed": {"label": "of the draw", "help": "Picks the training set that is drawn from the environment."},
+        "seed": {
+            "label": "of the draw",
+            "help": "Picks the training set that is drawn from the environment.",
+        },
     },
     check=_check,
     sources=(GUAN_LU, ROTHFUSS),

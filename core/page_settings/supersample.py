@@ -54,7 +54,11 @@ PAGE = Page(
     overrides={
         "n": _SIDE,
         "m": _SIDE,
-        "seed": {"default": 7, "label": "of the draw", "help": "Picks the meta-supersample that is drawn."},
+        "seed": {
+            "default": 7,
+            "label": "of the draw",
+            "help": "Picks the meta-supersample that is drawn.",
+        },
     },
     check=_check,
     sources=(REZAZADEH, JOSE_SIMEONE),

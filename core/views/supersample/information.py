@@ -16,7 +16,6 @@ from ...wording import number
 from .setting import point_of, selected_in
 
 
-
 @dataclass(frozen=True)
 class Term:
     label: str
