@@ -1,15 +1,8 @@
 """Repaints a second while the live slider is dragged with the mouse, in Chromium."""
 
-import shutil
-import sys
 import time
-from pathlib import Path
 
-from playwright.sync_api import sync_playwright
-
-ROOT = Path(__file__).resolve().parent.parent
-sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
-from support import serving  # noqa: E402
+from chromium import browser, serving
 
 VIEWS = (
     ("/?drag=delta", 1280, 720),
@@ -49,11 +42,9 @@ def repaints_a_second(page):
 
 
 if __name__ == "__main__":
-    with serving() as address, sync_playwright() as playwright:
-        flags = ["--disable-background-networking", "--disable-component-update"]
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+    with serving() as address, browser() as chromium:
         for path, width, height in VIEWS:
-            page = browser.new_page(viewport={"width": width, "height": height})
+            page = chromium.new_page(viewport={"width": width, "height": height})
             page.goto(address + path)
             print(
                 f"{path} at {width}×{height}: {repaints_a_second(page):.0f} a second (target: 20)"

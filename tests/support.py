@@ -34,8 +34,14 @@ def fetch(url):
 
 
 @contextmanager
-def serving(command=(*COMMAND, "serve", "--port"), cwd=ROOT, env=None):
-    """A fresh server's address. The port is added to the command."""
+def serving(*args, **kwargs):
+    with server_process(*args, **kwargs) as (address, _):
+        yield address
+
+
+@contextmanager
+def server_process(command=(*COMMAND, "serve", "--port"), cwd=ROOT, env=None):
+    """A fresh server's address and process. The port is added to the command."""
     port = free_port()
     env = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | (env or {})
     server = subprocess.Popen([*command, str(port)], cwd=cwd, env=env)
@@ -48,7 +54,7 @@ def serving(command=(*COMMAND, "serve", "--port"), cwd=ROOT, env=None):
                 break
             except OSError:
                 time.sleep(0.1)
-        yield address
+        yield address, server
     finally:
         server.kill()
         server.wait()

@@ -1,6 +1,7 @@
 """The `metabounds` command."""
 
 import argparse
+import errno
 import os
 import sys
 from collections.abc import Sequence
@@ -38,7 +39,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # The reader has what it wanted. Python would fail again when it flushes at exit.
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.ENOSPC):
+            raise
+        # Python would fail again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno == errno.ENOSPC:  # a closed pipe only means that the reader has enough
+            print(f"metabounds: The results cannot be written: {error.strerror}.", file=sys.stderr)
+            return 1
     return 0

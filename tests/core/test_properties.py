@@ -57,7 +57,7 @@ def on_free_numbers(seed):
         n=n,
         m=m,
         train_loss=rng.choice([0, 1, 1e-300, log_uniform(rng, 1e-9, 1)]),
-        kl_env=rng.choice([0, 1e100, log_uniform(rng, 1e-3, 1e6)], p=[0.2, 0.1, 0.7]),
+        kl_env=rng.choice([0, 1e99, log_uniform(rng, 1e-3, 1e6)], p=[0.2, 0.1, 0.7]),
         kl_task=rng.choice([0, log_uniform(rng, 1e-3, 1e6)]),
         chi_tasks=log_uniform(rng, 1, n),
         chi_samples=log_uniform(rng, 1, n * m),

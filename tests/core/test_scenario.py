@@ -18,7 +18,7 @@ from core.files.links import from_query, to_query
         ({"delta": "nan"}, "delta must be"),
         ({"c1": 1}, "c1 must be a number above 1"),
         ({"kl_env": -1}, "kl_env must be a number, 0 or more"),
-        ({"kl_env": 1e300}, "kl_env must be at most"),
+        ({"kl_env": 1e300}, "kl_env must be below"),
         ({"probs": "0,0", "means": "0,1"}, "probs must have a number above 0"),
         ({"probs": "1,1"}, "probs has 2 and means has 10"),
         ({"means": "0.5,1.5"}, "each from 0 to 1, but number 2 is “1.5”"),

@@ -1,0 +1,40 @@
+"""Visitors of one server are kept apart."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+from playwright.sync_api import expect
+from wire import WireVisitor
+
+from core import Scenario
+from core.views.captions import answer
+
+
+def test_each_of_many_at_once_gets_their_own_numbers(server):
+    async def one(m):
+        async with WireVisitor.at(server, query=f"m={m}&n=3&points=3") as visitor:
+            await visitor.choose("compare-delta", "0.01")
+            return visitor
+
+    async def all_of_them():
+        return await asyncio.gather(*map(one, range(1, 9)))
+
+    with ThreadPoolExecutor(1) as pool:  # Playwright has this thread's event loop
+        visitors = pool.submit(asyncio.run, all_of_them()).result()
+    for m, visitor in enumerate(visitors, 1):
+        assert not visitor.errors
+        assert answer(Scenario(m=m, n=3, delta=0.01)) in visitor.texts
+
+
+def test_a_setting_a_title_and_an_upload_stay_with_their_visitor(visit):
+    title, name = "<img src=x onerror=alert(1)> **secret** $x$", "*secret* :red[a].csv"
+    first = visit("/formulas?n=7&title=" + title.replace(" ", "+"))
+    upload = {"name": name, "mimeType": "text/csv", "buffer": b"m,train_loss,kl\n5,0.1,1\n"}
+    first.page.locator(".st-key-tasks-file input[type=file]").set_input_files(upload)
+    expect(first.page.locator(".st-key-certificates")).to_contain_text("*secret*", timeout=30_000)
+    expect(first.page.locator(".mb-title").first).to_have_text(title)
+    second = visit("/formulas")
+    second.shows(Scenario(page="formulas"))
+    expect(second.page.get_by_text("Try the example")).to_be_visible(timeout=30_000)
+    assert "secret" not in second.page.content()
+    assert second.query == {}

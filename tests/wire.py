@@ -1,0 +1,65 @@
+"""A visitor without a browser, who speaks Streamlit's own messages."""
+
+from contextlib import asynccontextmanager
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import connect
+
+
+class WireVisitor:
+    def __init__(self, socket, page, query):
+        self.socket, self.page, self.query = socket, page, query
+        self.cached, self.widgets, self.errors, self.texts = set(), {}, [], []
+
+    @classmethod
+    @asynccontextmanager
+    async def at(cls, address, page="", query=""):
+        stream = address.replace("http", "ws", 1) + "/_stcore/stream"
+        options = {"proxy": None, "max_size": None, "compression": None, "ping_interval": None}
+        async with connect(stream, subprotocols=["streamlit"], **options) as socket:
+            visitor = cls(socket, page, query)
+            await visitor.run()
+            yield visitor
+
+    async def choose(self, key, label):
+        """Move the slider with this key to a label, or choose it in a menu."""
+        await self.run((key, label))
+
+    async def run(self, *choices):
+        request = BackMsg()
+        rerun = request.rerun_script
+        rerun.query_string, rerun.page_name = self.query, self.page
+        rerun.cached_message_hashes.extend(self.cached)
+        for key, label in choices:
+            kind, id = next(found for found in self.widgets.values() if found[1].endswith(key))
+            state = rerun.widget_states.widgets.add(id=id)
+            if kind == "slider":
+                state.string_array_value.data.append(label)
+            else:
+                state.string_value = label
+        self.texts = []
+        await self.socket.send(request.SerializeToString())
+        while not self._take(ForwardMsg.FromString(await self.socket.recv())):
+            pass
+
+    def _take(self, message):
+        """True once the page is complete."""
+        if message.metadata.cacheable:
+            self.cached.add(message.hash)
+        if message.HasField("page_info_changed"):
+            self.query = message.page_info_changed.query_string
+        element = message.delta.new_element
+        kind = element.WhichOneof("type")
+        if kind in ("slider", "selectbox"):
+            self.widgets[tuple(message.metadata.delta_path)] = kind, getattr(element, kind).id
+        elif kind == "markdown":
+            self.texts.append(element.markdown.body)
+        elif kind == "exception" or (
+            kind == "alert" and element.alert.format == element.alert.ERROR
+        ):
+            self.errors.append(str(element))
+        return (
+            message.HasField("script_finished")
+            and message.script_finished != message.FINISHED_EARLY_FOR_RERUN
+        )
