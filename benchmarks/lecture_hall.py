@@ -67,10 +67,12 @@ def main():
         alone = asyncio.run(lecture(address, 1, "Near-identical tasks"))
         median, rush, errors = asyncio.run(lecture(address, CLASS, "Two opposite tasks"))
         print(
-            f"{CLASS} visitors moving δ or C₁: median {1000 * median:.0f} ms (target: 150 ms; one alone: {1000 * alone[0]:.0f} ms)"
+            f"{CLASS} visitors moving δ or C₁: median {1000 * median:.0f} ms (target: 150 ms; one "
+            f"alone: {1000 * alone[0]:.0f} ms)"
         )
         print(
-            f"All moving to an uncached environment: 95% under {rush:.2f} s (target: 2 s; one alone: {alone[1]:.2f} s)"
+            f"All moving to an uncached environment: 95% under {rush:.2f} s (target: 2 s; one "
+            f"alone: {alone[1]:.2f} s)"
         )
         print(f"Errors: {errors + alone[2]} (target: 0)")
         if "--long" in sys.argv:

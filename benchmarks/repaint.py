@@ -54,7 +54,8 @@ def main():
     with serving() as ours, serving(BARE) as bare, browser() as chromium:
         page, baseline = median_at(chromium, ours), median_at(chromium, bare)
     print(
-        f"Release to repaint: {page:.0f} ms, {page / baseline:.2f} times a bare page's {baseline:.0f} ms (target: 1.5 times)"
+        f"Release to repaint: {page:.0f} ms, {page / baseline:.2f} times a bare page's "
+        f"{baseline:.0f} ms (target: 1.5 times)"
     )
 
 

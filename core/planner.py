@@ -130,12 +130,23 @@ def _obstacle(scenario: Scenario, parts: Parts, at: int) -> str:
     if train >= scenario.target:
         return f"the training loss, {number(train, 3)}, is already at the target or above"
     if "a1" in parts.steps:
-        factor = float(parts.steps["a1"][at] * parts.steps["a2"][at])
-        if factor * train >= scenario.target:
-            return f"its factor of {number(factor, 3)} on the training loss: try smaller C₁ and C₂"
-        if scenario.vary == "n":  # its environment part holds a multiple of the task level's result
-            fixed = float(parts.steps["a1"][at] * parts.steps["within"][at]) - train
+        return _catoni_obstacle(scenario, parts, at)
     if train + fixed >= scenario.target:
-        return f"the {other} level, {number(fixed, 3)}, which needs more {_MORE[other]}"
+        return f"the {other} level, {number(fixed, 3)}, which more {_MORE[own]} do not remove"
     rest = float(parts.total[at]) - train - fixed
     return f"the {own} level, still {number(rest, 3)}: it needs more {_MORE[own]} than the limit"
+
+
+def _catoni_obstacle(scenario: Scenario, parts: Parts, at: int) -> str:
+    """Both of its parts hold some of its factor on the training loss, which no data remove."""
+    own, other = _LEVELS[scenario.vary]
+    a1, a2, within = (float(parts.steps[name][at]) for name in ("a1", "a2", "within"))
+    scaled = a1 * a2 * float(parts.train_loss[at])
+    terms = {"task": a1 * within - scaled, "environment": float(parts.total[at]) - a1 * within}
+    factor = (
+        f"its factor of {number(a1 * a2, 3)}, which takes the training loss to {number(scaled, 3)}"
+    )
+    if scaled >= scenario.target:
+        return f"{factor}: try smaller C₁ and C₂"
+    level = other if scaled + terms[other] >= scenario.target else own
+    return f"{factor}, together with its {level}-level KL term, {number(terms[level], 3)}"

@@ -118,9 +118,10 @@ def _words(state: LessonState) -> None:
         "Hide the answer" if state.answered else "Show the answer",
         key="show-answer",
         type="secondary" if state.answered else "primary",
-        help="Keys: ← and → change the step, and A shows the answer.",
         on_click=lambda: state.go(state.id, state.place, not state.answered),
     )
+    if not state.scenario.present:
+        st.caption("Keys: ← and → change the step, and A shows the answer.")
 
 
 def _shown(text: str) -> str:

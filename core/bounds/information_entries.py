@@ -48,7 +48,7 @@ ENTRIES = (
         conditions=_AVERAGE,
         caveat="The environment term is sampled, from a fixed seed. The task term conditions on "
         "the new task's supersample alone, which is the smaller of the paper's two forms.",
-        saves="Drops δ and the priors, and counts only information about which half of the data "
+        saves="Has no δ and no prior, and counts only information about which half of the data "
         "was used. Its constant is twice MI's.",
         slow_terms="selection",
     ),
@@ -68,8 +68,9 @@ ENTRIES = (
         },
         conditions=_AVERAGE,
         caveat=_STANDARD_FORM,
-        saves="Drops δ, and swaps KL values against a guessed prior for the true mutual "
-        "information.",
+        saves=(
+            "Has no δ and no prior: it counts the true mutual information, in place of KL values."
+        ),
         slow_terms="leak",
     ),
     Bound(

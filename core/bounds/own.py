@@ -41,7 +41,10 @@ def add_bound(
         )
 
     def parts(x: Inputs) -> Parts:
-        environment, task = (np.broadcast_to(part, x.n.shape).astype(float) for part in function(x))
+        both = function(x)
+        if not isinstance(both, tuple | list) or len(both) != 2:
+            raise InputError(f"{id} must return two parts: the environment's, and the task's.")
+        environment, task = (np.broadcast_to(part, x.n.shape).astype(float) for part in both)
         return Parts(x.train_loss, environment, task)
 
     bound = Bound(

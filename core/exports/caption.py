@@ -18,6 +18,7 @@ from ..wording import listed, number
 
 _PROMISES = {
     Promise.PROBABILITY: "With probability 1 − δ",
+    Promise.CLAIMED: "Claimed to hold with probability 1 − δ",
     Promise.AVERAGE: "On average over training sets",
     Promise.WHAT_IF: "What-if, with no guarantee for this learner",
     Promise.ASSUMES_INDEPENDENCE: "Assuming independence, with no guarantee for χ above 1",

@@ -3,11 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from ..arrays import Floats
 from ..errors import InputError, quoted
 from ..parameters import Number
 from ..scenario import Scenario
-from .table_file import read_table
+from .table_file import Table, read_table
 
 MOST_TASKS = 100_000
 EXAMPLE = "made-up-tasks.csv"
@@ -39,4 +41,21 @@ def read_tasks(content: bytes) -> Tasks:
                 f"Row {row}, column task: {quoted(name)} is in row {first_rows[name]} too. "
                 "Keep one row a task, or give different tasks different names."
             )
+    _check_last_row(table)
     return Tasks(**table.numbers)
+
+
+def _check_last_row(table: Table) -> None:
+    """A spreadsheet's sums or means often stand under the tasks without a name."""
+    names = table.texts.get("task", [])
+    if len(names) < 3 or names[-1] or not all(names[:-1]):
+        return
+    summaries = [
+        np.isclose(column[-1], (column[:-1].sum(), column[:-1].mean()), rtol=0.02).any()
+        for column in table.numbers.values()
+    ]
+    if all(summaries):
+        raise InputError(
+            f"Row {table.rows[-1]}, column task: it has no name, and its numbers are the sums or "
+            "means of the rows above. Delete it, or name it if it is a task."
+        )

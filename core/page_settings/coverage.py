@@ -27,7 +27,7 @@ class Parameters:
 
 PAGE = Page(
     name="Coverage",
-    question="Does it really hold with probability 1 − δ?",
+    question="Does it really hold with probability 1\u00a0−\u00a0δ?",
     route="coverage",
     parameters=(*VIEW, *SHARED, "seed", "bounds", "bound", "draws", "quantity"),
     swept=(*SIZES_AND_CONSTANTS, "alpha"),

@@ -6,10 +6,19 @@ import numpy as np
 
 from ..arrays import Floats
 from ..bounds.bound import Bound, Guarantee
+from ..bounds.sources import OWN
 from ..figures.description import Dots, KeyEntry, Symbol
 from ..figures.style import INK
 
-_SYMBOLS: dict[Guarantee, Symbol] = {Guarantee.PROBABILITY: "●", Guarantee.AVERAGE: "◆"}
+_MARKS: dict[str, tuple[str, Symbol]] = {
+    "probability": (f"Holds {Guarantee.PROBABILITY.value}", "●"),
+    "average": (f"Holds {Guarantee.AVERAGE.value}", "◆"),
+    "claimed": ("Claimed by its author", "○"),
+}
+
+
+def _kind(bound: Bound) -> str:
+    return "claimed" if bound.source is OWN else bound.guarantee.name.lower()
 
 
 def by_guarantee(
@@ -18,11 +27,8 @@ def by_guarantee(
     """The series and their key. A row that is None gets no mark here."""
     colours = tuple(bound.style.colour if bound else INK for bound in bounds)
     series = []
-    for kind, symbol in _SYMBOLS.items():
-        own = [bound is not None and bound.guarantee is kind for bound in bounds]
+    for kind, (label, symbol) in _MARKS.items():
+        own = [bound is not None and _kind(bound) == kind for bound in bounds]
         if any(own):
-            label = f"Holds {kind.value}"
-            series.append(
-                Dots(kind.name.lower(), label, np.where(own, values, np.nan), symbol, colours)
-            )
+            series.append(Dots(kind, label, np.where(own, values, np.nan), symbol, colours))
     return tuple(series), tuple(KeyEntry(dots.label, INK, dots.symbol) for dots in series)

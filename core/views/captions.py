@@ -17,6 +17,7 @@ from .ranking import Standing, order_in_words, ranking
 _TIGHTEST = {
     Promise.AVERAGE: "Tightest on average",
     Promise.PROBABILITY: "Tightest with probability 1 − δ",
+    Promise.CLAIMED: "Lowest of your own",
     Promise.WHAT_IF: "Lowest what-if",
     Promise.ASSUMES_INDEPENDENCE: "Only if the data were independent",
     Promise.HINDSIGHT: "In hindsight",
@@ -68,7 +69,7 @@ def notes(scenario: Scenario, chart: LineChart) -> list[str]:
     found = (
         _what_if(scenario),
         _fig_2(scenario),
-        _zeros(chart),
+        missing_zeros(chart),
         _not_applicable(chart),
         _outside(scenario, chart),
         _jagged(scenario, chart),
@@ -120,6 +121,20 @@ def coincidences(chart: LineChart) -> str:
     return " ".join(hidden[:3])
 
 
+def in_a_dip(scenario: Scenario, _: object = None) -> list[str]:
+    """Outputs collide when αn/(1 − α) has a small denominator."""
+    alpha = Fraction(str(scenario.alpha))
+    shown = any(BOUNDS[id].needs_environment for id in scenario.bounds)
+    if not (shown and 0 < alpha < 1 and (alpha * scenario.n / (1 - alpha)).denominator <= 4):
+        return []
+    return [
+        (
+            f"At α = {exact(scenario.alpha)} many data sets share an output, so information at the "
+            "task level can be far lower than at a nearby α, and rise with n."
+        )
+    ]
+
+
 def _what_if(scenario: Scenario) -> str:
     if not is_what_if(scenario, along_sweep=True):
         return ""
@@ -145,13 +160,10 @@ def _fig_2(scenario: Scenario) -> str:
     )
 
 
-def _zeros(chart: LineChart) -> str:
+def missing_zeros(chart: LineChart) -> str:
     with_zeros = [line.label.removesuffix(" = 0") for line in chart.lines if np.any(line.y == 0)]
     if chart.y.log and with_zeros:
-        return (
-            f"A log axis cannot show 0, so points are missing from: {listed(with_zeros)}. "
-            "A linear y scale shows them."
-        )
+        return f"A log axis cannot show 0, so points are missing from: {listed(with_zeros)}."
     if chart.x.log and any(np.any(line.x == 0) for line in chart.lines):
         return "A log axis cannot show 0, so the first point is missing. A linear x scale shows it."
     return ""

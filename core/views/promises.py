@@ -3,6 +3,7 @@
 from enum import Enum
 
 from ..bounds.bound import Bound, Guarantee
+from ..bounds.sources import OWN
 from ..scenario import Scenario
 
 KL_VALUES = ("kl_env", "kl_task")
@@ -14,6 +15,7 @@ class Promise(Enum):
     WHAT_IF = "What-if: no guarantee for this learner"
     ASSUMES_INDEPENDENCE = "Assume independence: no guarantee with χ above 1"
     HINDSIGHT = "Hindsight: no guarantee"
+    CLAIMED = "Claimed to hold with probability 1 − δ"
     AVERAGE = "Hold on average"
 
 
@@ -40,7 +42,7 @@ def promise(bound: Bound, scenario: Scenario, along_sweep: bool = False) -> Prom
         return Promise.ASSUMES_INDEPENDENCE
     if bound.tuned and not scenario.settings.has_environment:
         return Promise.HINDSIGHT
-    return Promise.PROBABILITY
+    return Promise.CLAIMED if bound.source is OWN else Promise.PROBABILITY
 
 
 def marked_label(bound: Bound, scenario: Scenario, along_sweep: bool = False) -> str:
@@ -61,6 +63,8 @@ def guarantee_text(bound: Bound, scenario: Scenario) -> str:
             return "none (assumes independence)"
         case Promise.HINDSIGHT:
             return "none (hindsight)"
+        case Promise.CLAIMED:
+            return f"{bound.guarantee.value} (as its author claims)"
         case _ if bound.spends_delta_twice:
             return f"{bound.guarantee.value} (1 − 2δ as proved)"
         case _ if bound.tuned:

@@ -61,10 +61,11 @@ from core import Scenario, add_bound
 from core.views import view_of
 add_bound("hopeful", lambda x: (0.1 / x.n, 0.1 / x.m), "Hopeful")
 scenario = Scenario(page="coverage", bounds="kl,hopeful")
-print(view_of(scenario).reading(scenario))
+print(view_of(scenario).reading(scenario), view_of(scenario).draw(scenario).key)
 """
     said = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
     assert "these fail: Hopeful." in said
+    assert "Claimed by its author" in said
 
 
 def test_the_seed_decides_the_draws():

@@ -77,6 +77,7 @@ def test_a_bound_that_rises_again_is_found_in_its_dip():
         ({"bounds": "kl", "target": 0.1}, "the training loss"),
         ({"bounds": "pentina"}, "the task level"),
         ({"bounds": "catoni", "target": 0.25}, "its factor"),
+        ({"bounds": "catoni", "m": 1000, "target": 0.28}, "its factor of 1.69, which takes"),
         ({"bounds": "kl", "vary": "m", "n": 5}, "the environment level"),
         ({"bounds": "amit_meir", "m": 1}, "its conditions"),
     ],

@@ -138,3 +138,9 @@ def test_the_fast_rate_needs_a_training_loss_of_zero():
     factor = 3 * np.log(1.5) * 2 * np.log(2)
     cost = (factor - 1) * table(Scenario(bounds=()))["train_loss"][0]
     assert float(real["Cost of Catoni's two factors"]) == pytest.approx(cost, rel=5e-3)
+
+
+@pytest.mark.parametrize("alpha, noted", [(0.5, True), (0.51, False), (1, False)])
+def test_the_dip_at_a_simple_alpha_is_explained(alpha, noted):
+    scenario = Scenario(page="tightness", n=20, m=5, alpha=alpha)
+    assert bool(view_of(scenario).notes(scenario, None)) == noted

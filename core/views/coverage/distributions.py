@@ -14,6 +14,7 @@ from ...figures.description import Axis, Line, LineChart, Region, Rule
 from ...figures.style import TRAINING, TRUTH, Style
 from ...scenario import Scenario
 from ...wording import number
+from ..captions import missing_zeros
 from ..view import Rows, View
 from .violations import STATED
 
@@ -37,9 +38,7 @@ def _spread(scenario: Scenario) -> LineChart:
         for id, label, values, style in _losses(scenario)
     )
     heights = np.concatenate([line.y for line in lines])
-    y = fitted_axis(
-        "Loss on a new task", heights, "auto", bool(heights.min() > 0), scenario.yrange, True
-    )
+    y = fitted_axis("Loss on a new task", heights, "auto", True, scenario.yrange, True)
     return LineChart(
         title=scenario.title,
         note="Each curve is sorted by itself, so a flat one hardly varies between training sets.",
@@ -69,7 +68,7 @@ def _spread_reading(scenario: Scenario) -> str:
     )
     return (
         f"{over}, the learner's true loss {_extent(draws.true_loss)}, and its training loss "
-        f"{_extent(draws.train_loss)}. Each set has its own KL values, and so its own bounds."
+        f"{_extent(draws.train_loss)}."
     )
 
 
@@ -158,10 +157,11 @@ def _histogram_reading(scenario: Scenario) -> str:
             f"{BOUNDS[scenario.bound].conditions}"
         )
     if np.ptp(values) == 0:
-        why = " Under a uniform prior, no output costs more than another." * (
-            scenario.quantity.startswith("kl_") and scenario.prior != "oracle"
+        uniform = scenario.prior == "uniform" and scenario.quantity.startswith("kl_")
+        why = " Under a uniform prior, no output costs more than another." * uniform
+        return (
+            f"{label}: {number(values[0])} on {'every' if values.size > 1 else 'this'} draw.{why}"
         )
-        return f"{label}: {number(values[0])} on every draw.{why}"
     text = (
         f"{label.partition(':')[0]} {_extent(values)}, with a mean of "
         f"{number(float(values.mean()))}."
@@ -180,6 +180,7 @@ SPREAD = View(
         "Quantiles of the true loss, the training loss and the bounds, over training sets drawn "
         "from a Bernoulli environment."
     ),
+    notes=lambda scenario, chart: list(filter(None, [missing_zeros(chart)])),
     rows=_summary,
     needs=coverage_jobs,
     stated=STATED,

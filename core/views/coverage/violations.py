@@ -33,7 +33,7 @@ def _label(id: str) -> str:
 
 
 def _percent(share: float) -> str:
-    return f"{number(100 * share, 3)}%"
+    return f"{number(100 * share, 5 if share > 0.99 else 3)}%"
 
 
 def _draw(scenario: Scenario) -> DotChart:

@@ -53,7 +53,7 @@ def _reading(scenario: Scenario) -> str:
         return NO_BOUND
     best = bounds[0]
     return (
-        f"With {exact(scenario.budget)} samples, the lowest bound is {BOUNDS[best.id].label}'s "
+        f"With a budget of {exact(scenario.budget)}, the lowest bound is {BOUNDS[best.id].label}'s "
         f"{number(best.value)}{', which is vacuous' * (best.value >= 1)}, at {_sizes(best)}. The "
         f"true loss is lowest at {_sizes(truth)}."
     )

@@ -11,7 +11,7 @@ from ...needs import point_jobs
 from ...scenario import Scenario
 from ...wording import listed, number
 from ..bound_dots import by_guarantee
-from ..captions import at_this_point
+from ..captions import at_this_point, in_a_dip
 from ..ranking import Standing, ranking
 from ..view import Rows, View
 
@@ -83,6 +83,7 @@ LADDER = View(
     draw=_draw,
     reading=_reading,
     subject=lambda scenario: "Each bound's gap against the true gap in a Bernoulli environment.",
+    notes=in_a_dip,
     rows=_rows,
     needs=point_jobs,
 )

@@ -1,9 +1,11 @@
 """One level of the gap along a sweep, and the information terms behind it."""
 
 import math
+from functools import partial
 
 from ...bounds.catalogue import BOUNDS
 from ...evaluation import evaluate
+from ...figures.description import LineChart
 from ...needs import sweep_jobs
 from ...scenario import Scenario
 from ...wording import listed, number
@@ -27,6 +29,11 @@ _MEANINGS = {
         "cmi": "What it reveals of which half of the task's supersample was used",
     },
 }
+
+
+def _notes(level: str, scenario: Scenario, chart: LineChart) -> list[str]:
+    at_one_alpha = level == "task" and scenario.x_sweep.name != "alpha"
+    return captions.notes(scenario, chart) + captions.in_a_dip(scenario) * at_one_alpha
 
 
 def level_view(level: str) -> View:
@@ -66,7 +73,7 @@ def level_view(level: str) -> View:
             f"Each bound's {level}-level part, and the true {level}-level gap in a Bernoulli "
             f"environment, {captions.against(scenario)}."
         ),
-        notes=captions.notes,
+        notes=partial(_notes, level),
         rows=rows,
         needs=sweep_jobs,
         sweeps=True,
@@ -106,7 +113,7 @@ def information_view(level: str) -> View:
             f"The {level}-level information terms and the expected KL value, in nats, in a "
             f"Bernoulli environment, {captions.against(scenario)}."
         ),
-        notes=captions.notes,
+        notes=partial(_notes, level),
         rows=rows,
         needs=lambda scenario: sweep_jobs(narrowed(scenario)),
         guaranteed=False,

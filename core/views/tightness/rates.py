@@ -13,6 +13,7 @@ from ...rates import TRUTH, slopes, window
 from ...scenario import Scenario
 from ...wording import exact, signed
 from ...workload import Job
+from ..captions import in_a_dip
 from ..view import Rows, View
 
 _OWN_LEVEL = {"n": "environment", "m": "task"}
@@ -86,11 +87,9 @@ def _reading(scenario: Scenario) -> str:
 
 def _notes(scenario: Scenario, _: DotChart) -> list[str]:
     return [
-        (
-            "Guan & Lu's Table 3 holds the KL values fixed, but this learner's grow with n and m. "
-            "The table also keeps Catoni's factor on the training loss apart, and leaves out kl's "
-            "root of it."
-        )
+        "Guan & Lu's Table 3 holds the KL values fixed, though this learner's grow. It also leaves "
+        "the training loss out of both parts.",
+        *in_a_dip(scenario),
     ]
 
 
