@@ -66,6 +66,7 @@ def test_the_lesson_reveals_the_failure(visit):
 def test_the_topics_of_formulas_and_filling_a_slider(visit):
     visitor, scenario = visit("/formulas?m=50"), Scenario(page="formulas", m=50)
     page = visitor.page
+    visitor.shows(scenario)
     for label, id in (
         ("One task", "inversion"),
         ("One task: Catoni's lines", "envelope"),

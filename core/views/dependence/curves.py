@@ -52,7 +52,7 @@ def _draw(scenario: Scenario, one_level: bool) -> LineChart:
     # Far into the vacuous region, a curve would only flatten the others.
     top = max(1.5, *(float(y[0]) for y in _heights(costs(scenario), one_level)[1].values()))
     heights = np.minimum(np.concatenate([line.y for line in lines]), top)
-    label = "Loss on a new task's own samples" if one_level else "Loss on a new task"
+    label = "Loss on a new task's own samples" if one_level else "Loss"
     across = fitted_axis(parameter.caption, x, "auto", parameter.log, scenario.xrange, False)
     up = fitted_axis(label, heights, "auto", False, scenario.yrange, True)
     if one_level and not scenario.yrange:

@@ -54,8 +54,9 @@ def _places(graph: Graph) -> Complexes:
     whole = nx.empty_graph(size)
     whole.add_edges_from(sorted(graph.edges))
     steps = nx.floyd_warshall_numpy(whole)
-    steps = np.minimum(steps, steps[np.isfinite(steps)].max() + 1)  # between components
+    steps[np.isinf(steps)] = steps[np.isfinite(steps)].max() / 2 + 1  # between components
     distances = {vertex: dict(enumerate(row)) for vertex, row in enumerate(steps)}
     layout = nx.kamada_kawai_layout(whole, distances)
     places = np.array([complex(*layout[vertex]) for vertex in range(size)])
+    places -= complex(*((part.min() + part.max()) / 2 for part in (places.real, places.imag)))
     return np.asarray(places / np.abs(places).max())

@@ -73,6 +73,7 @@ def _envelope(scenario: Scenario) -> Figure:
 
     touching = single_task.best_catoni(high * _TOUCHING_AT, *_given(scenario)[1:])[1]
     rounded = {float(f"{c:.2g}") if c >= 2 else 1 + float(f"{c - 1:.1g}") for c in touching}
+    others = sorted(rounded - {1, scenario.c})
 
     def line(id: str, label: str, c: float, style: Style) -> Line:
         return Line(id, label, x, single_task.catoni(x, *_given(scenario)[1:], c), style)
@@ -81,13 +82,15 @@ def _envelope(scenario: Scenario) -> Figure:
     inverted = single_task.kl_inverted(x, scenario.kl, scenario.m, scenario.delta)
     lines = (
         *(
-            line(f"catoni_at_{c:.15g}", f"C = {exact(c)}", c, Style(MUTED, weight=0.4))
-            for c in sorted(rounded - {1, scenario.c})
+            line(f"catoni_{place}", f"C = {exact(c)}", c, Style(MUTED, weight=0.4))
+            for place, c in enumerate(others)
         ),
         yours,
         Line("envelope", "Envelope (hindsight)", x, envelope, Style("#00835F", (3, 1.2), 1.5)),
         Line("kl_inverted", "kl inverted", x, inverted, BOUNDS["kl_inverted"].style),
     )
+    # An id is also a class name in the browser, so only the exported heading can hold C.
+    headings = {f"catoni_{place}": f"catoni_at_{c:.15g}" for place, c in enumerate(others)}
     heights = np.r_[1.05 * envelope, inverted, yours.y[x == loss]]
     chart = LineChart(
         summary="Catoni's bound against the training loss, for several C, and their envelope",
@@ -96,6 +99,7 @@ def _envelope(scenario: Scenario) -> Figure:
         lines=lines,
         region=Region("vacuous", np.array([0, high]), np.ones(2)),
         rule=Rule(f"ê = {exact(loss)}", loss),
+        data={"train_loss": x} | {headings.get(line.id, line.id): line.y for line in lines},
     )
     return framed(chart, scenario)
 

@@ -25,7 +25,8 @@ _ONE_TASK = Theory(
     "e is the true loss, and kl(p, q) = p ln(p/q) + (1 − p) ln((1 − p)/(1 − q)). The prior is "
     "fixed before the data are seen, and so is C = exp(λ/m). Guan & Lu's Theorem 1.1 gives both "
     "bounds for identically distributed samples and a loss of 0 or 1. Their Theorem 2.2 extends "
-    "them, by Lemma 2.1, to any independent samples and any loss in [0, 1].",
+    "them, by Lemma 2.1, to any independent samples and any loss in [0, 1]. They relax "
+    "Catoni's bound to a straight line, so even its envelope can lie above the kl bound.",
 )
 _LEMMA = Theory(
     ("lemma_count", "lemma_steps", "lemma_mean", "lemma_spread", "convex"),
