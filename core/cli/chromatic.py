@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..files.documents import read_bytes
-from ..files.edge_list import read_graph
+from ..files.edge_list import doubts, read_graph
 from .flags import Commands, notice
 
 
@@ -27,8 +27,8 @@ def _print_chi(options: argparse.Namespace) -> None:
         raise InputError(f"{options.file}: {error}") from None
     from ..bounds.chromatic_number import SECONDS, best_cover  # SciPy's solvers are slow to import
 
-    if not graph.edges:
-        notice("The file has no edge. An edge's two names are separated by a space, tab or comma.")
+    for text in doubts(graph):
+        notice(text)
     cover = best_cover(graph)
     if not cover.optimal:
         notice(

@@ -52,6 +52,18 @@ def read_graph(content: bytes) -> Graph:
     return graph
 
 
+def doubts(graph: Graph) -> list[str]:
+    """Likely slips of typing, each of which would make χ* too small."""
+    found = []
+    if not graph.edges:
+        found.append("There is no edge. Separate an edge's two names by a space, tab or comma.")
+    spellings: dict[str, str] = {}
+    for name in graph.names:
+        if (other := spellings.setdefault(name.casefold(), name)) != name:
+            return [*found, f"{quoted(other)} and {quoted(name)} are read as different names."]
+    return found
+
+
 def _named_lines(text: str) -> Iterator[tuple[int, list[str]]]:
     """Spaces separate names only on a line that has no comma, semicolon or tab between two."""
     lines = list(_lines(text))

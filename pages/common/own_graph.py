@@ -90,5 +90,5 @@ def _results(state: PageState, name: str, graph: Graph) -> None:
         export_button(state, panel.figure, "own-graph")
     chart(state, panel.figure, "own-graph", "470px")
     st.markdown(plain(panel.reading))
-    st.info("  \n".join(panel.notes))
+    st.info("  \n".join(map(plain, panel.notes)))
     details.table(panel.rows)

@@ -24,6 +24,7 @@ def test_it_prints_chi(run):
     code, out, err = run("a-b\nb-c\n")
     assert (code, out) == (0, "chi\n1.0\n")
     assert "no edge" in err
+    assert "“a” and “A” are read as different names" in run("a b\nb c\nc A\n")[2]
 
 
 def test_an_upper_bound_is_labelled(run, monkeypatch):

@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Complexes
 from ...bounds.chromatic_number import SECONDS, best_cover, estimated_seconds
 from ...bounds.graphs import Graph
-from ...files.edge_list import MOST_VERTICES
+from ...files.edge_list import MOST_VERTICES, doubts
 from ...memo import memo
 from ...scenario import Scenario
 from ...workload import Job, Workload
@@ -40,7 +40,7 @@ def own_panel(graph: Graph, scenario: Scenario) -> Panel:
     return Panel(
         replace(picture, note=what + HOW_TO_READ),
         f"Tasks: {size:,}. Edges: {len(graph.edges):,}. {weight} {cost_in_words(found)}",
-        (NO_TRUTH, MUTUAL),
+        (*doubts(graph), NO_TRUTH, MUTUAL),
         cost_rows(found),
     )
 
