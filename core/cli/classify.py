@@ -1,7 +1,64 @@
-"""`metabounds classify`."""
+"""`metabounds classify`: minimise a bound on MNIST tasks, and certify new ones."""
 
-from .flags import Commands
+import argparse
+import csv
+import math
+import sys
+from pathlib import Path
+
+from ..errors import InputError
+from ..page_settings.classification import TRAINING
+from ..scenario import parameters_of
+from .flags import Commands, add_flags, notice, scenario_from
+from .progress import result_of
+
+_COLUMNS = ("test_bound", "test_error", "meta_bound", "mean_network_error", "train_error", "kl")
 
 
 def add_commands(commands: Commands) -> None:
-    pass
+    summary = "Meta-train on MNIST by minimising a bound, and print the results on new tasks."
+    parser = commands.add_parser("classify", help=summary, description=summary, allow_abbrev=False)
+    parser.add_argument(
+        "--data",
+        metavar="FOLDER",
+        help="The full MNIST in place of the 5,000 shipped images: a folder with its four IDX "
+        "files, gzipped or not.",
+    )
+    names = (*TRAINING, "sweep", "points")
+    add_flags(parser, (parameters_of("classification")[name] for name in names))
+    parser.set_defaults(run=_print_results)
+
+
+def _print_results(options: argparse.Namespace) -> None:
+    from ..learning.classification.experiment import RUN
+    from ..views.classification.words import command_notices
+
+    scenario = scenario_from(options, "classification")
+    data = None if options.data is None else _folder(options.data)
+    measured = result_of(RUN, scenario, data)
+    for text in command_notices(measured):
+        notice(text)
+    swept = [scenario.sweep.name] if scenario.sweep else []
+    output = csv.writer(sys.stdout, lineterminator="\n")
+    output.writerow(["method", *swept, *(name + end for name in _COLUMNS for end in ("", "_ci"))])
+    for row in measured.rows:
+        values = [value for name in _COLUMNS for value in (row[name].mean, row[name].margin)]
+        cells = ["" if math.isnan(value) else value for value in values]
+        output.writerow([row.method, *([row.swept] if swept else []), *cells])
+
+
+def _folder(name: str) -> bytes:
+    from ..learning.classification.digits import folder_pools
+
+    try:
+        pools = folder_pools(Path(name))
+    except InputError as error:
+        raise InputError(f"--data {name}: {error}") from None
+    sizes = [f"{len(pool):,}" for pool in pools]
+    notice("Images: {} for meta-training, {} for new tasks and {} for testing.".format(*sizes))
+    if shared := pools.shared_images():
+        notice(
+            f"Images found in more than one of these sets: {shared:,}. If they are copies, the "
+            "test bounds are no certificates, and the test errors are too low."
+        )
+    return pools.packed()

@@ -1,5 +1,13 @@
-"""The figures of `/classification`."""
+"""The figures of `/classification`. Those of a run are in `panels.py`."""
 
 from ..view import View
+from . import tasks
 
-VIEWS: dict[str, View] = {}
+VIEWS = {
+    "tasks": View(
+        draw=tasks.images,
+        reading=tasks.reading,
+        subject=tasks.subject,
+        stated=("swaps", "side", "n", "seed"),
+    )
+}

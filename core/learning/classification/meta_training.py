@@ -1,0 +1,97 @@
+"""Guan & Lu's Algorithm 1: descend an objective in the prior and the posteriors together."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats, Integers
+from ...bounds.quantities import Parts
+from ...scenario import Scenario
+from ..adam import Adam, Array
+from ..progress import require_finite
+from .network import Network, Weights
+from .objectives import Objective, Statistics
+from .posteriors import Posteriors, Prior
+from .tasks import Stream, Tasks
+
+_MOST_POINTS = 160
+
+
+@dataclass(frozen=True)
+class Curve:
+    """An objective's training loss, environment level and task level, one column each.
+
+    A row is the mean over the steps since the row before.
+    """
+
+    floor: Floats  # at no loss, no task-level KL and θ = 0
+    steps: tuple[int, ...] = ()
+    rows: tuple[Floats, ...] = ()
+
+
+def untrained_prior(network: Network, scenario: Scenario) -> Prior:
+    mean = network.random_means(Stream.START.random(scenario.seed))
+    return Prior(mean, np.full_like(mean, scenario.log_variance))
+
+
+def floor_of(objective: Objective, prior: Prior, scenario: Scenario) -> Floats:
+    """NaN where the objective does not apply."""
+    zeros = np.zeros(scenario.n)
+    return _row(objective.parts(Statistics.of(scenario, zeros, zeros, prior.least_hyper_kl())))
+
+
+def meta_train(
+    network: Network, posteriors: Posteriors, tasks: Tasks, objective: Objective, scenario: Scenario
+) -> Iterator[Curve]:
+    """Changes the posteriors and their prior in place. Yields once before each step, and once
+    after the last."""
+    prior, steps = posteriors.prior, scenario.steps
+    adam = Adam([posteriors.shift, posteriors.log_ratio, prior.mean, prior.log_variance], 0)
+    random = Stream.META_TRAINING.random(scenario.seed)
+    curve, recent = Curve(floor_of(objective, prior, scenario)), []
+    for step in range(steps + 1):
+        batch = tasks.batch(scenario.batch, random)
+        parts, gradients = descent(network, posteriors, batch, objective, scenario, random)
+        require_finite(float(parts.total[0]), step)
+        recent.append(_row(parts))
+        if step % (steps // (_MOST_POINTS + 1) + 1) == 0 or step == steps:
+            curve = Curve(curve.floor, (*curve.steps, step), (*curve.rows, np.mean(recent, axis=0)))
+            recent = []
+        yield curve
+        if step < steps:
+            adam.learning_rate = scenario.learning_rate * (1 - step / steps)
+            adam.step(gradients)
+
+
+def descent(
+    network: Network,
+    posteriors: Posteriors,
+    batch: tuple[Array, Integers],
+    objective: Objective,
+    scenario: Scenario,
+    random: np.random.Generator,
+) -> tuple[Parts, list[Array]]:
+    """The objective on a batch, with cross-entropy as its loss, and its gradients in `shift`,
+    `log_ratio`, and the prior's means and log-variances."""
+    weights = posteriors.weights()
+    losses, pull = network.cross_entropy(weights, *batch, random)
+    statistics = Statistics.of(
+        scenario, losses.astype(float), posteriors.expected_kl(), posteriors.prior.hyper_kl()
+    )
+    parts = objective.parts(statistics)
+    slopes = objective.slopes(statistics, parts)
+    by_loss, by_kl = (
+        np.broadcast_to(slope, len(losses)).astype(losses.dtype)[:, None]
+        for slope in (slopes.loss, slopes.kl)
+    )
+    assert pull.variance is not None
+    pull = Weights(by_loss * pull.mean, by_loss * pull.variance)
+    return parts, [
+        *posteriors.gradients(weights, pull, by_kl, expected=True),
+        *posteriors.prior_gradients(weights, pull, by_kl, float(slopes.kl_env[0])),
+    ]
+
+
+def _row(parts: Parts) -> Floats:
+    return np.concatenate([parts.train_loss, parts.environment, parts.task])

@@ -1,0 +1,67 @@
+"""The tasks themselves: the same ten digits, as each task sees them."""
+
+import numpy as np
+
+from ...figures.description import Axis, Drawing
+from ...figures.shapes import Picture, Shape, Writing
+from ...learning.classification.digits import CLASSES, CREDIT, shipped_pools
+from ...learning.classification.tasks import Stream, draw_tasks, shrunk, swaps_at
+from ...scenario import Scenario
+
+_TRAINING_TASKS_SHOWN = 3
+_PITCH = 1.07
+_LABEL_WIDTH = 2.7
+
+
+def images(scenario: Scenario) -> Drawing:
+    pool, side = shipped_pools().meta_training, scenario.side
+    digits = pool[np.array([np.argmax(pool.labels == label) for label in range(CLASSES)])]
+
+    def orders(stream: Stream, count: int) -> list[list[int]]:
+        # A task's swaps do not depend on its pool or its number of samples.
+        found = draw_tasks(digits, count, 1, scenario.swaps, side, stream, scenario.seed)
+        return list(found.orders.tolist())
+
+    training = orders(Stream.TRAINING_TASKS, min(scenario.n, _TRAINING_TASKS_SHOWN))
+    rows = {"No swaps": list(range(side * side))}
+    rows |= {f"Training task {place}": order for place, order in enumerate(training, 1)}
+    rows["A new task"] = orders(Stream.TEST_TASKS, 1)[0]
+    pixels = shrunk(digits, side).astype(float)
+    shapes: list[Shape] = []
+    top = 0.0
+    for place, (label, order) in enumerate(rows.items()):
+        top -= 0.15 * (place in (1, len(rows) - 1))
+        shapes.append(Writing(-0.15, top - 0.5, label, align="right", height=0.3))
+        shapes += [
+            Picture(column * _PITCH, top - 1, 1, image[order].reshape(side, side))
+            for column, image in enumerate(pixels)
+        ]
+        top -= _PITCH
+    return Drawing(
+        title=scenario.title,
+        note=f"{CREDIT}.",
+        summary="The digits 0 to 9 without swaps, in training tasks and in a new task",
+        x=Axis("", (-_LABEL_WIDTH, CLASSES * _PITCH)),
+        y=Axis("", (top, 0.05)),
+        shapes=tuple(shapes),
+        data={
+            "task": [label for label, order in rows.items() for _ in order],
+            "pixel": [pixel for order in rows.values() for pixel in range(len(order))],
+            "from_pixel": [pixel for order in rows.values() for pixel in order],
+        },
+    )
+
+
+def subject(scenario: Scenario) -> str:
+    return f"Ten digits as each task sees them, with its own fixed swaps of pixels ({CREDIT})."
+
+
+def reading(scenario: Scenario) -> str:
+    side, count = scenario.side, swaps_at(scenario.swaps, scenario.side)
+    scaled = "" if count == scenario.swaps else f" (as {scenario.swaps:,} at 28×28)"
+    return (
+        f"Each task makes {count:,} swap{'s' * (count != 1)} of its own among the {side}×{side} "
+        f"pixels{scaled}. **Train** learns a prior from {scenario.n:,} such "
+        f"task{'s' * (scenario.n > 1)}, and then bounds the error on new ones from "
+        f"{scenario.test_m:,} sample{'s' * (scenario.test_m > 1)} each."
+    )

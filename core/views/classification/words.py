@@ -1,0 +1,77 @@
+"""What the page and the command say about a run's numbers."""
+
+import math
+
+from ...learning.classification.results import Estimate, Measured, Row
+from ...page_settings.classification import METHODS
+from ...wording import DASH, exact, listed, number
+
+CHANCE = 0.9  # the error of a blind guess among ten digits
+
+
+def fixed(value: float, decimals: int = 3) -> str:
+    """Nothing below 1 is rounded up to it, since 1 is where a bound turns vacuous."""
+    if math.isnan(value):
+        return DASH
+    text = f"{value:,.{decimals}f}"
+    return number(value, decimals) if value < 1 <= round(value, decimals) else text
+
+
+def with_margin(estimate: Estimate, decimals: int = 3, scale: float = 1) -> str:
+    mean = fixed(scale * estimate.mean, decimals)
+    margin = f" ± {scale * estimate.margin:,.{decimals}f}"
+    return mean if math.isnan(estimate.margin) else mean + margin
+
+
+def meta_bound_text(row: Row) -> str:
+    value = row["meta_bound"].mean
+    return number(value) + (" (vacuous)" if value >= 1 else "")
+
+
+def intervals(measured: Measured) -> str:
+    scenario = measured.scenario
+    tasks = f"{scenario.test_tasks:,} new task{'s' * (scenario.test_tasks > 1)}"
+    if scenario.seeds > 1:
+        return f"Means over {tasks}, with 95% intervals over {scenario.seeds} seeds."
+    return (
+        f"Means over {tasks}, with 95% intervals." if scenario.test_tasks > 1 else f"For {tasks}."
+    )
+
+
+def guarantee(measured: Measured) -> str:
+    return (
+        "Each task's test bound holds with probability 1 − δ, at δ = "
+        f"{exact(measured.scenario.delta)}, Monte Carlo step included."
+    )
+
+
+def warnings(measured: Measured) -> list[str]:
+    """About objectives that do not apply, and test bounds that say nothing."""
+    rows = measured.rows
+    unmet = [row for row in rows if not row.applies]
+    vacuous = [row for row in rows if row["test_bound"].mean >= 1]
+    weak = [row for row in rows if CHANCE <= row["test_bound"].mean < 1]
+    findings = (
+        (unmet, "Not trained, since the objective needs n and m of 2 or more"),
+        (vacuous, "The test bound is vacuous"),
+        (weak, "The test bound is no better than a blind guess (0.9)"),
+    )
+    return [f"{text}: {_named(measured, found)}." for found, text in findings if found]
+
+
+def command_notices(measured: Measured) -> list[str]:
+    notices = [f"{intervals(measured)} Each _ci is half an interval's width.", *warnings(measured)]
+    if vacuous := [row for row in measured.rows if row["meta_bound"].mean >= 1]:
+        notices.append(f"The meta bound is vacuous (1 or more): {_named(measured, vacuous)}.")
+    return notices
+
+
+def _named(measured: Measured, rows: list[Row]) -> str:
+    """Their methods, with the swept values where these are not all of them."""
+    names = []
+    for method in dict.fromkeys(row.method for row in rows):
+        values = [f"{row.swept}" for row in rows if row.method == method]
+        sweep, count = measured.scenario.sweep, sum(row.method == method for row in measured.rows)
+        where = f" at {sweep.name} = {', '.join(values)}" if sweep and len(values) < count else ""
+        names.append(METHODS[method] + where)
+    return listed(names)
