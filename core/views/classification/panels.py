@@ -28,7 +28,7 @@ def panels(report: Progress, scenario: Scenario) -> Panels:
     elif measured.rows:
         if any(row.trials[0].meta for row in measured.rows):
             tabs["Meta bound"] = partial(table.meta_bounds, measured)
-        tabs["Test bound"] = partial(table.test_bounds, measured)
+        tabs["Test bound"] = partial(table.new_task_bounds, measured)
     return tabs
 
 

@@ -10,7 +10,7 @@ from ...figures.style import INK, MUTED
 from ...learning.classification.certificates import MetaBound
 from ...learning.classification.results import MEASURES, Measured, Row
 from ...page_settings.classification import METHODS
-from ...wording import DASH, number
+from ...wording import DASH, listed, number
 from ..panel import Panel
 from . import paper
 from .styles import style_of
@@ -23,7 +23,7 @@ _MARKS: tuple[tuple[str, str, Symbol], ...] = (
 _PAPER = "Guan & Lu's test bound, in a far larger setting"
 
 
-def test_bounds(measured: Measured) -> Panel:
+def new_task_bounds(measured: Measured) -> Panel:
     rows, swaps = measured.rows, measured.scenario.swaps
     series = [_dots(rows, *mark) for mark in _MARKS]
     key = [KeyEntry(label, INK, symbol) for _, label, symbol in _MARKS]
@@ -40,10 +40,7 @@ def test_bounds(measured: Measured) -> Panel:
         ids=tuple(row.method for row in rows),
         rows=tuple(METHODS[row.method] for row in rows),
         series=tuple(series),
-        texts=tuple(
-            f"error {fixed(row['test_error'].mean)}, bound {fixed(row['test_bound'].mean)}"
-            for row in rows
-        ),
+        texts=tuple(map(_bound_text, rows)),
         data={"method": [row.method for row in rows]}
         | {
             name + end: [getattr(row[name], part) for row in rows]
@@ -53,11 +50,7 @@ def test_bounds(measured: Measured) -> Panel:
         | {"paper_test_bound": theirs},
     )
     beside = any(error for _, error in printed)
-    source = (
-        " The paper's figures are from its Table 4, for a far larger setting than this run's."
-        if beside
-        else ""
-    )
+    source = " The paper's figures are its Table 4, from a far larger setting." if beside else ""
     return Panel(
         chart,
         _reading(measured),
@@ -101,24 +94,27 @@ def _dots(rows: tuple[Row, ...], measure: str, label: str, symbol: Symbol) -> Do
     return Dots(measure, label, means, symbol, colours, (means - margins, means + margins))
 
 
+def _bound_text(row: Row) -> str:
+    bound = row["test_bound"].mean
+    return "no bound" if math.isnan(bound) else f"bound {fixed(bound)}"
+
+
 def _reading(measured: Measured) -> str:
-    bounded = [row for row in measured.rows if not math.isnan(row["test_bound"].mean)]
-    if not bounded:
+    bounds = {row.method: row["test_bound"] for row in measured.rows}
+    bounds = {method: bound for method, bound in bounds.items() if not math.isnan(bound.mean)}
+    if not bounds:
         return "None of these methods has a test bound here."
-    best = min(bounded, key=lambda row: row["test_bound"].mean)
+    best, *others = sorted(bounds, key=lambda method: bounds[method].mean)
+    error = next(row["test_error"] for row in measured.rows if row.method == best)
     text = (
-        f"{METHODS[best.method]}{' is lowest' if len(bounded) > 1 else ''}: it bounds a new task's "
-        f"error by {fixed(best['test_bound'].mean)}, and the measured error is "
-        f"{fixed(best['test_error'].mean)}."
+        f"{METHODS[best]}: the mean test bound is {fixed(bounds[best].mean)}, and the measured "
+        f"error is {fixed(error.mean)}."
     )
-    scratch = next((row for row in bounded if row.method == "scratch" and row is not best), None)
-    if scratch:
-        text += f" Without meta-learning the bound is {fixed(scratch['test_bound'].mean)}."
-    bound = best["test_bound"]
-    if any(
-        row["test_bound"].mean - bound.mean < bound.margin for row in bounded if row is not best
-    ):
-        text += " Others lie within its interval."
+    close = [id for id in others if bounds[id].mean - bounds[best].mean < bounds[best].margin]
+    if close:
+        text += f" Within that bound's interval: {listed([METHODS[id] for id in close])}."
+    if "scratch" in others:
+        text += f" Without meta-learning the bound is {fixed(bounds['scratch'].mean)}."
     return text
 
 

@@ -40,8 +40,8 @@ def intervals(measured: Measured) -> str:
 
 def guarantee(measured: Measured) -> str:
     return (
-        "Each task's test bound holds with probability 1 − δ, at δ = "
-        f"{exact(measured.scenario.delta)}, Monte Carlo step included."
+        "Each task's own test bound fails with probability at most δ = "
+        f"{exact(measured.scenario.delta)}."
     )
 
 
