@@ -59,9 +59,11 @@ def subject(scenario: Scenario) -> str:
 def reading(scenario: Scenario) -> str:
     side, count = scenario.side, swaps_at(scenario.swaps, scenario.side)
     scaled = "" if count == scenario.swaps else f" (as {scenario.swaps:,} at 28×28)"
+    tasks = f"{scenario.n:,} such task{'s' * (scenario.n > 1)}"
+    if scenario.sweep:
+        tasks = f"such tasks at each value of {scenario.sweep.name}"
     return (
         f"Each task makes {count:,} swap{'s' * (count != 1)} of its own among the {side}×{side} "
-        f"pixels{scaled}. **Train** learns a prior from {scenario.n:,} such "
-        f"task{'s' * (scenario.n > 1)}, and then bounds the error on new ones from "
-        f"{scenario.test_m:,} sample{'s' * (scenario.test_m > 1)} each."
+        f"pixels{scaled}. Training learns a prior from {tasks}, and then bounds the error on new "
+        f"ones from {scenario.test_m:,} sample{'s' * (scenario.test_m > 1)} each."
     )
