@@ -6,6 +6,8 @@ The constants are seconds on one core. They only have to tell one second from te
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
+
 from ..arrays import Floats
 from ..workload import Job
 from .counts import count_law, total_entropy
@@ -53,11 +55,10 @@ def _selection_leak_seconds(point: Point) -> float:
 
 def _leak_seconds(point: Point, laws: Floats, tolerances: Floats) -> float:
     count = count_law(point.environment, point.m)
-    seconds = 1e-3 + 2e-8 * laws.size + 1e-7 * count.grid(point.n).size
+    seconds = 1e-3 + 2e-8 * laws.size + 1e-6 * point.m
     overlaps = find_overlaps(laws, tolerances, count, point.n, point.alpha)
     if overlaps is not None:
-        grid = overlaps.grid
-        seconds += len(overlaps.rows) * (1e-8 * grid.size + 5e-8 * grid.harmonics.size)
+        seconds += overlaps.grid_seconds if overlaps.fits_the_grid else overlaps.strand_seconds
     return seconds
 
 
@@ -65,10 +66,17 @@ def _selection_entropy_seconds(environment: Environment, n: int, m: int) -> floa
     source = Supersamples.of(environment, m)
     if source.live_slot_chance == 0:
         return 0.0
-    slots = source.draw(n, 0, 2)
-    count, grid = slots.shape[2], grid_for(source, n, slots)
-    per_slot = 2e-7 + 5e-9 * min(grid.harmonics.size, 100 + 3e4 / count)
-    return float(2 * least_draws(count) * (count * per_slot + 2e-8 * grid.size))
+    slots = source.draw(n, 0, 2 + 100 // n)
+    live = slots.any(axis=0)
+    count, grid = max(n * source.live_slot_chance, 1), grid_for(source, n, slots)
+    # Slots with few mixed pairs leave T_n lumpy, and its entropy then varies most between draws.
+    sharp = np.mean(np.maximum(slots[1], slots[2])[live] < 4) if live.any() else 1.0
+    draws = least_draws(count) * (2.5 if sharp > 0.3 and grid.step == 1 else 1.5)
+    draws += (12_000 if sharp > 0.3 else 500) / count**1.2
+    # Sharp slots are of a few kinds, and each kind is transformed once.
+    distinct = draws * min(count, 5 + count * (1 - sharp) * (1 if sharp < 0.3 else 0.05))
+    spectra = grid.harmonics.size * (4e-9 * distinct + 5e-8 * min(distinct * (1 - sharp), m))
+    return float(2e-3 + spectra + draws * (2e-7 * count + 1.2e-8 * grid.size))
 
 
 def _learned_prior_seconds(environment: Environment, n: int, m: int, _: float) -> float:
@@ -76,7 +84,7 @@ def _learned_prior_seconds(environment: Environment, n: int, m: int, _: float) -
 
 
 def _ladder_seconds(point: Point, _: bool) -> float:
-    return 1e-3 * len(point.environment.means) + 2e-5 * point.m + _total_entropy_seconds(*point[:3])
+    return 8e-4 * len(point.environment.means) + 3e-5 * point.m + 2 * _total_entropy_seconds(*point[:3])
 
 
 def _total_entropy_seconds(environment: Environment, n: int, m: int) -> float:

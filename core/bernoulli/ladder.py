@@ -16,6 +16,7 @@ from .quadrature import coarsened
 # Below this, a mass is the Fourier transform's noise.
 _NOISE = 1e-16
 _FIRST_BINS = 32
+_SETTLED = 1e-7
 
 
 @dataclass(frozen=True)
@@ -95,10 +96,10 @@ def _refined(
     information: float,
 ) -> float:
     """The bound under the product of the two laws, with the output in bins so narrow that λf
-    hardly changes across one."""
+    hardly changes across one, or that narrower ones change nothing."""
     if information <= 0:
         return 0.0
-    bins, size = _FIRST_BINS, 0
+    bins, size, coarser = _FIRST_BINS, 0, np.inf
     while True:
         law = output(bins)
         values = f(law.values[:, None], data.values).ravel()
@@ -106,6 +107,7 @@ def _refined(
             values, np.outer(law.masses, data.masses).ravel(), information
         )
         fine = steepest * output_range == 0 or lambda_ * steepest * output_range < 0.25 * bins
-        if fine or law.values.size == size or values.size > 2**20:
+        settled = abs(bound - coarser) <= _SETTLED * bound
+        if fine or settled or law.values.size == size or values.size > 2**20:
             return bound
-        bins, size = 4 * bins, law.values.size
+        bins, size, coarser = 4 * bins, law.values.size, bound

@@ -7,7 +7,7 @@ from scipy import fft, special
 from ..arrays import Complexes, Floats, Integers
 
 _TINY = float(np.finfo(float).tiny)
-_MOST_ENTRIES = 2**22
+_MOST_ENTRIES = 2**21
 
 
 def binomial_laws(trials: ArrayLike, chances: ArrayLike, size: int) -> Floats:
@@ -42,12 +42,18 @@ def phases(positions: Integers, harmonics: Integers, period: int) -> Complexes:
     return np.asarray(np.exp(turns * (-2j * np.pi / period)))
 
 
+def is_direct(rows: int, table_size: float, period: float) -> bool:
+    """Whether a table of phases is cheaper than an FFT of each row."""
+    return table_size * (4 + rows / 40) < rows * period
+
+
 def transform(masses: Floats, positions: Integers, harmonics: Integers, period: int) -> Complexes:
     """Each row's Fourier transform at `harmonics`, directly or by an FFT, whichever is cheaper."""
-    rows, table_size = len(masses), positions.size * harmonics.size
-    if table_size <= _MOST_ENTRIES and table_size * (4 + rows / 40) < rows * period:
-        table = phases(positions, harmonics, period)
-        return np.asarray(masses @ table.view(np.float64)).view(np.complex128)
+    rows = len(masses)
+    if is_direct(rows, positions.size * harmonics.size, period):
+        parts = np.array_split(harmonics, 1 + positions.size * harmonics.size // _MOST_ENTRIES)
+        tables = (phases(positions, part, period).view(np.float64) for part in parts)
+        return np.concatenate([masses @ table for table in tables], axis=1).view(np.complex128)
     spectra = []
     for batch in np.array_split(masses, min(rows, 1 + rows * period // _MOST_ENTRIES)):
         spread = np.zeros((len(batch), period))

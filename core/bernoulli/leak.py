@@ -8,14 +8,13 @@ import numpy as np
 from ..arrays import Floats, Integers
 from .counts import CountLaw
 from .grid import Grid
-from .laws import entropy, transform
+from .laws import entropy, is_direct, transform
 from .skeleton import interpolated
 from .strands import Strands
 
 _MILLION = 10**6
 _NEGLIGIBLE_MASS = 1e-17
 _BATCH_POINTS = 2**17
-_MOST_GRID_POINTS = 10**7
 _INTERPOLATION_ERROR = 2e-11
 
 
@@ -27,12 +26,40 @@ class Overlaps:
     chances: Floats
     rows: Floats
     shift: int  # one step along a row moves W as far as this many ones in T_n do
-    grid: Grid
+    total_grid: Grid  # T_n's own, which a sum with X needs widened
+    count_width: int
+    total_width: int  # of T_n's window
+
+    @property
+    def grid_seconds(self) -> float:
+        """A rough time on one core, like `strand_seconds`. Sizes alone decide both."""
+        (rows, width), grid = self.rows.shape, self.total_grid
+        widening = 1 + self.shift * (width - 1) / grid.period
+        period, size, harmonics = (widening * x for x in (grid.period, grid.size, grid.harmonics.size))
+
+        def transforms(laws: int, positions: int) -> float:
+            table = positions * harmonics
+            direct = is_direct(laws, table, period)
+            return table * (3e-8 + 1e-10 * laws) if direct else 2e-8 * laws * period
+
+        entropies = rows * (8e-9 * size + 5e-9 * harmonics)
+        return transforms(1, self.count_width) + transforms(rows, width) + entropies
+
+    @property
+    def strand_seconds(self) -> float:
+        """For a usual number of exact rows and of features."""
+        (rows, width), length = self.rows.shape, self.total_width / self.shift
+        if length < 30:  # short strands are summed at every few terms, and settle soon
+            terms, exact = length + min(width, 60), 40 if length > 4 else 15
+        else:
+            terms, exact = length + width, 45
+        row = 2e-4 + self.shift * terms * (2e-9 + 4e-11 * min(length, 2 * width))
+        feature = 2e-4 + rows * (min(length, 4 * width) + width + 20) * (2e-9 + 4e-11 * width)
+        return float(1.5e-7 * self.total_width + min(rows, exact) * row + 3 * exact * feature)
 
     @property
     def fits_the_grid(self) -> bool:
-        """Whether summing every row over the grid is quick."""
-        return len(self.rows) * self.grid.size <= _MOST_GRID_POINTS
+        return self.grid_seconds <= max(self.strand_seconds, 0.05)
 
 
 def leaks(laws: Floats, tolerances: Floats, count: CountLaw, n: int, alpha: float) -> Floats:
@@ -76,9 +103,9 @@ def find_overlaps(
     if not owners.size:
         return None
     rows = _align_left(rows[owners, residues])
-    grid = count.grid(n, widen_by=shift * (rows.shape[1] - 1))
     normalised = rows / rows.sum(axis=1, keepdims=True)
-    return Overlaps(owners, chances[owners, residues], normalised, shift, grid)
+    sizes = count.grid(n), int(np.count_nonzero(count.masses)), count.window(n)[1]
+    return Overlaps(owners, chances[owners, residues], normalised, shift, *sizes)
 
 
 def _align_left(rows: Floats) -> Floats:
@@ -103,7 +130,8 @@ def _hidden_on_strands(overlaps: Overlaps, count: CountLaw, n: int, tolerances: 
 
 def _hidden_on_grid(overlaps: Overlaps, count: CountLaw, n: int) -> Floats:
     """H(X | W) within each class: H(X) + H(T_n) − H(shift·X + T_n)."""
-    grid, rows = overlaps.grid, overlaps.rows
+    rows = overlaps.rows
+    grid = count.grid(n, widen_by=overlaps.shift * (rows.shape[1] - 1))
     total = count.total_spectrum(n, grid)
     positions = overlaps.shift * np.arange(rows.shape[1])
     batch = max(1, _BATCH_POINTS // grid.size)

@@ -1,7 +1,7 @@
 """CMI's environment term, E H(T_n | supersample): sampled outside, exact inside."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,6 +21,7 @@ _FINENESS = 0.6
 _TAIL_NATS = 18.0
 _BATCH_POINTS = 2**15
 _MOST_ENTRIES = 2**21
+_TABLE_HARMONICS = 512
 _QUICK_POINTS = 2**22  # more work than this is worth saving by strata
 
 
@@ -102,7 +103,8 @@ def _entropies(slots: Slots, grid: Grid) -> Floats:
     repetitive = count * grid.harmonics.size > _BATCH_POINTS
     spectra = _spectra_by_kind(slots, grid) if repetitive else None
     if spectra is None:
-        spectra = _spectra_by_slot(slots, grid)
+        parts = np.array_split(grid.harmonics, 1 + grid.harmonics.size // _TABLE_HARMONICS)
+        spectra = np.hstack([_spectra_by_slot(slots, replace(grid, harmonics=h)) for h in parts])
     batch = max(1, 4 * _BATCH_POINTS // grid.size)
     return np.concatenate([grid.entropies(spectra[i : i + batch]) for i in range(0, draws, batch)])
 
@@ -154,11 +156,11 @@ def _spectra_by_kind(slots: Slots, grid: Grid) -> Complexes | None:
         return None
     cells = np.repeat(np.arange(draws), count) * examples.size + kinds
     tallies = np.bincount(cells, minlength=draws * examples.size).reshape(draws, -1).astype(float)
-    tables = _SlotSpectra(slots.reshape(3, -1)[:, examples], grid)
     logs = np.zeros((draws, 2 * grid.harmonics.size))
     run = max(1, 32 * _BATCH_POINTS // grid.harmonics.size)
     for start in range(0, examples.size, run):
-        spectra = tables.at(tables.rows[:, start : start + run])
+        tables = _SlotSpectra(slots.reshape(3, -1)[:, examples[start : start + run]], grid)
+        spectra = tables.at(tables.rows)
         polar = np.stack([np.log(np.abs(spectra) + 1e-300), np.angle(spectra)], axis=-1)
         logs += tallies[:, start : start + run] @ polar.reshape(len(spectra), -1)
     return np.asarray(np.exp(logs.view(np.complex128)))

@@ -52,13 +52,13 @@ def test_strands_against_listing_every_pair(n, alpha):
     ],
 )
 def test_interpolated_leaks_against_every_row(environment, n, m, alpha, monkeypatch):
-    def leaks(laws, most_points):
-        monkeypatch.setattr(leak, "_MOST_GRID_POINTS", most_points)
+    def leaks(laws, on_grid):
+        monkeypatch.setattr(leak.Overlaps, "fits_the_grid", on_grid)
         return leak.leaks(*laws, count_law(environment, m), n, alpha)
 
     tasks, (*coins, chances) = task_laws(environment, m), coin_laws(environment, m)
-    assert leaks(tasks, 0) == pytest.approx(leaks(tasks, math.inf), abs=5e-11)
-    assert chances @ leaks(coins, 0) == pytest.approx(chances @ leaks(coins, math.inf), abs=1e-9)
+    assert leaks(tasks, False) == pytest.approx(leaks(tasks, True), abs=5e-11)
+    assert chances @ leaks(coins, False) == pytest.approx(chances @ leaks(coins, True), abs=1e-9)
 
 
 def interpolate(values, features):
