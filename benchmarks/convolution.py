@@ -2,26 +2,30 @@
 
 import time
 
-from direct import agreement, gap_bounds
+from direct import agreement, gap_bounds, plain_convolution, shifted_copies
 from metabounds.core import Scenario, table
+from metabounds.core.evaluation import evaluate
 from timing import median_seconds
 
 
-def compare(scenario):
-    ours = median_seconds(lambda: table(scenario), repeats=15, cold=True)
-    started = time.perf_counter()
-    direct = gap_bounds(scenario)
-    theirs = time.perf_counter() - started
-    print(
-        f"α = {scenario.alpha}: {1000 * ours:.1f} ms cold, and {theirs:.2f} s by direct "
-        f"convolution: {theirs / ours:.0f} times faster (target: 100). "
-        f"{agreement(table(scenario).iloc[0], direct)}."
-    )
+def compare(alpha, baselines):
+    scenario = Scenario(n=100, m=100, alpha=alpha)
+    ours = median_seconds(lambda: evaluate(scenario), repeats=25, cold=True)
+    print(f"The seven bounds at α = {alpha}, cold: {1000 * ours:.1f} ms")
+    for name, add in baselines.items():
+        started = time.perf_counter()
+        direct = gap_bounds(scenario, add)
+        theirs = time.perf_counter() - started
+        print(
+            f"  {name}: {theirs:.2f} s, or {theirs / ours:.0f} times as long (target: 100). "
+            f"{agreement(table(scenario).iloc[0], direct)}."
+        )
 
 
 def main():
-    for alpha in (0.5, 0.37):
-        compare(Scenario(n=100, m=100, alpha=alpha))
+    sparse = {"Direct convolution that skips zeros": shifted_copies}
+    compare(0.5, {"Direct convolution by np.convolve": plain_convolution} | sparse)
+    compare(0.37, sparse)  # np.convolve would multiply 3,700 zeros for each mass
 
 
 if __name__ == "__main__":

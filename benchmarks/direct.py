@@ -16,17 +16,26 @@ def binomial(trials, chance):
     return stats.binom.pmf(np.arange(trials + 1), trials, chance)
 
 
-def leak(law, total, n, alpha):
-    """H(αn·X + (1 − α)T) − H(T), adding one shifted copy of T's law for each value of X."""
+def shifted_copies(masses, shift, total):
+    """The law of shift·X + T, skipping the zeros between the values of shift·X."""
+    summed = np.zeros(total.size + shift * (masses.size - 1))
+    for step, mass in enumerate(masses):
+        summed[step * shift : step * shift + total.size] += mass * total
+    return summed
+
+
+def plain_convolution(masses, shift, total):
+    spread = np.zeros(shift * (masses.size - 1) + 1)
+    spread[::shift] = masses
+    return np.convolve(spread, total)
+
+
+def leak(law, total, n, alpha, add):
+    """H(αn·X + (1 − α)T) − H(T)."""
     ratio = Fraction(str(alpha)) * n / (1 - Fraction(str(alpha)))
-    shift, modulus, mixed = ratio.numerator, ratio.denominator, 0.0
-    for residue in range(min(modulus, law.size)):
-        masses = law[residue::modulus]
-        summed = np.zeros(total.size + shift * (masses.size - 1))
-        for step, mass in enumerate(masses):
-            summed[step * shift : step * shift + total.size] += mass * total
-        mixed += entropy(summed)
-    return mixed - entropy(total)
+    shift, modulus = ratio.numerator, ratio.denominator
+    classes = (law[residue::modulus] for residue in range(min(modulus, law.size)))
+    return sum(entropy(add(masses, shift, total)) for masses in classes) - entropy(total)
 
 
 def selection_entropies(probs, means, n, m):
@@ -44,7 +53,7 @@ def selection_entropies(probs, means, n, m):
         yield entropy(total)
 
 
-def gap_bounds(scenario):
+def gap_bounds(scenario, add=shifted_copies):
     """The gap bounds of MI, ITMI and CMI at the scenario's point, and CMI's standard error."""
     n, m, alpha = scenario.n, scenario.m, scenario.alpha
     probs, means = scenario.environment.p, scenario.environment.mu
@@ -53,11 +62,11 @@ def gap_bounds(scenario):
         fewer = np.convolve(fewer, count)
     total = np.convolve(fewer, count)
     whole, less_one = (
-        np.array([leak(binomial(size, mean), total, n, alpha) for mean in means])
+        np.array([leak(binomial(size, mean), total, n, alpha, add) for mean in means])
         for size in (m, m - 1)
     )
     chances = probs @ [binomial(m, 2 * mean * (1 - mean)) for mean in means]
-    coins = chances @ [leak(binomial(mixed, 0.5), total, n, alpha) for mixed in range(m + 1)]
+    coins = chances @ [leak(binomial(mixed, 0.5), total, n, alpha, add) for mixed in range(m + 1)]
     entropies = np.fromiter(selection_entropies(probs, means, n, m), float)
     return {
         "mi": np.sqrt(entropy(total) / (2 * n)) + probs @ np.sqrt(whole.clip(0) / (2 * m)),

@@ -33,7 +33,9 @@ def main():
         scenario = SWEEP.replace(alpha=alpha)
         report("The seven bounds", scenario, 0.3)
         baseline(scenario)
-        report("itmi_cgf and itmi_centred", scenario.replace(bounds=["itmi_cgf", "itmi_centred"]), 2)
+        report(
+            "itmi_cgf and itmi_centred", scenario.replace(bounds=["itmi_cgf", "itmi_centred"]), 2
+        )
     table(SWEEP)
     warm = median_seconds(lambda: table(SWEEP.replace(delta=0.01)))
     print(f"The seven bounds after a move of δ: {1000 * warm:.1f} ms")

@@ -35,7 +35,9 @@ class Overlaps:
         """A rough time on one core, like `strand_seconds`. Sizes alone decide both."""
         (rows, width), grid = self.rows.shape, self.total_grid
         widening = 1 + self.shift * (width - 1) / grid.period
-        period, size, harmonics = (widening * x for x in (grid.period, grid.size, grid.harmonics.size))
+        period, size, harmonics = (
+            widening * x for x in (grid.period, grid.size, grid.harmonics.size)
+        )
 
         def transforms(laws: int, positions: int) -> float:
             table = positions * harmonics

@@ -20,7 +20,7 @@ from ..memo import memo
 from .environment import Environment
 
 _SEED = 2021
-_BLOCK = 8192
+_BLOCK = 2048
 
 Slots = NDArray[np.int16]  # rows: second task's sure − first's, first's mixed, second's mixed
 
@@ -76,7 +76,7 @@ class Supersamples:
         return slots
 
 
-@memo(size=512)
+@memo(size=2048)
 def _live_slots(source: Supersamples, block: int) -> Slots:
     """One block of an endless stream, which every n of a sweep reads from its start."""
     rng = np.random.default_rng([_SEED, 1, block])

@@ -60,17 +60,23 @@ def _solve(p: Floats, c: Floats) -> Floats:
     """Newton's method in y = ln((1 − p)/(1 − q)). kl is convex in y, so it descends to the root."""
     p = np.maximum(p, _TINY)
     rest = 1 - p
-    rise = np.minimum(np.sqrt(2 * p) * np.sqrt(c) + 2 * c, np.sqrt(c / 2))
+    # kl ≥ (q − p)²/(2q(1 − p)) gives a start above the root, and close to it for a small c.
+    scaled = c * rest
+    rise = np.minimum(scaled + np.sqrt(scaled) * np.sqrt(scaled + 2 * p), np.sqrt(c / 2))
     with np.errstate(divide="ignore"):
         y = np.minimum(-np.log1p(-np.minimum(rise / rest, 1)), (c - p * np.log(p)) / rest)
     # Once the rise is below p's last digit, the starting value is already the answer.
     moving = np.flatnonzero(rise > _EPS * p)
+    base, other, cost, at = p[moving], rest[moving], c[moving], y[moving]
     for _ in range(_MOST_NEWTON_STEPS):
-        if not moving.size:
-            break
-        base, other, at = p[moving], rest[moving], y[moving]
         rise = -other * np.expm1(-at)
-        step = (other * at - base * np.log1p(rise / base) - c[moving]) * ((base + rise) / rise)
-        y[moving] = at - np.clip(step, 0, at / 2)
-        moving = moving[step > 1e-9 * at]
+        step = (other * at - base * np.log1p(rise / base) - cost) * ((base + rise) / rise)
+        unsettled = step > 1e-9 * at
+        # A settled value stays as it is, so that no result depends on its neighbours.
+        y[moving] = at = at - np.minimum(np.maximum(step, 0), at / 2)
+        if not unsettled.any():
+            break
+        if not unsettled.all():
+            kept = np.flatnonzero(unsettled)
+            moving, base, other, cost, at = (x[kept] for x in (moving, base, other, cost, at))
     return np.asarray(p - rest * np.expm1(-y))
