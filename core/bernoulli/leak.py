@@ -42,10 +42,10 @@ class Overlaps:
         def transforms(laws: int, positions: int) -> float:
             table = positions * harmonics
             direct = is_direct(laws, table, period)
-            return table * (3e-8 + 1e-10 * laws) if direct else 2e-8 * laws * period
+            return float(table * (3e-8 + 1e-10 * laws) if direct else 2e-8 * laws * period)
 
         entropies = rows * (8e-9 * size + 5e-9 * harmonics)
-        return transforms(1, self.count_width) + transforms(rows, width) + entropies
+        return float(transforms(1, self.count_width) + transforms(rows, width) + entropies)
 
     @property
     def strand_seconds(self) -> float:
@@ -95,7 +95,7 @@ def find_overlaps(
     common = math.gcd(a * n, _MILLION - a)
     shift, modulus = a * n // common, (_MILLION - a) // common
     size = laws.shape[1]
-    if a in (0, _MILLION) or modulus >= size or shift >= count.window(n)[1]:
+    if a in (0, _MILLION) or modulus >= size or shift >= (total_width := count.window(n)[1]):
         return None
     padded = np.pad(laws, ((0, 0), (0, -size % modulus)))
     rows = padded.reshape(len(laws), -1, modulus).transpose(0, 2, 1)
@@ -106,7 +106,7 @@ def find_overlaps(
         return None
     rows = _align_left(rows[owners, residues])
     normalised = rows / rows.sum(axis=1, keepdims=True)
-    sizes = count.grid(n), int(np.count_nonzero(count.masses)), count.window(n)[1]
+    sizes = count.grid(n), int(np.count_nonzero(count.masses)), total_width
     return Overlaps(owners, chances[owners, residues], normalised, shift, *sizes)
 
 

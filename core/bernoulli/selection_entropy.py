@@ -39,16 +39,17 @@ def selection_entropy(environment: Environment, n: int, m: int) -> Estimate:
         return Estimate(0.0, 0.0)
     least = missing = least_draws(n * source.live_slot_chance)
     most = min(4096, max(least, int(_MOST_ENTRIES / max(n * source.live_slot_chance, 1))))
-    entropies, blurred = np.empty(0), []
+    entropies, batches = np.empty(0), []
     while missing:
         slots = source.draw(n, entropies.size, min(missing, most))
         grid = grid_for(source, n, slots)
         entropies = np.append(entropies, conditional_entropies(slots, grid))
-        blurred.append(blurred_slots(slots))
+        batches.append(slots)
         mean, error = entropies.mean(), entropies.std(ddof=1) / math.sqrt(entropies.size)
         missing = _missing_draws(entropies, least, mean, error)
         if missing * (grid.size + slots.shape[2] * grid.harmonics.size / 8) > _QUICK_POINTS:
-            stratified = stratified_mean(source, n, entropies, np.concatenate(blurred))
+            blurred = np.concatenate([blurred_slots(batch) for batch in batches])
+            stratified = stratified_mean(source, n, entropies, blurred)
             mean, error = stratified if stratified[1] < error else (mean, error)
             # More draws allow finer strata, so the error falls faster than it seems to.
             missing = min(_missing_draws(entropies, least, mean, error), entropies.size)

@@ -26,9 +26,9 @@ class Strands:
         self._entropy, self._mass = float(entropy(self._table).sum()), float(masses.sum())
         self._rng = np.random.default_rng(0)
         width = rows.shape[1]
-        self._block = max(width, 16)
+        self._block = max(width // 4, 16)
         self._columns, self._outputs = self._table, slice(None)
-        if len(self._table) > 3 * self._block:  # long strands are cut into overlapping blocks
+        if len(self._table) > 3 * max(width, 16):  # long strands are cut into overlapping blocks
             padded = np.pad(self._table, ((width - 1, width + self._block), (0, 0)))
             windows = sliding_window_view(padded, self._block + width - 1, axis=0)[:: self._block]
             self._columns = windows.transpose(2, 0, 1).reshape(windows.shape[2], -1)
@@ -39,6 +39,8 @@ class Strands:
         """H(X | shift·X + T_n)."""
         step = _step(self._rows[row], len(self._table)) if self._columns is self._table else 1
         band = _band(self._rows[row], len(self._columns))[:, self._outputs].T[::step]
+        if step > 1:  # or rounding in the row's masses would be multiplied by H(T_n)
+            band = band / (step * band.sum(axis=0))
         band = band[band @ self._sizes > _NEGLIGIBLE_MASS]
         run = max(64, _BATCH_POINTS // len(band))
         starts = range(0, self._columns.shape[1], run)

@@ -78,5 +78,6 @@ def _solve(p: Floats, c: Floats) -> Floats:
             break
         if not unsettled.all():
             kept = np.flatnonzero(unsettled)
-            moving, base, other, cost, at = (x[kept] for x in (moving, base, other, cost, at))
+            moving = moving[kept]
+            base, other, cost, at = (x[kept] for x in (base, other, cost, at))
     return np.asarray(p - rest * np.expm1(-y))

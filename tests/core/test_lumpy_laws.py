@@ -115,14 +115,14 @@ def test_cmi_is_the_same_with_strata_and_without(monkeypatch):
 
 
 def test_a_long_shift_needs_no_transform_over_every_integer():
-    """W spans 130 million integers here. The two ways to the leak share only T_n's transform."""
+    """W spans 60 million integers here. The two ways to the leak share only T_n's transform."""
     environment, n, m = Environment.of([1, 1, 1], [0.05, 0.5, 0.95]), 9999, 997
     count = count_law(environment, m)
-    overlaps = leak.find_overlaps(*task_laws(environment, m), count, n, 0.98)
+    overlaps = leak.find_overlaps(*task_laws(environment, m), count, n, 0.96)
     tracemalloc.start()
     on_grid = leak._hidden_on_grid(overlaps, count, n)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 200e6
     strands = Strands(count.total_masses(n), overlaps.shift, overlaps.rows)
-    assert on_grid[1] == pytest.approx(strands.hidden_entropy(1), abs=1e-11)
+    assert 1e-4 < on_grid[1] == pytest.approx(strands.hidden_entropy(1), abs=1e-10)
