@@ -104,7 +104,7 @@ class _Trial:
         for step, losses in enumerate(zip(*runs, strict=True), 1):
             recent.append(losses)
             if len(recent) * _CURVE_POINTS >= scenario.steps or step == scenario.steps:
-                for method, loss in zip(methods, np.mean(recent, axis=0).tolist(), strict=True):
+                for method, loss in zip(methods, np.median(recent, axis=0).tolist(), strict=True):
                     self.tally.extend(self.seed, method, step, loss)
                 recent.clear()
             stage = f"meta-training, step {step:,} of {scenario.steps:,}"

@@ -15,7 +15,7 @@ Z_95 = 1.96
 
 @dataclass(frozen=True)
 class Curve:
-    """Means of the meta-training loss, each over the steps up to its own."""
+    """Medians of the meta-training loss, each over the steps since the one before."""
 
     method: str
     seed: int

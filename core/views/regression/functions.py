@@ -23,7 +23,7 @@ def priors(result: Result) -> Panel:
     pictures = result.pictures
     section, x = pictures.section, pictures.section.positions
     lines = list(_bundle("before", "Before", x, pictures.before, STYLES["scratch"]))
-    reading = "Each thin line is a network drawn from a prior, with no sample of a new task yet."
+    reading = f"Each thin line is a network drawn from a prior{_of_seed(result)}."
     if method := next(iter(pictures.after), None):
         lines += _bundle("after", "After", x, pictures.after[method], STYLES[method])
         reading += (
@@ -63,18 +63,24 @@ def predictions(result: Result, shown_task: int) -> Panel:
             lines.append(
                 Line("unseen", "Scored on", *section.dots(task.unseen), _FAINT_DOTS, 1, False)
             )
-        label = "" if task.curve is not None else "Learned from"
+        label = "" if section.diagonal else "Learned from"
         lines.append(Line("seen", label, *section.dots(task.seen), _SEEN_DOTS, joined=False))
         chart = along(section, lines, summary)
     errors = [
         f"{signed(score.errors[0, index])} with {_in_a_sentence(method)}"
         for method, score in result.scores.items()
     ]
+    method, score = next(iter(result.scores.items()))
     return Panel(
         chart,
-        f"New task {short(task.name)}, learned from m = {result.m} samples: the RMSE is "
-        f"{listed(errors)}. A band is the mean ± {Z_95} standard deviations, noise included.",
+        f"New task {short(task.name)}{_of_seed(result)}, from m = {result.m} samples: the RMSE is "
+        f"{listed(errors)}. Bands are the mean ± {Z_95} standard deviations, noise included. With "
+        f"{_in_a_sentence(method)}, they hold {score.coverage:.0%} of all test values.",
     )
+
+
+def _of_seed(result: Result) -> str:
+    return f" of seed {result.seeds[0]}" * (len(result.seeds) > 1)
 
 
 def _in_a_sentence(method: str) -> str:

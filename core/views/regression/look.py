@@ -1,11 +1,12 @@
 """What the regression figures share."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ...arrays import Floats
-from ...figures.description import Axis, Line, LineChart
+from ...figures.description import Axis, KeyEntry, Line, LineChart
 from ...figures.style import Style
 from ...learning.regression.sources import NEAR_THE_LINE, Section
 from ...wording import number
@@ -29,21 +30,22 @@ def axis_around(label: str, name: str, values: Iterable[Floats], margin: float =
     return Axis(label, (low - room, high + room), name=name)
 
 
-def along(
-    section: Section, lines: Sequence[Line], summary: str, y: Axis | None = None
-) -> LineChart:
+def along(section: Section, lines: Sequence[Line], summary: str) -> LineChart:
     """Lines over the section. Dots that are not there get no line."""
     lines = [line for line in lines if len(line.x)]
     heights = [part for line in lines for part in (line.y, *(line.band or ()))]
-    dots = any(not line.joined for line in lines)
+    dots = [line for line in lines if not line.joined]
+    # A label beside the plot would point at no dot, so dots are named in a key.
+    key = tuple(KeyEntry(line.label, line.style.colour, "●") for line in dots if line.label)
     return LineChart(
         summary=summary,
         note=f"Dots are the samples within {NEAR_THE_LINE} of the diagonal."
         if section.diagonal and dots
         else "",
         x=axis_around(section.label, "x", [section.positions], 0.01),
-        y=y or axis_around("y", "y", heights),
-        lines=tuple(lines),
+        y=axis_around("y", "y", heights),
+        lines=tuple(line if line.joined else replace(line, label="") for line in lines),
+        key=key,
     )
 
 

@@ -40,9 +40,10 @@ def curves(measured: Curves) -> Panel:
         )
         for curve in measured.curves
     ]
+    earlier = " Faint lines are earlier seeds." * (measured.curves[0].seed != newest)
     chart = LineChart(
         summary="The meta-training loss against the step.",
-        note="Faint lines are earlier seeds." if measured.curves[0].seed != newest else "",
+        note=f"Each point is the median of the steps since the last.{earlier}",
         x=Axis("Step of SVGD", (0, measured.steps), name="step"),
         y=axis_around("Loss per sample (nats)", "loss", (line.y for line in lines)),
         lines=tuple(lines),
@@ -55,5 +56,5 @@ def curves(measured: Curves) -> Panel:
     return Panel(
         chart,
         f"The loss went {listed(changes)}. It is the training tasks' negative log marginal "
-        "likelihood, −ln Z / γ below. Lower means that the priors explain them better.",
+        "likelihood: lower means that the priors explain them better.",
     )
