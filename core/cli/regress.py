@@ -33,6 +33,8 @@ def _print_scores(options: argparse.Namespace) -> None:
     scenario = scenario_from(options, "regression")
     table = None if options.data is None else _checked_table(options, scenario)
     result = result_of(RUN, scenario, table)
+    for text in result.warnings:
+        notice(text)
     output = csv.writer(sys.stdout, lineterminator="\n")
     output.writerow(["method", "rmse", "rmse_se", "rmse_sd", "coverage"])
     for method, score in result.scores.items():

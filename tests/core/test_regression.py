@@ -209,6 +209,13 @@ def test_a_diverged_loss_is_named(rate):
         last_report(learning_rate=rate, **TINY)
 
 
+def test_a_loss_that_rose_but_stayed_finite_gets_a_warning():
+    values = {"steps": 60, "test_tasks": 1, "weight_draws": 5, "fit_steps": 0}
+    assert last_report(**values).result.warnings == []
+    [warning] = last_report(learning_rate=2, **values).result.warnings
+    assert "diverged with seed 0" in warning
+
+
 def test_a_network_too_large_for_the_memory_is_refused():
     with pytest.raises(InputError, match="Lower hidden"):
         setting(hidden="4096,4096")

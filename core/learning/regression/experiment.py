@@ -1,5 +1,6 @@
 """The regression run: for each seed, meta-train, adapt to the test tasks, and score."""
 
+from collections import deque
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
 
@@ -22,6 +23,7 @@ from .tasks import Rows, Scaling, Stream, Task
 
 RUN = "regression.experiment:run"
 _CURVE_POINTS = 50
+_STEPS_JUDGED = 20
 _FUNCTIONS_DRAWN = 15
 _DOTS_DRAWN = 400
 
@@ -43,7 +45,7 @@ def run(scenario: Scenario, upload: bytes | None) -> Iterator[Progress]:
             pictures = trial.pictures()
     scores = {method: Score(*np.stack(values, axis=1)) for method, values in measured.items()}
     floor = float(np.mean(floors)) if floors else None
-    result = Result(source.env, source.n, source.m, seeds, scores, floor, pictures)
+    result = Result(source.env, source.n, source.m, seeds, scores, floor, pictures, tally.diverged)
     yield Progress(1.0, "done", tally.curves, result)
 
 
@@ -54,6 +56,7 @@ class _Tally:
     scenario: Scenario
     source: Source
     done: int = 0
+    diverged: list[int] = field(default_factory=list)
     drawn: dict[tuple[int, str], Curve] = field(default_factory=dict)
 
     @property
@@ -100,15 +103,21 @@ class _Trial:
             meta_train(method, self.network, self.particles[method], tasks, scenario, self.seed)
             for method in methods
         ]
-        recent = []
+        recent, last = [], deque[tuple[float, ...]](maxlen=_STEPS_JUDGED)
         for step, losses in enumerate(zip(*runs, strict=True), 1):
+            if step == 1:
+                first = losses
             recent.append(losses)
+            last.append(losses)
             if len(recent) * _CURVE_POINTS >= scenario.steps or step == scenario.steps:
                 for method, loss in zip(methods, np.median(recent, axis=0).tolist(), strict=True):
                     self.tally.extend(self.seed, method, step, loss)
                 recent.clear()
             stage = f"meta-training, step {step:,} of {scenario.steps:,}"
             yield self.tally.report(self.seed, len(methods) * scenario.weight_draws, stage)
+        # Weights can blow up while the loss stays finite, since the noise level grows with them.
+        if len(last) == _STEPS_JUDGED and np.any(np.median(last, axis=0) > np.add(first, 1)):
+            self.tally.diverged.append(self.seed)
 
     def test(self, method: str) -> Generator[Progress, None, Floats]:
         """Gives the test tasks' RMSEs, and their coverages."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
+from ...wording import listed
 from .sources import Section
 from .tasks import Rows, Task
 
@@ -90,6 +91,14 @@ class Result:
     scores: Mapping[str, Score]
     floor: float | None  # the Cauchy oracle's RMSE on the same test tasks
     pictures: Pictures
+    diverged: Sequence[int]  # the seeds whose loss ended over 1 nat above its first value
+
+    @property
+    def warnings(self) -> list[str]:
+        return [
+            f"The loss diverged with seed {listed(list(map(str, self.diverged)))}: it ended well "
+            "above where it began. Try a smaller learning_rate."
+        ] * bool(self.diverged)
 
 
 def _sd(values: Floats) -> float:

@@ -22,7 +22,7 @@ _NO_CERTIFICATE = (
 
 
 def scores(result: Result) -> Panel:
-    notes = [_NO_CERTIFICATE]
+    notes = [*result.warnings, _NO_CERTIFICATE]
     if result.env == "cauchy" and (result.n, result.m) != (20, 20):
         notes.append("Table 5 has n = 20 and m = 20, unlike this run.")
     return Panel(_chart(result), _reading(result), notes, _rows(result))
