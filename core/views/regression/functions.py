@@ -61,7 +61,14 @@ def predictions(result: Result, shown_task: int) -> Panel:
             lines.append(Line("truth", "Truth", section.positions, task.curve.y, TRUTH))
         else:
             lines.append(
-                Line("unseen", "Scored on (small dots)", *section.dots(task.unseen), _FAINT_DOTS, 1, False)
+                Line(
+                    "unseen",
+                    "Scored on (small dots)",
+                    *section.dots(task.unseen),
+                    _FAINT_DOTS,
+                    1,
+                    False,
+                )
             )
         label = "" if section.diagonal else "Learned from"
         lines.append(Line("seen", label, *section.dots(task.seen), _SEEN_DOTS, joined=False))
