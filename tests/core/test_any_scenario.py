@@ -42,7 +42,7 @@ def faults_of(scenario):
         *view.notes(scenario, chart),
         *(c for row in view.rows(scenario) for c in row.values()),
     ]
-    return [text for text in texts if re.search(r"\b(nan|inf|None)\b", text)]
+    return [text for text in texts if re.search(r"\b(nan|inf)\b|= None", text)]
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -1,5 +1,6 @@
 """The docs' examples run, and their lists are complete."""
 
+import pkgutil
 import re
 import shlex
 import subprocess
@@ -57,3 +58,14 @@ def test_json_examples():
     lesson, scenario = sorted(blocks("json"), key=lambda text: "steps" not in text)
     assert parse_lesson(lesson.encode()).steps[0].revealed.m == 100
     assert core.Scenario(**scenario_values(scenario.encode())).n == 50
+
+
+RESULTS = re.findall(r"^\|[^|]+\| `/(\w*)` \|([^|]+)\| `([\w.]+)` \|$", TEXT["results.md"], re.MULTILINE)
+
+
+def test_each_result_of_the_papers_leads_to_a_real_figure_and_function():
+    assert len(RESULTS) == TEXT["results.md"].count("| `/")
+    for route, figures, function in RESULTS:
+        for id in re.findall(r"`(\w+)`", figures):
+            assert core.Scenario(page=route, figure=id).figure == id
+        assert callable(pkgutil.resolve_name(f"core.{function}"))
