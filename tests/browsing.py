@@ -40,7 +40,7 @@ class Visitor:
     def go(self, group, page):
         """Through the menu."""
         self.page.get_by_test_id("stHeader").get_by_text(group, exact=True).first.click()
-        self.page.get_by_role("link", name=page).click()
+        self.page.get_by_role("menuitem", name=page).click()
 
     def zoom(self):
         logs = self.plot.evaluate("p => [...p.layout.xaxis.range, ...p.layout.yaxis.range]")

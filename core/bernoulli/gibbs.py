@@ -11,6 +11,7 @@ import numpy as np
 from scipy import special
 
 from ..arrays import Floats, Integers
+from ..bounds.hyper_posterior import gibbs_weight, pacoh_weight
 from ..memo import memo
 from .environment import Environment
 from .laws import binomial_laws
@@ -62,11 +63,11 @@ class Problem:
     @property
     def weight(self) -> float:
         """Corollary 3.4's β/(nm)."""
-        return 1 / (1 + self.m * (math.e - 1) / (math.e * math.log(self.c1)))
+        return float(gibbs_weight(self.m, self.c1))
 
     @property
     def pacoh_weight(self) -> float:
-        return 1 / (math.sqrt(self.n * self.m) + 1)
+        return float(pacoh_weight(self.n, self.m))
 
     def log_gibbs(self, shift: float = 0.0) -> Floats:
         """ln Q*(u − shift) on the grid, up to a constant. The shift is a whole number of steps."""

@@ -48,9 +48,13 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
     # Strict, because an unclosed quote would otherwise swallow the rows after it.
     lines = io.StringIO(text, newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    done = 0
+    done, begun = 0, False
     try:
         for row in reader:
+            if separator == " " and row[:1] == ["#"]:  # a comment, or NumPy's header
+                row = [] if begun else row[1:]
+            else:
+                begun = begun or any(cell[:1].isdigit() for cell in row)
             yield row
             done += 1
     except csv.Error:

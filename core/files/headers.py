@@ -13,7 +13,7 @@ from .grids import Grid, Row
 
 _ROWS_SEARCHED = 100
 # Brackets and % are not among these: “loss (%)” is in other units than “loss”.
-_IGNORED = re.compile(r"^#|[\s_.'\"-]+")
+_IGNORED = re.compile(r"^#|[(\[]nats[)\]]|[\s_.'\"-]+")
 
 
 @dataclass(frozen=True)

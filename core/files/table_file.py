@@ -89,9 +89,21 @@ def _checked_body(
     header = find_header(_grids(content), required, optional)
     body = _body(header, most, of)
     if header.grid.separator:
+        body = _without_row_numbers(header, body)
         _check_widths(header, body, max(header.positions[name][0] for name in numbers))
     _check_no_summary(body)
     return header, body
+
+
+def _without_row_numbers(header: Header, body: dict[int, Row]) -> dict[int, Row]:
+    """R numbers its rows, and gives that column no heading."""
+    numbered = all(
+        len(row) == len(header.cells) + 1 and row[0] == str(count) and row[-1]
+        for count, row in enumerate(body.values(), 1)
+    )
+    if numbered and header.grid.separator != ",":  # a decimal comma would add a cell too
+        return {number: row[1:] for number, row in body.items()}
+    return body
 
 
 def _column(body: Mapping[int, Row], place: int) -> Row:

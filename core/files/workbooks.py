@@ -1,6 +1,7 @@
 """The sheets of an xlsx workbook."""
 
 import io
+import lzma
 import re
 import zipfile
 import zlib
@@ -17,6 +18,17 @@ LARGEST_UNPACKED = 200 * 2**20
 _MOST_CELLS = 20_000_000
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
 _ERROR_CELL = re.compile(rb'(<(?:\w+:)?c [^>]*\bt=)"e"')
+# A wrong offset, name or compression method in a zip raises the general ones.
+_ARCHIVE_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+    OverflowError,
+)
 _DAMAGED = "The file is damaged, or is not an xlsx workbook. Save it again as xlsx or CSV."
 
 
@@ -24,7 +36,9 @@ def sheet_grids(content: bytes) -> list[Grid]:
     """The visible sheets. A formula gives the value that was saved with it."""
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(_checked(content)))
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+    except InputError:
+        raise
+    except (CalamineError, *_ARCHIVE_ERRORS):
         raise InputError(_DAMAGED) from None
 
     @cache

@@ -36,8 +36,7 @@ def test_a_run_grows_outlives_a_slider_and_another_page_and_stops(visit):
     visitor.nudge("regression-n")
     expect(page.locator(".st-key-notes-run")).to_contain_text("This run had n = 20", **PATIENCE)
     for group, name in (("Explore", "Formulas"), ("Train", "Regression")):
-        page.get_by_test_id("stTopNavSection").filter(has_text=group).click()
-        page.get_by_text(name, exact=True).last.click()
+        visitor.go(group, name)
         expect(button(page, "stop")).to_have_count(int(name == "Regression"), **PATIENCE)
     grows()
     button(page, "stop").click()

@@ -60,7 +60,9 @@ def test_json_examples():
     assert core.Scenario(**scenario_values(scenario.encode())).n == 50
 
 
-RESULTS = re.findall(r"^\|[^|]+\| `/(\w*)` \|([^|]+)\| `([\w.]+)` \|$", TEXT["results.md"], re.MULTILINE)
+RESULTS = re.findall(
+    r"^\|[^|]+\| `/(\w*)` \|([^|]+)\| `([\w.]+)` \|$", TEXT["results.md"], re.MULTILINE
+)
 
 
 def test_each_result_of_the_papers_leads_to_a_real_figure_and_function():

@@ -1,11 +1,11 @@
 """Guan & Lu's Algorithm 2: SVGD on ln Q*(φ) = λ ln P(φ) + w Σ ln Z(S_i, P_φ) + a constant."""
 
-import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ...arrays import Floats, Integers
+from ...bounds.hyper_posterior import gibbs_weight, pacoh_weight
 from ...page_settings.regression import MOST_ROWS
 from ...scenario import Scenario
 from ..adam import Adam, Array
@@ -21,8 +21,8 @@ _LAST_SHARE_OF_RATE = 0.1
 def weighting(method: str, n: int, m: Integers, c1: float) -> tuple[Floats, Floats]:
     """Each task's w, and the γ of its Z = E exp(−γ·ê), for tasks of m samples."""
     if method == "pacoh":
-        return 1 / (np.sqrt(n * m) + 1), np.sqrt(m)
-    return 1 / (1 + m * (math.e - 1) / (math.e * math.log(c1))), m.astype(float)
+        return pacoh_weight(n, m), np.sqrt(m)
+    return gibbs_weight(m, c1), m.astype(float)
 
 
 def log_z(

@@ -1,0 +1,18 @@
+"""The weight on Σ ln Z in an optimal hyper-posterior, for tasks of m samples."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+
+
+def gibbs_weight(m: ArrayLike, c1: float) -> Floats:
+    """Guan & Lu, Corollary 3.4: β/(nm)."""
+    return np.asarray(1 / (1 + np.multiply(m, math.e - 1) / (math.e * math.log(c1))))
+
+
+def pacoh_weight(n: int, m: ArrayLike) -> Floats:
+    """Rothfuss et al. Its Z has √m in place of m."""
+    return np.asarray(1 / (np.sqrt(np.multiply(n, m)) + 1))
