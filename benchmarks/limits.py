@@ -38,7 +38,7 @@ CASES = {
     "Spikes, α = 0.1, n = 9,973": spiky(1e-6) | {"alpha": 0.1, "n": 9973},
     "Spikes, α = 0.28, m = 997": spiky(1e-6) | {"alpha": 0.28, "m": 997},
     "Spikes, α = 0.1, n = 100": spiky(1e-3) | {"alpha": 0.1, "n": 100},
-    "Near spikes, α = 0.44, n = 9,990": spiky(1e-7, 1e-5) | {"alpha": 0.44, "n": 9990},
+    "Near spikes, α = 0.24, n = 9,990": spiky(1e-7, 1e-5) | {"alpha": 0.24, "n": 9990},
     "Rare tasks beside mean 0, n = 1,000": {"probs": [1, *[1e-4] * 99], "means": SPREAD, "n": 1000},
     "Spikes, the two ladder bounds": spiky(1e-6) | {"bounds": LADDER},
 }
@@ -47,6 +47,7 @@ CASES = {
 def measure(settings):
     """Seconds taken, seconds estimated, and the process's peak in MB."""
     scenario = Scenario(**{"n": 10_000, "m": 1000} | settings)
+    table(Scenario())  # imports are no part of the work
     estimate = Workload.of(point_jobs(scenario)).seconds()
     clear_caches()
     started = time.perf_counter()

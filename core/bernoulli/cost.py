@@ -71,7 +71,7 @@ def _selection_entropy_seconds(environment: Environment, n: int, m: int) -> floa
     count, grid = max(n * source.live_slot_chance, 1), grid_for(source, n, slots)
     # Slots with few mixed pairs leave T_n lumpy, and its entropy then varies most between draws.
     sharp = np.mean(np.maximum(slots[1], slots[2])[live] < 4) if live.any() else 1.0
-    draws = least_draws(count) * (2.5 if sharp > 0.3 and grid.step == 1 else 1.5)
+    draws = least_draws(count) * (5 if sharp > 0.3 and grid.step == 1 else 1.5)
     draws += (12_000 if sharp > 0.3 or source.live_slot_chance < 0.5 else 500) / count**1.2
     # Sharp slots are of a few kinds, and each kind is transformed once.
     distinct = draws * min(count, 5 + count * (1 - sharp) * (1 if sharp < 0.3 else 0.05))

@@ -52,9 +52,9 @@ class Overlaps:
         """For a usual number of exact rows and of features."""
         (rows, width), length = self.rows.shape, self.total_width / self.shift
         if length < 30:  # short strands are summed at every few terms, and settle soon
-            terms, exact = length + min(width, 60), 40 if length > 4 else 15
+            terms, exact = length + min(width, 60), 55 if length > 4 else 15
         else:
-            terms, exact = length + width, 45
+            terms, exact = length + width, 55
         row = 2e-4 + self.shift * terms * (2e-9 + 4e-11 * min(length, 2 * width))
         feature = 2e-4 + rows * (min(length, 4 * width) + width + 20) * (2e-9 + 4e-11 * width)
         return float(1.5e-7 * self.total_width + min(rows, exact) * row + 3 * exact * feature)
@@ -123,9 +123,7 @@ def _hidden_on_strands(overlaps: Overlaps, count: CountLaw, n: int, tolerances: 
     """H(X | W) within each class, computed for a few rows and interpolated for the rest."""
     strands = Strands(count.total_masses(n), overlaps.shift, overlaps.rows)
     owners = overlaps.owners
-    per_class = (
-        np.maximum(tolerances / 30, _INTERPOLATION_ERROR)[owners] / np.bincount(owners)[owners]
-    )
+    per_class = np.maximum(tolerances, _INTERPOLATION_ERROR)[owners] / np.bincount(owners)[owners]
     allowed = np.maximum(per_class / overlaps.chances, _INTERPOLATION_ERROR)
     return interpolated(strands.hidden_entropy, strands.samples, allowed)
 
