@@ -177,7 +177,7 @@ def parameters_of(page: str) -> Mapping[str, Parameter[Any]]:
         "figure": {"options": settings.figures, "default": next(iter(settings.figures), "")},
         "ghosts": {"page": page},
         "drag": {"options": {"none": "Off"} | sliders},
-        "controls": {"options": sliders | others, "default": settings.swept[:2]},
+        "controls": {"options": sliders | others},
     }
     return {
         name: declared(name, **usual.get(name, {}))

@@ -5,6 +5,7 @@ import streamlit as st
 from core.assets import ASSETS
 from core.lessons.placeholders import filled
 from core.needs import point_jobs
+from core.views import controls_of
 from core.workload import Workload
 
 from .common import controls, presentation
@@ -39,11 +40,11 @@ def render() -> None:
         height = (
             "calc(100vh - 10.5rem)" if scenario.present else "clamp(400px, 100vh - 13rem, 820px)"
         )
-        fixed = "bounds" not in scenario.controls
+        fixed = "bounds" not in controls_of(scenario)
         figure_block(
             state,
             height,
-            "caption" in scenario.controls,
+            "caption" in controls_of(scenario),
             notes=False,
             large=scenario.present,
             fixedBounds=fixed,

@@ -9,6 +9,7 @@ class Chart {
     this.title = element("div", { className: "mb-title" });
     this.plot = element("div", { className: "mb-plot", role: "img" });
     this.note = element("div", { className: "mb-note" });
+    this.scrollHint = element("div", { className: "mb-note", hidden: true }, "Swipe sideways for the rest →");
     this.legend = element("div", { className: "mb-legend" });
     this.reset = element("button", { className: "mb-reset", hidden: true }, "Reset zoom");
     this.reset.onclick = () => this.report({ xrange: null, yrange: null });
@@ -16,7 +17,7 @@ class Chart {
     this.slider.show(null);
     this.labels = shape("svg", { class: "mb-labels", "aria-hidden": "true" });
     const frame = element("div", { className: "mb-frame" }, this.plot, this.labels, this.reset);
-    const parts = [this.title, frame, this.slider.root, this.note, this.legend];
+    const parts = [this.title, frame, this.scrollHint, this.slider.root, this.note, this.legend];
     this.root = element("div", { className: "mb-chart" }, ...parts);
     parent.append(this.root);
     new ResizeObserver(() => requestAnimationFrame(() => this.redrawIfStale())).observe(this.root);
@@ -62,6 +63,10 @@ class Chart {
     drawLegend(this.legend, entries, payload.fixedBounds ? null : (id) => this.toggle(id));
     this.fit(payload);
     this.size = { width: plot.clientWidth, height: plot.clientHeight };
+    const wanted = this.narrow ? legibleWidth(payload.spec, this.size.height) : 0;
+    this.scrollHint.hidden = wanted < 1.15 * this.size.width;
+    plot.classList.toggle("mb-scrolls", !this.scrollHint.hidden);
+    if (!this.scrollHint.hidden) this.size = { width: wanted, height: plot.clientHeight };
     this.drawnIn = this.surroundings;
     this.drawPlot();
   }

@@ -22,11 +22,21 @@ function restyled(value, colours, scale, key = "") {
   return Object.fromEntries(entries.map(([k, item]) => [k, restyled(item, colours, scale, k)]));
 }
 
+const LEAST_TYPE = 11;
+const span = ({ range }) => range[1] - range[0];
+
+/** The width at which a drawing's usual text can be read, as far as `height` lets it grow. */
+function legibleWidth({ data, layout }, height) {
+  const heights = data.find(({ uid }) => uid === "writings")?.meta.filter(Boolean).sort((a, b) => a - b);
+  if (!heights?.length) return 0;
+  const unit = Math.min(LEAST_TYPE / heights[heights.length >> 1], (height - 8) / span(layout.yaxis));
+  return Math.floor(unit * span(layout.xaxis));
+}
+
 /** Shrinks a drawing's texts to the heights that they may have in its own units. */
 function fitWritings({ data, layout }) {
   const writings = data.find(({ uid }) => uid === "writings");
   if (!writings) return;
-  const span = ({ range }) => range[1] - range[0];
   const unit = Math.min((layout.width - 8) / span(layout.xaxis), (layout.height - 8) / span(layout.yaxis));
   writings.textfont.size = writings.meta.map((height) => Math.min(1.15 * layout.font.size, (height ?? Infinity) * unit));
 }

@@ -21,6 +21,7 @@ def add_commands(commands: Commands) -> None:
 
 def _print_outcome(options: argparse.Namespace) -> None:
     from ..views.gibbs.setting import is_perturbed, problem_of, yours
+    from ..views.gibbs.words import counts_notes
 
     scenario = scenario_from(options, "gibbs")
     problem = problem_of(scenario)
@@ -29,6 +30,8 @@ def _print_outcome(options: argparse.Namespace) -> None:
     elif options.n is not None and scenario.n != problem.n:
         message = f"n must be the number of counts, {problem.n}, or be left out, not {scenario.n}."
         raise InputError(message, "n")
+    for text in counts_notes(scenario):
+        notice(text)
     if is_perturbed(scenario):
         notice("This hyper-posterior is shifted or sharpened, so it is not the Gibbs one.")
     row = asdict(problem.outcome(yours(scenario, problem)))

@@ -53,10 +53,18 @@ def read_graph(content: bytes) -> Graph:
 
 
 def doubts(graph: Graph) -> list[str]:
-    """Likely slips of typing, each of which would make χ* too small."""
+    """Likely slips of typing, each of which would make χ* wrong."""
     found = []
     if not graph.edges:
         found.append("There is no edge. Separate an edge's two names by a space, tab or comma.")
+    for first, second in sorted(graph.edges)[:1]:
+        hub, other = graph.names[first], graph.names[second]
+        numbered = all(name.isdigit() for name in graph.names if name != hub)
+        if numbered and not hub.isdigit() and all(first in edge for edge in graph.edges):
+            found.append(
+                f"{quoted(f'{hub} {other}')} is read as an edge between two tasks. If it is one "
+                "name, put a comma after it."
+            )
     spellings: dict[str, str] = {}
     for name in graph.names:
         if (other := spellings.setdefault(name.casefold(), name)) != name:

@@ -65,7 +65,8 @@ def _step(step: object, shared: dict[str, Any]) -> Step:
     if not isinstance(step, dict):
         raise InputError("it must be an object.")
     _check_keys(step, "A step", tuple(_LONGEST), ("scenario", "reveal"))
-    scenario = Scenario(**{"controls": []} | shared | _object(step, "scenario"))
+    scenario = Scenario(**shared | _object(step, "scenario"))
+    scenario = scenario.replace(controls=scenario.controls or [])
     with _in("reveal"):
         revealed = scenario.replace(**_object(step, "reveal"))
         if revealed.page != scenario.page:

@@ -134,7 +134,6 @@ PAGE = Page(
         },
         "points": {"default": 5, "stops": (2, 3, 4, 5, 7, 10)},
         "controls": {
-            "default": ("swaps", "n", "caption"),
             "options": {
                 "swaps": "Swaps",
                 "n": "n: training tasks",

@@ -1,6 +1,6 @@
 """The parameters that several pages have."""
 
-from typing import Any
+from typing import Any, cast
 
 from ..bounds.catalogue import LABELS
 from ..parameters import Choice, Choices, Flag, Number, Numbers, Span, Text
@@ -179,8 +179,9 @@ class CommonParameters:
     )
     present = Flag(default=False, label="Present", help="Fill the screen with the figure.")
     controls = Choices(
-        default=("n", "m"),
+        default=cast(Any, None),
         options={},
         label="Controls to present with",
-        help="The controls that stay in presentation mode and in a lesson's step.",
+        help="The controls that stay in presentation mode and in a lesson's step. Without it, a "
+        "figure is presented with its main ones.",
     )

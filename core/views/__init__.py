@@ -24,6 +24,18 @@ def figure(scenario: Scenario) -> Figure:
     return view_of(scenario).draw(scenario)
 
 
+def question_of(scenario: Scenario) -> str:
+    return view_of(scenario).question or scenario.settings.question
+
+
+def controls_of(scenario: Scenario) -> tuple[str, ...]:
+    """Those to present with."""
+    if scenario["controls"] is not None:
+        return scenario.controls
+    own = view_of(scenario).controls
+    return own(scenario) if own else scenario.settings.swept[:2]
+
+
 def workload(scenarios: Iterable[Scenario], frames: bool = False) -> Workload:
     """What their figures, and with `frames` their live sliders, still need."""
     return Workload.of(

@@ -27,4 +27,7 @@ class View:
     # The catalogue's bounds in it, where its lines or rows do not carry their ids.
     bounds: Callable[[Scenario], Iterable[str]] | None = None
     guaranteed: bool = True  # whether its caption says what those bounds promise
+    question: str = ""  # where it is not the page's
+    # What it is presented with, where the page's first two sliders would not serve.
+    controls: Callable[[Scenario], tuple[str, ...]] | None = None
     sweeps: bool = False  # whether it follows `sweep`, `ghosts` and `drag`

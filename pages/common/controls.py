@@ -129,13 +129,13 @@ def toggle(state: PageState, name: str) -> None:
     )
 
 
-def checklist(state: PageState, name: str) -> None:
+def checklist(state: PageState, name: str, usual: tuple[str, ...] = ()) -> None:
     parameter, options = state.scenario.parameters[name], state.scenario.options(name)
     st.multiselect(
         parameter.label,
         options=list(options),
         format_func=options.__getitem__,
-        **_bind_parameter(state, name, list(state.scenario[name])),
+        **_bind_parameter(state, name, list(state.scenario[name] or usual)),
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from core.views import view_of
+from core.views import question_of, view_of
 
 from . import controls, details, presentation, view_settings
 from .export import export_button
@@ -49,9 +49,9 @@ def render(
             below(state)
 
 
-def heading(state: PageState, question: str = "") -> None:
+def heading(state: PageState) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
-        st.title(question or state.scenario.settings.question)
+        st.title(question_of(state.scenario))
         presentation.present_button(state)
         share_button(state)
         export_button(state, state.scenario, "top")

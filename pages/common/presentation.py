@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.assets import ASSETS, asset_text
 from core.parameters import Choice
-from core.views import view_of
+from core.views import controls_of, question_of, view_of
 
 from . import controls, environment
 from .export import export_button
@@ -22,12 +22,12 @@ def render(state: PageState) -> None:
     scenario = state.scenario
     st.html(ASSETS / "present.css")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
-        st.title(scenario.settings.question)
+        st.title(question_of(scenario))
         if sweeps := view_of(scenario).sweeps:
             controls.pin_buttons(state)
         with st.popover("Controls", key=state.key("choose"), on_change=state.touch) as chooser:
             if chooser.open:
-                controls.checklist(state, "controls")
+                controls.checklist(state, "controls", controls_of(scenario))
                 controls.menu(state, "figure")
                 if sweeps:
                     controls.drag_menu(state)
@@ -35,11 +35,11 @@ def render(state: PageState) -> None:
         export_button(state, scenario, "top")
         present_button(state)
     state.show_messages()
-    fixed = "bounds" not in scenario.controls
+    fixed = "bounds" not in controls_of(scenario)
     figure_block(
         state,
         "60vh",
-        "caption" in scenario.controls,
+        "caption" in controls_of(scenario),
         notes=False,
         fill=_WHOLE_PAGE,
         large=True,
@@ -61,7 +61,7 @@ def present_button(state: PageState) -> None:
 
 
 def chosen_controls(state: PageState) -> None:
-    for name in state.scenario.controls:
+    for name in controls_of(state.scenario):
         if name == "preset":
             environment.preset_menu(state)
         elif name == "sweep":

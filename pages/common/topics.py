@@ -37,7 +37,7 @@ def render(state: PageState, topic: Topic) -> None:
         switch(state)
         _controls(state, theory.controls)
         view_settings.render(state, with_figure_menu=False)
-    figures_page.heading(state, topic.question)
+    figures_page.heading(state)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="tools"):
         st.pills(
             "Figure", list(topic.figures), format_func=scenario.options("figure").__getitem__,
@@ -54,10 +54,8 @@ def render(state: PageState, topic: Topic) -> None:
 
 
 def _open(state: PageState, figure: str, **changes: object) -> None:
-    """The controls to present with follow the figure, since n would move nothing here."""
-    topic = topic_of(figure)
-    presented = topic.figures[figure].controls[:2] if topic else None
-    state.change(figure=figure, controls=presented, **changes)
+    """Controls chosen for another topic would move nothing here."""
+    state.change(figure=figure, controls=None, **changes)
 
 
 def _controls(state: PageState, names: tuple[str, ...]) -> None:

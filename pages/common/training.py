@@ -17,7 +17,7 @@ from core.errors import InputError
 from core.learning.progress import Progress
 from core.learning.runs import ABANDONED, QUEUE, STOPPED, Run
 from core.scenario import Scenario
-from core.views import view_of
+from core.views import controls_of, view_of
 from core.views.panel import Panel, Panels, framed
 from core.views.setting import stated
 
@@ -277,7 +277,7 @@ class _Layout:
         with st.container(key="figure-run", gap="xsmall"):
             height = f"max(320px, {height} - {taken}px)"
             chart(self.state, framed(panel.figure, scenario), "run", height, **layout)
-            if not layout or "caption" in scenario.controls:
+            if not layout or "caption" in controls_of(scenario):
                 st.container(key="answer-run").markdown(plain(panel.reading))
             if notes:
                 st.container(key="notes-run").info("  \n".join(map(plain, notes)))

@@ -5,7 +5,7 @@ import streamlit as st
 from core.errors import InputError
 from core.files.scenario_file import scenario_json, scenario_values
 from core.scenario import Scenario
-from core.views import view_of
+from core.views import controls_of, view_of
 
 from . import controls
 from .state import PageState, open_page
@@ -25,7 +25,7 @@ def render(state: PageState, with_figure_menu: bool = True) -> None:
                     controls.switch(state, name)
                 for name in ("xrange", "yrange"):
                     controls.text_box(state, name)
-            controls.checklist(state, "controls")
+            controls.checklist(state, "controls", controls_of(scenario))
     with controls.folded(state, "Save or open a scenario", "file") as section:
         if section.open:
             st.download_button(

@@ -25,6 +25,7 @@ def test_it_prints_chi(run):
     assert (code, out) == (0, "chi\n1.0\n")
     assert "no edge" in err
     assert "“a” and “A” are read as different names" in run("a b\nb c\nc A\n")[2]
+    assert "“Task 1” is read as an edge" in run("Task 1\nTask 2\nTask 3\n")[2]
 
 
 def test_an_upper_bound_is_labelled(run, monkeypatch):

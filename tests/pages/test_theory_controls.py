@@ -13,7 +13,7 @@ def test_a_topic_is_presented_with_its_own_sliders():
     app.button(key="present").click().run()
     app.select_slider(key="formulas-lemma_steps").set_value(7.0).run()
     assert app.session_state["state formulas"].scenario.lemma_steps == 7
-    assert len(app.select_slider) == 2
+    assert len(app.select_slider) == 3
 
 
 def test_the_graph_can_be_chosen_while_presenting():
@@ -22,3 +22,19 @@ def test_the_graph_can_be_chosen_while_presenting():
     app.run()
     app.selectbox(key="dependence-graph").select("groetzsch").run()
     assert any("χ* = 29/10" in text.value for text in app.markdown)
+
+
+def test_a_link_presents_a_figure_with_its_own_question_and_result():
+    app = app_of("formulas")
+    app.query_params.update(present="1", figure="isotropic")
+    app.run()
+    assert app.title[0].value == "What is the KL between my Gaussians?"
+    assert all(slider.key.startswith("formulas-gauss_") for slider in app.select_slider)
+    assert any("nats" in text.value for text in app.markdown)
+
+
+def test_counts_from_another_environment_void_the_gibbs_bound():
+    app = app_of("gibbs")
+    app.query_params.update(counts=",".join(["0"] * 200), m="10")
+    app.run()
+    assert any("Here it is below that loss." in note.value for note in app.info)

@@ -9,5 +9,6 @@ VIEWS = {
         reading=tasks.reading,
         subject=tasks.subject,
         stated=("swaps", "side", "n", "seed"),
+        controls=lambda scenario: ("swaps", "n", "caption"),
     )
 }

@@ -63,4 +63,5 @@ VIEW = View(
     notes=lambda scenario, figure: [MUTUAL],
     rows=lambda scenario: cost_rows(costs(scenario)),
     stated=setting_names,
+    controls=lambda scenario: ("graph",) if scenario.graph in FIXED_EDGES else ("graph", "block"),
 )

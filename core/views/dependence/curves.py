@@ -82,8 +82,8 @@ def _level_reading(scenario: Scenario) -> str:
     found = costs(scenario)
     chi, (kl, chromatic) = found.inputs.chi_tasks[0], found.one_level.values()
     return (
-        f"Theorem 3.7 is Theorem 2.2 with n/χ* = {number(scenario.n / chi, 3)} variables in place "
-        f"of {scenario.n:,}. It gives {bound_in_words(chromatic[0])}, against "
+        f"Theorem 3.7 is Theorem 2.2 with n/χ* = {number(scenario.n / chi, 3)} in place of "
+        f"n = {scenario.n:,}. It gives {bound_in_words(chromatic[0])}, against "
         f"{bound_in_words(kl[0])}.{_against_truth(found, True)}"
     )
 

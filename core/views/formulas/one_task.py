@@ -12,7 +12,7 @@ from ...figures.axes import fitted_axis
 from ...figures.description import Axis, Figure, Line, LineChart, Region, Rule
 from ...figures.style import INK, MUTED, Style
 from ...scenario import Scenario
-from ...wording import exact, number
+from ...wording import exact, listed, number
 from ..panel import framed
 from ..view import Rows, View
 
@@ -80,9 +80,16 @@ def _envelope(scenario: Scenario) -> Figure:
 
     yours = line("catoni", f"Your C = {exact(scenario.c)}", scenario.c, Style("#0067B1", (), 1.5))
     inverted = single_task.kl_inverted(x, scenario.kl, scenario.m, scenario.delta)
+    heights = np.r_[1.05 * envelope, inverted, yours.y[x == loss]]
+    y_axis = fitted_axis("Bound on the true loss", heights, "", False, None, True)
+    # Lines that leave through the top would all have their labels point at one corner.
+    steep = [
+        c for c in others if single_task.catoni(high, *_given(scenario)[1:], c) > y_axis.range[1]
+    ]
+    faint = Style(MUTED, weight=0.4)
     lines = (
         *(
-            line(f"catoni_{place}", f"C = {exact(c)}", c, Style(MUTED, weight=0.4))
+            line(f"catoni_{place}", "" if c in steep else f"C = {exact(c)}", c, faint)
             for place, c in enumerate(others)
         ),
         yours,
@@ -91,11 +98,11 @@ def _envelope(scenario: Scenario) -> Figure:
     )
     # An id is also a class name in the browser, so only the exported heading can hold C.
     headings = {f"catoni_{place}": f"catoni_at_{c:.15g}" for place, c in enumerate(others)}
-    heights = np.r_[1.05 * envelope, inverted, yours.y[x == loss]]
     chart = LineChart(
+        note=f"The steeper grey lines have C = {listed(list(map(exact, steep)))}." if steep else "",
         summary="Catoni's bound against the training loss, for several C, and their envelope",
         x=Axis(scenario.number("train_loss").caption, (0.0, high), name="train_loss"),
-        y=replace(fitted_axis("Bound on the true loss", heights, "", False, None, True), name="y"),
+        y=replace(y_axis, name="y"),
         lines=lines,
         region=Region("vacuous", np.array([0, high]), np.ones(2)),
         rule=Rule(f"ê = {exact(loss)}", loss),

@@ -3,12 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ...scenario import Scenario
+
 
 @dataclass(frozen=True)
 class Theory:
     controls: tuple[str, ...]
     latex: str
     words: str
+
+    def presented(self, scenario: Scenario) -> tuple[str, ...]:
+        own = ("c",) if scenario.figure == "envelope" else ()
+        return (*self.controls[:3], *own, "caption")
 
 
 @dataclass(frozen=True)

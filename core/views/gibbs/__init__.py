@@ -16,14 +16,20 @@ def _with_yours(scenario: Scenario) -> tuple[str, ...]:
     return stated(scenario, "shift", "sharpness")
 
 
+def _caveats(scenario: Scenario, with_yours: bool = False) -> str:
+    yours = [_YOURS] if with_yours or is_perturbed(scenario) else []
+    return " ".join([*yours, words.PACOH_NOTE, *words.counts_notes(scenario)])
+
+
 VIEWS = {
     "hyper": View(
         draw=hyper_posteriors,
         reading=words.answer,
         subject=lambda scenario: (
-            f"Hyper-posteriors over the prior's centre, each with {_BOUND}. {_YOURS} "
-            f"{words.PACOH_NOTE}"
+            f"Hyper-posteriors over the prior's centre, each with {_BOUND}. {_caveats(scenario)}"
         ),
+        notes=lambda scenario, figure: words.counts_notes(scenario),
+        controls=lambda scenario: ("m" if scenario.counts else "n", "sharpness"),
         rows=words.outcomes,
         stated=_with_yours,
     ),
@@ -31,9 +37,10 @@ VIEWS = {
         draw=minimum,
         reading=words.answer,
         subject=lambda scenario: (
-            f"The Gibbs hyper-posterior minimises {_BOUND}. {_YOURS} {words.PACOH_NOTE}"
+            f"The Gibbs hyper-posterior minimises {_BOUND}. {_caveats(scenario, True)}"
         ),
-        notes=lambda scenario, figure: [words.PACOH_NOTE],
+        notes=lambda scenario, figure: [words.PACOH_NOTE, *words.counts_notes(scenario)],
+        controls=lambda scenario: ("shift", "sharpness"),
         rows=words.outcomes,
         stated=_with_yours,
     ),
@@ -50,9 +57,7 @@ VIEWS = {
         draw=bound_and_truth,
         reading=words.answer,
         subject=lambda scenario: (
-            f"The true loss on a new task and {_BOUND}, for one training set. "
-            + (f"{_YOURS} " if is_perturbed(scenario) else "")
-            + words.PACOH_NOTE
+            f"The true loss on a new task and {_BOUND}, for one training set. " + _caveats(scenario)
         ),
         notes=lambda scenario, figure: words.bound_notes(scenario),
         rows=words.outcomes,
@@ -63,6 +68,7 @@ VIEWS = {
         reading=words.svgd_answer,
         subject=lambda scenario: "SVGD's particles, and the exact Gibbs hyper-posterior.",
         notes=lambda scenario, figure: words.svgd_notes(scenario),
+        controls=lambda scenario: ("particles", "learning_rate"),
         stated=lambda scenario: stated(scenario, "particles", "steps", "learning_rate"),
     ),
 }

@@ -62,7 +62,8 @@ def bound_and_truth(scenario: Scenario) -> LineChart:
     ]
     for one in (found[0][id] for id in shown):
         y = along(one.id, "bound")
-        lines.append(Line(f"{one.id}_bound", f"{one.label}: bound", x, y, one.style))
+        label = "Bound at PACOH's" if one.id == "pacoh" else f"{one.label}: bound"
+        lines.append(Line(f"{one.id}_bound", label, x, y, one.style))
     whole = roomy_range(np.concatenate([line.y for line in lines]), log=True)
     y_axis = _axis("Loss on a new task", whole, scenario.yrange, log=True)
     return _chart(scenario, name, current, True, y_axis, tuple(lines))

@@ -12,7 +12,7 @@ from ...figures.description import Axis, Line, LineChart, Rule, Slider
 from ...figures.style import TRAINING
 from ...scenario import Scenario
 from ...wording import number
-from .setting import GIBBS, PRIOR, YOURS, candidates, is_perturbed, problem_of, yours
+from .setting import GIBBS, PRIOR, YOURS, Candidate, candidates, is_perturbed, problem_of, yours
 
 CENTRE = "u: the centre of the prior that a new task starts from"
 MOST_POSTERIORS = 40
@@ -31,11 +31,16 @@ def slider_values(scenario: Scenario, name: str) -> tuple[float, ...]:
 def hyper_posteriors(scenario: Scenario) -> LineChart:
     problem = problem_of(scenario)
 
+    def label(one: Candidate, unmoved: bool) -> str:
+        hidden = unmoved and one.id == "yours"
+        return "Yours = Gibbs" if hidden else f"{one.label}: {one.outcome.bound:#.4g}"
+
     def lines(shift: float) -> tuple[Line, ...]:
         found = candidates(scenario.replace(shift=shift), problem)
+        unmoved = (shift, scenario.sharpness) == (0, 1)
         # Gibbs goes on top, or yours would muddy it where the two are the same.
         return tuple(
-            Line(id, f"{one.label}: {one.outcome.bound:#.4g}", GRID, one.masses / STEP, one.style)
+            Line(id, label(one, unmoved), GRID, one.masses / STEP, one.style)
             for id, one in reversed(found.items())
         )
 
@@ -44,7 +49,7 @@ def hyper_posteriors(scenario: Scenario) -> LineChart:
     y_axis = density_axis(scenario, (1.15 * line.y for line in drawn))
     chart = LineChart(
         title=scenario.title,
-        note="Beside each name is its bound on the loss on a new task.",
+        note="Beside each name is its bound by Corollary 3.3, which is not PACOH's own bound.",
         summary="The hyper-prior, and the Gibbs, PACOH and your own hyper-posteriors",
         x=Axis(CENTRE, scenario.xrange or (0.0, 1.0), name="u"),
         y=y_axis,
@@ -95,7 +100,7 @@ def task_posteriors(scenario: Scenario) -> LineChart:
     def with_task(task: int) -> LineChart:
         count, style = problem.counts[task - 1], YOURS if is_perturbed(scenario) else GIBBS
         line = Line("posterior", f"Task {task}'s posterior", GRID, densities[count], style)
-        rule = Rule(f"its mean {number(count / problem.m, 3)}", count / problem.m)
+        rule = Rule(f"sample mean {number(count / problem.m, 3)}", count / problem.m)
         return replace(start, lines=(prior, line), rule=rule)
 
     slider = Slider("shown_task", "Task", current, tasks, lambda: map(with_task, tasks))

@@ -22,13 +22,12 @@ def answer(scenario: Scenario) -> str:
         f"The Gibbs hyper-posterior has the least bound, {_bound(best.bound)}, "
         f"and a true loss of {number(best.true_loss)}."
     )
-    pacoh = (
-        f"PACOH's bound is {number(_excess(found['pacoh'].outcome.bound, best.bound), 3)} higher"
-    )
+    excess = number(_excess(found["pacoh"].outcome.bound, best.bound), 3)
+    pacoh = f"At PACOH's, the same bound is {excess} higher"
     if not is_perturbed(scenario):
         return f"{opening} {pacoh}. Shift or sharpen yours to see its bound rise."
     own = number(_excess(found["yours"].outcome.bound, best.bound), 3)
-    return f"{opening} {pacoh}, and yours {own} higher."
+    return f"{opening} {pacoh}, and at yours {own}."
 
 
 def outcomes(scenario: Scenario) -> Rows:
@@ -56,6 +55,18 @@ def outcomes(scenario: Scenario) -> Rows:
     ]
 
 
+def counts_notes(scenario: Scenario) -> list[str]:
+    if not scenario.counts:
+        return []
+    problem = problem_of(scenario)
+    outcome = problem.outcome(problem.hyper_posterior())
+    broken = " Here it is below that loss." if outcome.bound < outcome.true_loss else ""
+    return [
+        "The true loss is that of the environment of probs and means. The bound covers it only if "
+        f"the counts were drawn from there.{broken}"
+    ]
+
+
 def bound_notes(scenario: Scenario) -> list[str]:
     problem = problem_of(scenario)
     notes = [
@@ -66,7 +77,7 @@ def bound_notes(scenario: Scenario) -> list[str]:
         notes.append("Each point takes the first n of your counts. They fix m, so it cannot vary.")
     if scenario.gibbs_axis in ("c1", "width"):
         notes.append("The guarantee needs C₁ and the width to be chosen before the data are seen.")
-    return notes
+    return [*notes, *counts_notes(scenario)]
 
 
 def task_answer(scenario: Scenario) -> str:
@@ -99,7 +110,13 @@ def svgd_notes(scenario: Scenario) -> list[str]:
         "This is standard SVGD. The step in Guan & Lu's slides leaves the step size off the "
         "repulsion, and does not divide by the number of particles."
     ]
-    if spread(problem_of(scenario).hyper_posterior()) < STEP:
+    masses = problem_of(scenario).hyper_posterior()
+    if masses.argmax() in (0, masses.size - 1):
+        notes.append(
+            "The exact density peaks at an edge. The particles move in logits, so they near it "
+            "slowly. A larger η helps."
+        )
+    if spread(masses) < STEP:
         notes.append("The exact density is narrower than its grid, which the particles ignore.")
     return notes
 

@@ -82,6 +82,7 @@ BUDGET = View(
     ),
     notes=mixed_kinds,
     rows=_rows,
+    controls=lambda scenario: ("budget", "delta"),
     needs=lambda scenario: point_jobs(competing(scenario), **splits(scenario)),
     stated=("delta", "c1", "c2", "alpha", "probs", "means", "prior", "concentration"),
 )

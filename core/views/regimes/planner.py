@@ -114,5 +114,6 @@ PLANNER = View(
     ),
     notes=_notes,
     rows=_rows,
+    controls=lambda scenario: ("target", "m" if scenario.vary == "n" else "n"),
     needs=_needs,
 )

@@ -121,8 +121,9 @@ def inequalities_notes(scenario: Scenario) -> list[str]:
     alone = float(BernoulliInformation([point_of(scenario)]).cmi().task[0, 0])
     return [
         HELD_OUT_NOTE,
-        f"It also equates Eq. 10's task term, {_rounded(whole)} nats, with one given that task "
-        f"alone, {_rounded(alone)}. The CMI bound here uses the second.",
+        f"The paper treats two task terms as equal. Given the whole meta-supersample (Eq. 10), "
+        f"the term is {_rounded(whole)} nats. Given one task alone, as in the CMI bound here, it "
+        f"is {_rounded(alone)}.",
     ]
 
 
