@@ -5,21 +5,21 @@ None of them has a Compute button, so each must stay under the 5 s that would ca
 
 import time
 
-from core import Scenario, figure
-from core.figures.browser import chart_payload
-from core.memo import clear_caches
-from core.page_settings import PAGES
-from core.views import view_of
+from metabounds.core import Scenario, figure
+from metabounds.core.figures.browser import chart_payload
+from metabounds.core.memo import clear_caches
+from metabounds.core.page_settings import PAGES
+from metabounds.core.views import view_of
 
 TARGET_SECONDS = 5.0
 _LARGEST = {"n": 10_000, "m": 1000, "particles": 200, "width": 0.01}
-_SLOWEST: dict[str, list[dict[str, float | str]]] = {
+_SLOWEST = {
     "gibbs": [{**_LARGEST, "gibbs_axis": name} for name in ("n", "m", "c1", "width")],
     "supersample": [{"n": 2, "m": 5}, {"n": 5, "m": 2}, {"n": 3, "m": 3}],
 }
 
 
-def _seconds(scenario: Scenario) -> float:
+def _seconds(scenario):
     clear_caches()
     view, started = view_of(scenario), time.process_time()
     drawn = figure(scenario)
@@ -30,7 +30,7 @@ def _seconds(scenario: Scenario) -> float:
     return time.process_time() - started
 
 
-def main() -> None:
+def main():
     for page, cases in _SLOWEST.items():
         for id in PAGES[page].figures:
             usual = Scenario(page=page, figure=id)

@@ -2,18 +2,11 @@
 
 import asyncio
 import random
-import subprocess
-import sys
 import time
 from contextlib import AsyncExitStack
-from pathlib import Path
 
 import numpy as np
-
-ROOT = Path(__file__).resolve().parent.parent
-sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
-from support import server_process  # noqa: E402
-from wire import WireVisitor  # noqa: E402
+from serving import WireVisitor, serving
 
 CLASS, MOVES = 30, 10
 STOPS = {
@@ -50,20 +43,8 @@ async def lecture(address, size, preset):
         return np.median(moves), np.quantile(rush, 0.95), sum(len(v.errors) for v in visitors)
 
 
-async def passing(address, first, count):
-    """Each has a setting of their own, and leaves."""
-    for number in range(first, first + count):
-        query = f"m=3&points=8&probs=1,2&means=0.1,{0.2 + number / 1e5}"
-        async with WireVisitor.at(address, query=query) as visitor:
-            await visitor.choose("compare-delta", "0.01")
-
-
-def megabytes(server):
-    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(server.pid)])) / 1024
-
-
 def main():
-    with server_process() as (address, server):
+    with serving() as address:
         alone = asyncio.run(lecture(address, 1, "Near-identical tasks"))
         median, rush, errors = asyncio.run(lecture(address, CLASS, "Two opposite tasks"))
         print(
@@ -75,10 +56,6 @@ def main():
             f"alone: {alone[1]:.2f} s)"
         )
         print(f"Errors: {errors + alone[2]} (target: 0)")
-        if "--long" in sys.argv:
-            for first in range(0, 4000, 500):
-                asyncio.run(passing(address, first, 500))
-                print(f"Memory after {first + 500:,} more visitors: {megabytes(server):.0f} MB")
 
 
 if __name__ == "__main__":

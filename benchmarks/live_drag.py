@@ -2,7 +2,7 @@
 
 import time
 
-from chromium import browser, serving
+from serving import browser, serving
 
 VIEWS = (
     ("/?drag=delta", 1280, 720),

@@ -3,7 +3,7 @@
 import statistics
 import sys
 
-from chromium import ROOT, browser, serving
+from serving import ROOT, browser, serving
 
 BARE = (
     sys.executable,

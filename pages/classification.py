@@ -9,6 +9,7 @@ from core.views.classification import panels
 
 from .common import controls, training
 from .common.state import PageState
+from .common.training_session import shown_tab
 
 _PAGE = "classification"
 _TRAINER = training.Trainer(function=RUN, panels=panels.panels, setting=panels.setting)
@@ -27,7 +28,7 @@ def _sidebar(state: PageState) -> None:
     for name in ("swaps", "n", "m", "test_m"):
         if name != swept:
             controls.slider(state, name)
-    if training.shown_tab(_PAGE) == panels.TRAINING_TAB:
+    if shown_tab(_PAGE) == panels.TRAINING_TAB:
         _curve_controls(state)
     controls.typing_switch(state)
     with controls.folded(state, "Certificates and new tasks", "certificates") as section:

@@ -18,6 +18,7 @@ from core.views.regression.training import PREDICTIONS, panels
 from .common import controls, training
 from .common.state import PageState
 from .common.text import plain
+from .common.training_session import Upload, show_tasks, shown_tab
 
 _PAGE = "regression"
 _EXAMPLE_NAME = EXAMPLE.rpartition("/")[2]
@@ -47,17 +48,17 @@ def _table() -> _Table:
     return table
 
 
-def _upload(state: PageState) -> training.Upload | None:
+def _upload(state: PageState) -> Upload | None:
     table = _table()
     if table.samples is None:
         return None
     tasks = partial(table_panel, table.samples, state.scenario)
-    return training.Upload(table.name, table.content, {"Tasks": tasks})
+    return Upload(table.name, table.content, {"Tasks": tasks})
 
 
 def _sidebar(state: PageState) -> None:
     table, scenario = _table(), state.scenario
-    if training.shown_tab(_PAGE) == PREDICTIONS:
+    if shown_tab(_PAGE) == PREDICTIONS:
         controls.slider(state, "shown_task")
     if table.samples is None:
         controls.switch(state, "env")
@@ -139,7 +140,7 @@ def _open(state: PageState, name: str, content: bytes | None) -> None:
         return
     table.name, table.content, table.samples = name, content or b"", samples
     state.change(xrange=None, yrange=None)
-    training.show_tasks(_PAGE)
+    show_tasks(_PAGE)
 
 
 def _notation(state: PageState) -> None:

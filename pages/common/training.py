@@ -5,17 +5,16 @@ The scenario's own figures come first. A run adds its panels, which export as ba
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
-from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.assets import ASSETS
 from core.errors import InputError
 from core.learning.progress import Progress
-from core.learning.runs import ABANDONED, QUEUE, STOPPED, Run
+from core.learning.runs import ABANDONED, QUEUE, STOPPED
 from core.scenario import Scenario
 from core.views import controls_of, view_of
 from core.views.panel import Panel, Panels, framed
@@ -29,17 +28,10 @@ from .figures_page import Section
 from .share import share_button
 from .state import PageState
 from .text import plain
+from .training_session import Attempt, Upload, is_followed, session_of
 
 _SECONDS_BETWEEN_UPDATES = 0.6
-_LONGEST_ABSENCE_SECONDS = 1800  # from the page, for a visitor who is still connected
 _PRESENTING = {"fill": '[data-testid="stMainBlockContainer"]', "large": True}
-
-
-@dataclass(frozen=True)
-class Upload:
-    name: str
-    content: bytes
-    panels: Panels  # in place of the scenario's own figures
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,29 +45,9 @@ class Trainer:
 
 
 @dataclass(frozen=True)
-class _Attempt:
-    run: Run
-    upload: Upload | None
-
-
-@dataclass
-class _Session:
-    """Kept apart from the scenario, so that no slider, link or other page touches it."""
-
-    current: _Attempt | None = None
-    earlier: _Attempt | None = None  # the last result stays until there is a new one
-    tab: str | None = None  # None is the scenario's own figure
-    follows: bool = False  # whether the tab goes with the run, as it does until one is chosen
-    ticking: bool = False
-    timers: int = 0
-    tab_rows: int = 0
-    seen: float = field(default_factory=time.monotonic)
-
-
-@dataclass(frozen=True)
 class _Tab:
     panel: Callable[[], Panel]
-    attempt: _Attempt | None = None
+    attempt: Attempt | None = None
 
 
 def render(
@@ -104,26 +76,10 @@ def render(
         below(state)
 
 
-def show_tasks(page: str) -> None:
-    """Goes back to the first figure, for example after an upload."""
-    session = _session(page)
-    session.tab, session.follows = None, False
-
-
-def shown_tab(page: str) -> str | None:
-    """The name of the panel on show, so that a sidebar can offer its controls."""
-    return _session(page).tab
-
-
-def _session(page: str) -> _Session:
-    session: _Session = st.session_state.setdefault(f"training {page}", _Session())
-    return session
-
-
 class _Layout:
     def __init__(self, state: PageState, trainer: Trainer, upload: Upload | None) -> None:
         self.state, self.trainer, self.upload = state, trainer, upload
-        self.session = _session(state.page)
+        self.session = session_of(state.page)
         self.drawn_for = self._outline()
 
     @property
@@ -214,7 +170,7 @@ class _Layout:
         if self.training:  # a double click
             return
         context = get_script_run_ctx()
-        followed = partial(_is_followed, session, context.session_id if context else "")
+        followed = partial(is_followed, session, context.session_id if context else "")
         content = self.upload.content if self.upload else None
         try:
             run = QUEUE.submit(self.trainer.function, state.scenario, content, followed)
@@ -223,7 +179,7 @@ class _Layout:
             return
         if session.current and session.current.run.finished:
             session.earlier = session.current
-        session.current, session.follows = _Attempt(run, self.upload), True
+        session.current, session.follows = Attempt(run, self.upload), True
         state.change(xrange=None, yrange=None)
 
     def _stop(self) -> None:
@@ -286,12 +242,12 @@ class _Layout:
             if attempt := tab.attempt:
                 st.container(key="run-setting").caption(plain(self._origin(attempt)))
 
-    def _origin(self, attempt: _Attempt) -> str:
+    def _origin(self, attempt: Attempt) -> str:
         scenario, upload = attempt.run.scenario, attempt.upload
         setting = _stated(scenario, self.trainer.setting(scenario, bool(upload)))
         return f"From a run{f' on {upload.name}' if upload else ''} with {setting}."
 
-    def _changes(self, attempt: _Attempt | None) -> list[str]:
+    def _changes(self, attempt: Attempt | None) -> list[str]:
         if not attempt:
             return []
         then, now = attempt.run.scenario, self.state.scenario
@@ -309,8 +265,3 @@ def _stated(scenario: Scenario, names: Sequence[str]) -> str:
     return ", ".join(
         f"{name} = auto" if scenario[name] is None else stated(scenario, [name]) for name in names
     )
-
-
-def _is_followed(session: _Session, id: str) -> bool:
-    connected = not runtime.exists() or runtime.get_instance().is_active_session(id)
-    return connected and time.monotonic() - session.seen < _LONGEST_ABSENCE_SECONDS

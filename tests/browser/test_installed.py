@@ -1,16 +1,20 @@
 """The package, installed away from the checkout."""
 
+import shlex
 import shutil
 import subprocess
 import sys
 
 import pytest
+from playwright.sync_api import expect
 from support import ROOT, serving
 
 from core import Scenario
+from core.page_settings import PAGES
 
 PIP = [sys.executable, "-m", "pip", "--quiet"]
 OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
+RELEASE = ROOT / "tests" / "released" / "0.1.0"
 
 
 @pytest.fixture(params=["wheel", "git"])
@@ -31,7 +35,7 @@ def installed(request, tmp_path):
     return target
 
 
-def test_it_serves_the_dashboard_with_its_assets(visit, installed, tmp_path):
+def test_every_page_and_command_works(visit, installed, tmp_path):
     env = {"PYTHONPATH": str(installed)}
     code = "from metabounds.core.assets import PACKAGE; print(PACKAGE)"
     found = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=env, text=True)
@@ -40,4 +44,13 @@ def test_it_serves_the_dashboard_with_its_assets(visit, installed, tmp_path):
     with serving([installed / "bin" / "metabounds", "--port"], cwd=tmp_path, env=env) as address:
         visitor = visit("/?m=5", address)
         visitor.shows(Scenario(m=5))
+        for route in (*(page.route for page in PAGES.values()), "lessons"):
+            visitor.page.goto(f"{address}/{route}")
+            visitor.until(visitor.curves)
+            expect(visitor.page.get_by_test_id("stStatusWidget")).to_have_count(0, timeout=30_000)
+            assert visitor.page.get_by_test_id("stException").count() == 0
         visitor.page.close()
+    files = shutil.copytree(RELEASE, tmp_path / "release") / "files"
+    for line in (RELEASE / "commands.txt").read_text().splitlines():
+        command = [installed / "bin" / "metabounds", *shlex.split(line)]
+        subprocess.run(command, cwd=files, env=env, check=True)

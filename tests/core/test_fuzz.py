@@ -12,49 +12,22 @@ import pytest
 from core import InputError, Scenario
 from core.assets import ASSETS
 from core.evaluation import sweep_values
+from core.files.edge_list import read_graph
 from core.files.links import from_query, to_query
+from core.files.sample_table import EXAMPLE as PANEL
+from core.files.sample_table import read_samples
 from core.files.scenario_file import scenario_json, scenario_values
 from core.files.task_table import EXAMPLE, read_tasks
 from core.lessons.lesson import parse_lesson
 from core.page_settings import PAGES
 
 PIECES = (
-    *"\0\n\r\t ,;:=|/-+.%\"'{}[]@#\\e09",
-    *(
-        "nan",
-        "inf",
-        "-0",
-        "1e999",
-        "1e-999",
-        "9" * 400,
-        "1/0",
-        "٣",
-        "²",
-        "１",
-        "\ufeff",
-        "\u202e",
-        "1_0",
-        "null",
-        "true",
-    ),
+    *"\0\n\r\t ,;:=|/-+.%\"'{}[]@#\\e09٣²１\ufeff\u202e",
+    *("nan", "inf", "-0", "1e999", "1e-999", "9" * 400, "1/0", "1_0", "null", "true"),
 )
 JSON_VALUES = (
-    None,
-    True,
-    -1,
-    0.5,
-    1e308,
-    10**400,
-    "",
-    "x",
-    "\ud800",
-    [],
-    [[]],
-    [None],
-    {},
-    {"": {}},
-    [{"n": []}],
-    float("nan"),
+    *(None, True, -1, 0.5, 1e308, 10**400, float("nan"), "", "x", "\ud800"),
+    *([], [[]], [None], {}, {"": {}}, [{"n": []}]),
 )
 
 
@@ -147,6 +120,18 @@ def test_tables(separator, encoding):
     rng, rows = random.Random(0), (ASSETS / EXAMPLE).read_text().splitlines()[:8]
     content = "\n".join(rows).replace(",", separator).encode(encoding)
     assert all(outcomes(read_tasks, (damaged(rng, content) for _ in range(400))))
+
+
+def test_tables_of_samples():
+    rng, content = random.Random(0), b"\n".join((ASSETS / PANEL).read_bytes().splitlines()[:50])
+    assert all(outcomes(read_samples, (damaged(rng, content) for _ in range(400))))
+
+
+@pytest.mark.parametrize("separator", [b", ", b" ", b"\t"])
+def test_edge_lists(separator):
+    rng, content = random.Random(0), (ASSETS / "example-graph.txt").read_bytes()
+    content = content.replace(b", ", separator)
+    assert all(outcomes(read_graph, (damaged(rng, content) for _ in range(600))))
 
 
 def test_workbooks():

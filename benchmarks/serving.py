@@ -1,4 +1,4 @@
-"""A browser and a server, for the benchmarks that need them."""
+"""A server, and visitors for it with and without a browser. They are the tests' own."""
 
 import shutil
 import sys
@@ -9,9 +9,10 @@ from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
-from support import serving  # noqa: E402
+from support import server_process, serving  # noqa: E402
+from wire import WireVisitor  # noqa: E402
 
-__all__ = ["ROOT", "browser", "serving"]
+__all__ = ["ROOT", "WireVisitor", "browser", "server_process", "serving"]
 
 
 @contextmanager
