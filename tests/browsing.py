@@ -9,12 +9,15 @@ from core import figure
 from core.figures.axes import drawable
 from core.figures.description import BarChart
 
+PATIENCE_SECONDS = 60  # only ends a wait that has failed; speed is for the benchmarks
+
 
 class Visitor:
     def __init__(self, browser, address, path, **context):
         self.faults = []
         context = {"viewport": {"width": 1280, "height": 720}} | context
         self.page = browser.new_context(**context).new_page()
+        self.page.set_default_timeout(1000 * PATIENCE_SECONDS)
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         own = (address, "blob:", "data:")
         self.page.on("request", lambda r: r.url.startswith(own) or self.faults.append(r.url))
@@ -28,7 +31,7 @@ class Visitor:
         return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query))
 
     def until(self, condition):
-        deadline = time.monotonic() + 30
+        deadline = time.monotonic() + PATIENCE_SECONDS
         while not condition():
             assert time.monotonic() < deadline, f"still not so at {self.page.url}"
             self.page.wait_for_timeout(50)

@@ -2,11 +2,12 @@ import os
 import shutil
 
 import pytest
-from browsing import Visitor
-from playwright.sync_api import sync_playwright
+from browsing import PATIENCE_SECONDS, Visitor
+from playwright.sync_api import expect, sync_playwright
 from support import serving
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
+expect.set_options(timeout=1000 * PATIENCE_SECONDS)
 
 
 @pytest.fixture(scope="session")

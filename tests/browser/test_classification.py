@@ -7,7 +7,6 @@ from core.learning.classification.experiment import RUN
 from core.learning.progress import reports
 from core.views.classification.words import with_margin
 
-PATIENCE = {"timeout": 60_000}
 SMALL = {"n": 2, "hidden": 8, "test_tasks": 2, "adapt_steps": 3, "error_draws": 1000}
 
 
@@ -16,17 +15,17 @@ def test_a_run_is_stopped_and_another_gives_the_commands_numbers(visit):
     visitor = visit(f"/classification?{query}&steps=30&sweep=n=2,1000&seeds=100")
     page, status = visitor.page, visitor.page.locator(".st-key-run-status")
     train, stop = (page.locator(f".st-key-classification-{id} button") for id in ("train", "stop"))
-    expect(page.locator(".st-key-answer-tasks")).to_contain_text("25 swaps", **PATIENCE)
+    expect(page.locator(".st-key-answer-tasks")).to_contain_text("25 swaps")
     expect(status.get_by_role("progressbar")).to_have_count(0)
     train.click()
-    expect(page.locator(".st-key-answer-run")).to_contain_text("the objective went", **PATIENCE)
+    expect(page.locator(".st-key-answer-run")).to_contain_text("the objective went")
     visitor.until(lambda: {"objective", "train_loss", "environment", "task"} <= {*visitor.curves()})
     stop.click()
-    expect(status).to_contain_text("The run was stopped.", **PATIENCE)
+    expect(status).to_contain_text("The run was stopped.")
 
     page.goto(f"{page.url.partition('?')[0]}?{query}&steps=30")
     train.click()
-    expect(page.locator(".st-key-answer-run")).to_contain_text("Without meta-learning", **PATIENCE)
+    expect(page.locator(".st-key-answer-run")).to_contain_text("Without meta-learning")
     *_, last = reports(RUN, Scenario(page="classification", steps=30, **SMALL))
     table = page.get_by_test_id("stTable")
     for text in (with_margin(last.result.rows[0]["test_bound"]), "(vacuous)", "0.093 ± 0.027"):

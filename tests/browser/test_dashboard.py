@@ -102,4 +102,4 @@ def test_long_work_waits_for_a_click_and_can_be_stopped(visit):
     page = visit("/?n=10000&m=1000&sweep=m&points=500").page
     page.get_by_role("button", name="Compute", exact=True).click()
     page.get_by_role("button", name="Stop", exact=True).last.click()
-    expect(page.get_by_role("button", name="Compute", exact=True)).to_be_visible(timeout=20_000)
+    expect(page.get_by_role("button", name="Compute", exact=True)).to_be_visible()

@@ -42,9 +42,9 @@ def test_a_click_on_a_cell_opens_that_point(visit):
 def test_a_heavy_map_waits_shows_progress_and_stops(visit):
     page = visit("/regimes?guarantee=average&cells=60&alpha=0.37").page
     page.get_by_role("button", name="Compute").click()
-    expect(page.get_by_role("progressbar")).to_be_visible(timeout=30_000)
+    expect(page.get_by_role("progressbar")).to_be_visible()
     page.get_by_test_id("stMain").get_by_role("button", name="Stop").click()
-    expect(page.get_by_role("button", name="Compute")).to_be_visible(timeout=30_000)
+    expect(page.get_by_role("button", name="Compute")).to_be_visible()
 
 
 def test_coverage_draws_again(visit):

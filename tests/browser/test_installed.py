@@ -47,7 +47,7 @@ def test_every_page_and_command_works(visit, installed, tmp_path):
         for route in (*(page.route for page in PAGES.values()), "lessons"):
             visitor.page.goto(f"{address}/{route}")
             visitor.until(visitor.curves)
-            expect(visitor.page.get_by_test_id("stStatusWidget")).to_have_count(0, timeout=30_000)
+            expect(visitor.page.get_by_test_id("stStatusWidget")).to_have_count(0)
             assert visitor.page.get_by_test_id("stException").count() == 0
         visitor.page.close()
     files = shutil.copytree(RELEASE, tmp_path / "release") / "files"

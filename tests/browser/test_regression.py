@@ -10,8 +10,6 @@ from core.learning.progress import reports
 from core.learning.regression.experiment import RUN
 from core.views.regression.training import panels
 
-PATIENCE = {"timeout": 60_000}
-
 
 def button(page, name):
     return page.locator(f".st-key-regression-{name} button")
@@ -34,13 +32,13 @@ def test_a_run_grows_outlives_a_slider_and_another_page_and_stops(visit):
 
     grows()
     visitor.nudge("regression-n")
-    expect(page.locator(".st-key-notes-run")).to_contain_text("This run had n = 20", **PATIENCE)
+    expect(page.locator(".st-key-notes-run")).to_contain_text("This run had n = 20")
     for group, name in (("Explore", "Formulas"), ("Train", "Regression")):
         visitor.go(group, name)
-        expect(button(page, "stop")).to_have_count(int(name == "Regression"), **PATIENCE)
+        expect(button(page, "stop")).to_have_count(int(name == "Regression"))
     grows()
     button(page, "stop").click()
-    expect(status).to_contain_text("The run was stopped.", **PATIENCE)
+    expect(status).to_contain_text("The run was stopped.")
     expect(button(page, "train")).to_be_visible()
 
 
@@ -55,12 +53,12 @@ def test_a_table_is_trained_on_outlives_a_bad_file_and_exports(visit):
 
     page.get_by_text("Your own table").click()
     upload("*mine*.csv", content)
-    expect(answer).to_contain_text("36 rows in 6 tasks", **PATIENCE)
+    expect(answer).to_contain_text("36 rows in 6 tasks")
     button(page, "train").click()
-    expect(answer).to_contain_text("root-mean-square error", **PATIENCE)
+    expect(answer).to_contain_text("root-mean-square error")
     expect(page.locator(".st-key-run-setting")).to_contain_text(re.compile(r"\*mine\*.*Steps = 20"))
     upload("bad.csv", "task,y,x\na,**2**,1")
-    expect(page.locator(".st-key-messages")).to_contain_text("“**2**”", **PATIENCE)
+    expect(page.locator(".st-key-messages")).to_contain_text("“**2**”")
     page.get_by_role("button", name="Export").click()
     page.get_by_role("tab", name="Data").click()
     with page.expect_download() as download:

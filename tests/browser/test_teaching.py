@@ -38,7 +38,7 @@ def test_a_download_is_what_is_on_screen(visit):
     visitor.until(lambda: "xrange" in visitor.query)
     page.locator(".st-key-compare-export-top button").click()
     page.get_by_text("Column, 3.25 in").click()
-    expect(page.get_by_text("3.25 × 2.6 in")).to_be_visible(timeout=20_000)
+    expect(page.get_by_text("3.25 × 2.6 in")).to_be_visible()
     with page.expect_download() as download:
         press(page, "PDF")
     content = download.value.path().read_bytes()
@@ -145,7 +145,7 @@ def test_stepping_through_a_lesson_with_the_keys(visit, id):
     visitor, steps = visit(f"/lessons?lesson={id}"), built_in_lessons()[id].steps
     page = visitor.page
     for place, step in enumerate(steps, 1):
-        expect(page.get_by_role("heading", name=step.title)).to_be_visible(timeout=20_000)
+        expect(page.get_by_role("heading", name=step.title)).to_be_visible()
         visitor.shows(step.scenario)
         assert visitor.query == {"lesson": id, "step": str(place)}
         answer = page.locator(

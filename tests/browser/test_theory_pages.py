@@ -11,8 +11,6 @@ from core.views.dependence.examples import example
 from core.views.dependence.own_graph import own_panel
 from core.views.formulas.gaussians import calculated_kl
 
-PATIENTLY = {"timeout": 30_000}
-
 
 def choose(page, key, option):
     page.locator(f".st-key-{key}").get_by_role("combobox").click()
@@ -22,10 +20,10 @@ def choose(page, key, option):
 def test_choosing_a_graph_and_the_failing_example(visit):
     visitor = visit("/dependence")
     page = visitor.page
-    expect(visitor.plot).to_contain_text("Total: χ* = 5", **PATIENTLY)
+    expect(visitor.plot).to_contain_text("Total: χ* = 5")
     expect(page.locator(".st-key-answer-cover")).to_be_in_viewport(ratio=1)
     choose(page, "dependence-graph", "Petersen")
-    expect(visitor.plot).to_contain_text("Total: χ* = 5/2", **PATIENTLY)
+    expect(visitor.plot).to_contain_text("Total: χ* = 5/2")
     choose(page, "dependence-example", "The kl bound fails")
     visitor.shows(example("failure"))
     expect(page.locator(".st-key-answer-draws")).to_contain_text("on 100 of 100")
@@ -40,8 +38,8 @@ def test_an_uploaded_graph_outlives_a_bad_file_and_exports(visit):
     for name, content in (("*ring*.txt", edges), ("bad.txt", b"a b\n\nb b")):
         file = {"name": name, "mimeType": "text/plain", "buffer": content}
         page.locator(".st-key-edges-file input[type=file]").set_input_files(file)
-        expect(results).to_contain_text("Total: χ* = 5/2", **PATIENTLY)
-    expect(page.locator(".st-key-edges-problem")).to_contain_text("Line 3 is a loop", **PATIENTLY)
+        expect(results).to_contain_text("Total: χ* = 5/2")
+    expect(page.locator(".st-key-edges-problem")).to_contain_text("Line 3 is a loop")
     expect(results).to_contain_text("come from *ring*.txt")
     expect(results).to_contain_text("<b>x</b>")
     results.get_by_role("button", name="Export").click()
@@ -79,7 +77,7 @@ def test_the_topics_of_formulas_and_filling_a_slider(visit):
         visitor.shows(scenario.replace(figure=id))
     page.get_by_role("textbox", name="Posterior's means").fill("1, -2")
     page.get_by_role("button", name="Calculate").click()
-    expect(page.locator(".st-key-messages")).to_contain_text("equally long", **PATIENTLY)
+    expect(page.locator(".st-key-messages")).to_contain_text("equally long")
     page.get_by_role("textbox", name="Posterior's standard deviations").fill("0.5, 2")
     page.get_by_role("button", name="Calculate").click()
     scenario = scenario.replace(figure="factorised", q_means="1,-2", q_stds="0.5,2")

@@ -31,10 +31,10 @@ def test_a_setting_a_title_and_an_upload_stay_with_their_visitor(visit):
     first = visit("/formulas?n=7&title=" + title.replace(" ", "+"))
     upload = {"name": name, "mimeType": "text/csv", "buffer": b"m,train_loss,kl\n5,0.1,1\n"}
     first.page.locator(".st-key-tasks-file input[type=file]").set_input_files(upload)
-    expect(first.page.locator(".st-key-certificates")).to_contain_text("*secret*", timeout=30_000)
+    expect(first.page.locator(".st-key-certificates")).to_contain_text("*secret*")
     expect(first.page.locator(".mb-title").first).to_have_text(title)
     second = visit("/formulas")
     second.shows(Scenario(page="formulas"))
-    expect(second.page.get_by_text("Try the example")).to_be_visible(timeout=30_000)
+    expect(second.page.get_by_text("Try the example")).to_be_visible()
     assert "secret" not in second.page.content()
     assert second.query == {}
