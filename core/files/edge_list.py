@@ -8,6 +8,7 @@ from ..bounds.graphs import Graph
 from ..errors import InputError, quoted
 from .delimited import decoded_text
 from .documents import LARGEST_FILE
+from .names import look_alikes, task_name
 
 MOST_VERTICES = 200
 _SHAPE = "A line has two names for an edge, or one name for a task that depends on no other."
@@ -65,11 +66,7 @@ def doubts(graph: Graph) -> list[str]:
                 f"{quoted(f'{hub} {other}')} is read as an edge between two tasks. If it is one "
                 "name, put a comma after it."
             )
-    spellings: dict[str, str] = {}
-    for name in graph.names:
-        if (other := spellings.setdefault(name.casefold(), name)) != name:
-            return [*found, f"{quoted(other)} and {quoted(name)} are read as different names."]
-    return found
+    return found + look_alikes(graph.names)
 
 
 def _named_lines(text: str) -> Iterator[tuple[int, list[str]]]:
@@ -137,4 +134,4 @@ def _words(number: int, line: str) -> list[str]:
 
 def _name(cell: str) -> str:
     bare = cell[1:-1].replace('""', '"') if cell.startswith('"') else cell
-    return " ".join(bare.split())
+    return task_name(bare)

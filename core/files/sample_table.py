@@ -13,6 +13,7 @@ from ..wording import exact, listed
 from .cells import Readings, cell_text
 from .grids import Row
 from .headers import heading_key
+from .names import look_alikes, task_name
 from .table_file import Cells, as_numbers, read_cells
 from .task_table import MOST_TASKS
 
@@ -55,6 +56,7 @@ def read_samples(content: bytes) -> Samples:
         notices.append(f"Left out for lack of a y: {_some_rows(rows[~kept])}.")
     y, rows = y[kept], rows[kept]
     names, tasks, sizes = _tasks(np.array(cells.named["task"], object)[kept], rows)
+    notices += look_alikes(names)
     if y.min() == y.max():
         raise InputError(f"Column y is {exact(y[0])} in every row, so there is nothing to predict.")
     features = {}
@@ -139,7 +141,7 @@ def _tasks(
     column: np.typing.NDArray[np.object_], rows: Integers
 ) -> tuple[list[str], Integers, Integers]:
     """Their names, each row's task as an index into those, and their sizes."""
-    texts = [" ".join(cell_text(cell).split()) for cell in column]
+    texts = [task_name(cell_text(cell)) for cell in column]
     if "" in texts:
         raise InputError(
             f"Row {rows[texts.index('')]}, column task: it is empty. Name the task in every row."

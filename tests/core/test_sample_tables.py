@@ -96,3 +96,17 @@ def test_tasks_with_too_few_rows():
     assert from_table(read(text()), Scenario(page="regression")).m == 2
     with pytest.raises(InputError, match=r"too few rows.*largest has 4. Lower m"):
         from_table(read(text()), Scenario(page="regression", m=4))
+
+
+@pytest.mark.parametrize("twin", ["NORTH", "North.", "\uff2eorth"])
+def test_names_that_look_alike_stay_apart_with_a_notice(twin):
+    samples = read_samples(f"task,x,y\nNorth,1,2\n{twin},2,3\nHill,3,5\n".encode())
+    assert len(samples.names) == 3
+    (notice,) = samples.notices
+    assert f"“{twin}”" in notice
+    assert "“North”" in notice
+
+
+def test_both_ways_of_storing_an_accent_name_one_task():
+    samples = read_samples("task,x,y\nS\u00e3o,1,2\nSa\u0303o,2,3\nA,3,5\nB,4,4\n".encode())
+    assert list(samples.sizes) == [1, 1, 2]
