@@ -26,6 +26,7 @@ _TRAINER = training.Trainer(
     function=RUN,
     panels=panels,
     setting=lambda scenario, uploaded: TRAINING if uploaded else (*SIMULATED, *TRAINING),
+    used=lambda report: report.curves.used,
 )
 _DEFAULT_M = 0  # its place on the slider
 

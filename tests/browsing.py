@@ -7,7 +7,8 @@ import numpy as np
 
 from core import figure
 from core.figures.axes import drawable
-from core.figures.description import BarChart
+from core.figures.description import BarChart, LineChart
+from core.figures.plotly_renderer import plotly_spec
 
 PATIENCE_SECONDS = 60  # only ends a wait that has failed; speed is for the benchmarks
 
@@ -52,6 +53,12 @@ class Visitor:
     def shows(self, scenario):
         """Waits until the plotted values are the core's for this scenario."""
         chart = figure(scenario)
+        if not isinstance(chart, BarChart | LineChart):
+            points = [[trace.get("x"), trace.get("y")] for trace in plotly_spec(chart)["data"]]
+            drawn = "p => (p.data ?? []).map(t => [t.x ?? null, t.y ?? null])"
+            assert points
+            self.until(lambda: self.plot.evaluate(drawn) == points)
+            return
         if isinstance(chart, BarChart):
             expected = {segment.id: segment.values for segment in chart.segments}
         else:

@@ -3,14 +3,17 @@
 import argparse
 import csv
 import math
-import sys
 from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
 
 from ..errors import InputError
 from ..page_settings.classification import TRAINING
 from ..scenario import parameters_of
 from .flags import Commands, add_flags, notice, scenario_from
-from .progress import result_of
+from .progress import print_run
+
+if TYPE_CHECKING:
+    from ..learning.classification.results import Measured
 
 _COLUMNS = ("test_bound", "test_error", "meta_bound", "mean_network_error", "train_error", "kl")
 
@@ -31,15 +34,20 @@ def add_commands(commands: Commands) -> None:
 
 def _print_results(options: argparse.Namespace) -> None:
     from ..learning.classification.experiment import RUN
-    from ..views.classification.words import command_notices
 
     scenario = scenario_from(options, "classification")
     data = None if options.data is None else _folder(options.data)
-    measured = result_of(RUN, scenario, data)
+    print_run(RUN, scenario, data, _write)
+
+
+def _write(measured: "Measured", file: TextIO) -> None:
+    from ..views.classification.words import command_notices
+
+    scenario = measured.scenario
     for text in command_notices(measured):
         notice(text)
     swept = [scenario.sweep.name] if scenario.sweep else []
-    output = csv.writer(sys.stdout, lineterminator="\n")
+    output = csv.writer(file, lineterminator="\n")
     output.writerow(["method", *swept, *(name + end for name in _COLUMNS for end in ("", "_ci"))])
     for row in measured.rows:
         values = [value for name in _COLUMNS for value in (row[name].mean, row[name].margin)]

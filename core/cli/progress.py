@@ -4,7 +4,8 @@ import math
 import shutil
 import sys
 import time
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TextIO
 
 from ..learning.progress import reports
 from ..scenario import Scenario
@@ -13,15 +14,17 @@ from .flags import notice
 _SECONDS_BETWEEN_LINES = {True: 0.1, False: 2.0}  # on a terminal, and in a log
 
 
-def result_of(function: str, scenario: Scenario, upload: bytes | None = None) -> Any:
-    """Ctrl-C gets a notice, and passes on to `main`, which exits with 130."""
+def print_run(
+    function: str, scenario: Scenario, upload: bytes | None, write: Callable[[Any, TextIO], None]
+) -> None:
+    """After Ctrl-C, what has finished goes to standard error, so as not to pass for the whole."""
     terminal = sys.stderr.isatty()
     width = shutil.get_terminal_size().columns - 1
-    shown, result = -math.inf, None
+    shown, result, so_far = -math.inf, None, None
     try:
         try:
             for report in reports(function, scenario, upload):
-                result = report.result
+                result, so_far = report.result, report.so_far
                 if result is None and time.monotonic() - shown < _SECONDS_BETWEEN_LINES[terminal]:
                     continue
                 shown, text = time.monotonic(), f"{report.share:4.0%} {report.stage}"
@@ -33,9 +36,13 @@ def result_of(function: str, scenario: Scenario, upload: bytes | None = None) ->
             if terminal:
                 _overwrite("", width)
     except KeyboardInterrupt:
-        notice("Stopped before there was a result.")
+        if so_far is None:
+            notice("Stopped before there was a result.")
+        else:
+            notice("Stopped. This much had finished:")
+            write(so_far, sys.stderr)
         raise
-    return result
+    write(result, sys.stdout)
 
 
 def _overwrite(text: str, width: int) -> None:

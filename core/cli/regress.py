@@ -3,15 +3,18 @@
 import argparse
 import csv
 import math
-import sys
 from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
 
 from ..errors import InputError
 from ..files.documents import read_bytes
 from ..page_settings.regression import SIMULATED, TRAINING
 from ..scenario import Scenario, parameters_of
 from .flags import Commands, add_flags, notice, scenario_from
-from .progress import result_of
+from .progress import print_run
+
+if TYPE_CHECKING:
+    from ..learning.regression.results import Result
 
 
 def add_commands(commands: Commands) -> None:
@@ -32,10 +35,14 @@ def _print_scores(options: argparse.Namespace) -> None:
 
     scenario = scenario_from(options, "regression")
     table = None if options.data is None else _checked_table(options, scenario)
-    result = result_of(RUN, scenario, table)
+    print_run(RUN, scenario, table, _write)
+
+
+def _write(result: "Result", file: TextIO) -> None:
+    notice(result.basis)
     for text in result.warnings:
         notice(text)
-    output = csv.writer(sys.stdout, lineterminator="\n")
+    output = csv.writer(file, lineterminator="\n")
     output.writerow(["method", "rmse", "rmse_se", "rmse_sd", "coverage"])
     for method, score in result.scores.items():
         values = (score.rmse, score.se, score.sd, score.coverage)

@@ -24,6 +24,7 @@ class Progress:
     stage: str  # a few words of ours
     curves: Any = None  # all that has been measured so far
     result: Any = None  # in the last report alone
+    so_far: Any = None  # a result from the seeds that have finished, for a run that is cut short
 
 
 def require_finite(value: float, step: int) -> None:

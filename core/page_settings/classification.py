@@ -30,6 +30,12 @@ _SIDES = (7, 14, 28)
 _MOST_SAMPLES = 300_000  # more than the largest IDX file holds
 
 
+class _Side(Number[int]):
+    @property
+    def allowed(self) -> str:
+        return "7, 14 or 28"
+
+
 class Parameters:
     swaps = Number[int](
         default=100, low=0, high=10_000, whole=True, sweep_range=(0, 400),
@@ -38,7 +44,7 @@ class Parameters:
         help="Each task swaps this many random pairs of pixels, the same in all its images. "
         "Smaller images get the same number of swaps per pixel.",
     )  # fmt: skip
-    side = Number[int](
+    side = _Side(
         default=14, low=7, high=28, whole=True, stops=_SIDES,
         symbol="Side", label="of an image, in pixels",
         help="MNIST's 28×28 images are kept (28), or shrunk to a side of 14 or 7.",
@@ -95,7 +101,9 @@ def _check(scenario: "Scenario") -> None:
     if not scenario.methods:
         raise InputError(f"methods must be {scenario.parameters['methods'].allowed}.", "methods")
     if scenario.side not in _SIDES:
-        raise InputError(f"side must be 7, 14 or 28, not {exact(scenario.side)}.", "side")
+        raise InputError(
+            f"side must be {Parameters.side.allowed}, not {exact(scenario.side)}.", "side"
+        )
 
 
 PAGE = Page(

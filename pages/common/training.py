@@ -4,7 +4,7 @@ The scenario's own figures come first. A run adds its panels, which export as ba
 """
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -42,6 +42,8 @@ class Trainer:
     panels: Callable[[Progress, Scenario], Panels]
     # The parameters that decide a result, given the scenario and whether there is an upload.
     setting: Callable[[Scenario, bool], Sequence[str]]
+    # The values that a run has used in place of the scenario's, given a report.
+    used: Callable[[Progress], Mapping[str, object]] = lambda report: {}
 
 
 @dataclass(frozen=True)
@@ -124,7 +126,7 @@ class _Layout:
             self._button()
             self._tab_row(tabs)
         with st.container(key="run-status"):
-            taken = self._status()
+            taken = self._status(tab)
         height = f"clamp(340px, 100vh - {255 + taken}px, 820px)"
         scenario = self.state.scenario
         layout = _PRESENTING if scenario.present else {}
@@ -210,12 +212,14 @@ class _Layout:
             **controls.bind(state, f"tabs-{session.tab_rows}", chosen, choose),
         )
 
-    def _status(self) -> int:
+    def _status(self, tab: _Tab | None) -> int:
         """Gives the height that it took, in pixels."""
         if not self.session.current or (run := self.session.current.run).finished:
             return 0
         if run.problem:
-            (st.info if run.problem in (STOPPED, ABANDONED) else st.error)(plain(run.problem))
+            older = bool(tab and tab.attempt and tab.attempt is self.session.earlier)
+            text = run.problem + " This figure is from the last run that finished." * older
+            (st.info if run.problem in (STOPPED, ABANDONED) else st.error)(plain(text))
             return 66
         if report := run.latest:
             share = min(max(report.share, 0.0), 1.0)
@@ -238,12 +242,15 @@ class _Layout:
             if notes:
                 st.container(key="notes-run").info("  \n".join(map(plain, notes)))
         if not layout:
-            details.table([{plain(k): plain(v) for k, v in row.items()} for row in panel.rows])
+            with st.container(key="run-table"):
+                details.table([{plain(k): plain(v) for k, v in row.items()} for row in panel.rows])
             if attempt := tab.attempt:
                 st.container(key="run-setting").caption(plain(self._origin(attempt)))
 
     def _origin(self, attempt: Attempt) -> str:
         scenario, upload = attempt.run.scenario, attempt.upload
+        if report := attempt.run.latest:
+            scenario = scenario.replace(**self.trainer.used(report))
         setting = _stated(scenario, self.trainer.setting(scenario, bool(upload)))
         return f"From a run{f' on {upload.name}' if upload else ''} with {setting}."
 
@@ -251,14 +258,24 @@ class _Layout:
         if not attempt:
             return []
         then, now = attempt.run.scenario, self.state.scenario
-        names = self.trainer.setting(then, bool(attempt.upload))
-        changed = [_stated(then, [name]) for name in names if then[name] != now[name]]
+        names = dict.fromkeys(
+            name
+            for which in (then, now)
+            for name in self.trainer.setting(which, bool(attempt.upload))
+        )
+        changed = [_as_it_was(then, name) for name in names if then[name] != now[name]]
         contents = [upload and upload.content for upload in (attempt.upload, self.upload)]
         if contents[0] != contents[1]:
             changed.insert(0, attempt.upload.name if attempt.upload else "no table")
         if not changed:
             return []
         return [f"This run had {', '.join(changed)}. Train again for the current setting."]
+
+
+def _as_it_was(scenario: Scenario, name: str) -> str:
+    if name != "sweep":
+        return _stated(scenario, [name])
+    return f"another sweep, of {scenario.sweep.name}" if scenario.sweep else "no sweep"
 
 
 def _stated(scenario: Scenario, names: Sequence[str]) -> str:

@@ -43,6 +43,8 @@ def show_tasks(page: str) -> None:
     """Goes back to the first figure, for example after an upload."""
     session = session_of(page)
     session.tab, session.follows = None, False
+    if session.current and session.current.run.problem:  # its message is about other tasks
+        session.current, session.earlier = session.earlier, None
 
 
 def shown_tab(page: str) -> str | None:

@@ -43,7 +43,8 @@ def log_weights(problem, count, coldness):
 def test_the_command_matches_the_reference(case, capsys):
     flags = [f"--{name}={str(value).strip('[]')}" for name, value in case["given"].items()]
     code, [row], errors = run(capsys, *flags)
-    assert (code, errors, list(row)) == (0, "", list(case["expect"]))
+    assert (code, list(row)) == (0, list(case["expect"]))
+    assert "only if the counts were drawn from there" in errors
     assert {k: float(v) for k, v in row.items()} == pytest.approx(case["expect"], rel=1e-7)
 
 

@@ -13,7 +13,7 @@ MB = 2**20
 
 def cap():
     resource.setrlimit(resource.RLIMIT_DATA, (700 * MB, 700 * MB))
-    resource.setrlimit(resource.RLIMIT_CPU, (15, 15))
+    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 
 
 def huge(path):

@@ -98,6 +98,7 @@ class _Experiment:
             for method in scenario.methods
         ]
         self.latest: dict[tuple[str, int], Trial] = {}  # by method and seed
+        self.so_far: Measured | None = None
         self.done, self.total = 0.0, 0.0
         for _, setting, method in self.plan:
             step, task = _work(setting, method)
@@ -115,8 +116,9 @@ class _Experiment:
                     trial = yield from self._trial(setting.replace(seed=seed), method, swept)
                     self.latest[method, seed] = trial
                 trials.append(self.latest[method, seed])
-            row = Row(method, swept, tuple(trials))
-            self.measured = replace(self.measured, rows=(*self.measured.rows, row))
+                rows = (*self.measured.rows, Row(method, swept, tuple(trials)))
+                self.so_far = Measured(self.scenario, rows)
+            self.measured = replace(self.measured, rows=rows)
         yield Progress(1.0, "Done", self.measured, self.measured)
 
     def _is_new(self, setting: Scenario, method: str) -> bool:
@@ -159,4 +161,4 @@ class _Experiment:
 
     def _report(self, work: float, stage: str) -> Progress:
         self.done += work
-        return Progress(min(self.done / self.total, 1.0), stage, self.measured)
+        return Progress(min(self.done / self.total, 1.0), stage, self.measured, so_far=self.so_far)

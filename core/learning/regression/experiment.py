@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from ...arrays import Floats
 from ...files.sample_table import read_samples
@@ -29,6 +30,12 @@ _DOTS_DRAWN = 400
 
 
 def run(scenario: Scenario, upload: bytes | None) -> Iterator[Progress]:
+    # LAPACK's rounding depends on its threads, and training would magnify the difference.
+    with threadpool_limits(1):
+        yield from _run(scenario, upload)
+
+
+def _run(scenario: Scenario, upload: bytes | None) -> Iterator[Progress]:
     source = simulated(scenario) if upload is None else from_table(read_samples(upload), scenario)
     seeds = range(scenario.seed, scenario.seed + scenario.seeds)
     tally = _Tally(scenario, source)
@@ -43,10 +50,13 @@ def run(scenario: Scenario, upload: bytes | None) -> Iterator[Progress]:
             floors += [_rmse(cauchy_oracle(t.seen, t.unseen.x), t) for t in trial.split.test]
         if seed == seeds[0]:
             pictures = trial.pictures()
-    scores = {method: Score(*np.stack(values, axis=1)) for method, values in measured.items()}
-    floor = float(np.mean(floors)) if floors else None
-    result = Result(source.env, source.n, source.m, seeds, scores, floor, pictures, tally.diverged)
-    yield Progress(1.0, "done", tally.curves, result)
+        scores = {method: Score(*np.stack(values, axis=1)) for method, values in measured.items()}
+        floor = float(np.mean(floors)) if floors else None
+        finished, diverged = range(seeds[0], seed + 1), list(tally.diverged)
+        tally.so_far = Result(
+            source.env, source.n, source.m, finished, scores, floor, pictures, diverged
+        )
+    yield Progress(1.0, "done", tally.curves, tally.so_far)
 
 
 @dataclass
@@ -56,6 +66,7 @@ class _Tally:
     scenario: Scenario
     source: Source
     done: int = 0
+    so_far: Result | None = None
     diverged: list[int] = field(default_factory=list)
     drawn: dict[tuple[int, str], Curve] = field(default_factory=dict)
 
@@ -65,7 +76,8 @@ class _Tally:
 
     @property
     def curves(self) -> Curves:
-        return Curves(self.scenario.steps, tuple(self.drawn.values()))
+        used = {"m": self.source.m, "test_tasks": self.source.test_tasks}
+        return Curves(self.scenario.steps, tuple(self.drawn.values()), used)
 
     def extend(self, seed: int, method: str, step: int, loss: float) -> None:
         old = self.drawn.get((seed, method), Curve(method, seed, (), ()))
@@ -77,7 +89,8 @@ class _Tally:
         testing = len(s.methods) * self.source.test_tasks * (s.fit_steps + 1) * FITS_PER_PRIOR
         self.done += work
         which = f"seed {seed} ({seed - s.seed + 1} of {s.seeds}), " if s.seeds > 1 else ""
-        return Progress(self.done / (s.seeds * (training + testing)), which + stage, self.curves)
+        share = self.done / (s.seeds * (training + testing))
+        return Progress(share, which + stage, self.curves, so_far=self.so_far)
 
 
 class _Trial:

@@ -28,6 +28,7 @@ class Curve:
 class Curves:
     steps: int
     curves: Sequence[Curve]
+    used: Mapping[str, int]  # the parameters that the tasks have a say in
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,12 @@ class Result:
     floor: float | None  # the Cauchy oracle's RMSE on the same test tasks
     pictures: Pictures
     diverged: Sequence[int]  # the seeds whose loss ended over 1 nat above its first value
+
+    @property
+    def basis(self) -> str:
+        seeds, tasks = next(iter(self.scores.values())).errors.shape
+        over = f", and over {seeds} seeds" * (seeds > 1)
+        return f"Means over {tasks:,} new task{'s' * (tasks > 1)} with m = {self.m}{over}."
 
     @property
     def warnings(self) -> list[str]:

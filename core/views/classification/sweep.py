@@ -6,11 +6,19 @@ from ...figures.axes import roomy_range, tight_range
 from ...figures.description import Axis, Line, LineChart
 from ...learning.classification.experiment import settings_of
 from ...learning.classification.results import Measured
-from ...page_settings.classification import METHODS
+from ...page_settings.classification import METHODS, OBJECTIVE_LABELS
 from ..panel import Panel
 from ..view import Rows
 from .styles import style_of
-from .words import fixed, guarantee, intervals, meta_bound_text, warnings, with_margin
+from .words import (
+    fixed,
+    guarantee,
+    intervals,
+    meta_bound_text,
+    unfair_baseline,
+    warnings,
+    with_margin,
+)
 
 LABELS = {"test_error": "Test error", "test_bound": "Test bound"}
 
@@ -42,13 +50,28 @@ def swept(measured: Measured, measure: str) -> Panel:
         lines=tuple(lines),
         dotted=True,
     )
-    best = min(lines, key=lambda line: line.y[-1])
-    ends = [f"{fixed(best.y[i])} at {parameter.name} = {best.x[i]:,.0f}" for i in (0, -1)]
-    course = f"goes from {ends[0]} to {ends[1]}" if len(best.x) > 1 else f"is {ends[0]}"
-    notes = [guarantee(measured), *warnings(measured)] if measure == "test_bound" else []
-    return Panel(
-        chart, f"{best.label}: the {LABELS[measure].lower()} {course}.", notes, _rows(measured)
-    )
+    if measure == "test_bound":
+        notes = [guarantee(measured), *warnings(measured)]
+    else:
+        notes = unfair_baseline(measured)
+    return Panel(chart, _reading(lines, measure, parameter.name), notes, _rows(measured))
+
+
+def _reading(lines: list[Line], measure: str, swept: str) -> str:
+    """On the best meta-learner and the best baseline."""
+    sentences = []
+    for learns in (True, False):
+        if kind := [line for line in lines if (line.id in OBJECTIVE_LABELS) == learns]:
+            best = min(kind, key=lambda line: line.y[-1])
+            ends = [f"{fixed(best.y[i])} at {swept} = {best.x[i]:,.0f}" for i in (0, -1)]
+            if len(best.x) == 1:
+                course = f"is {ends[0]}"
+            elif np.ptp(best.y) == 0:
+                course = f"is {fixed(best.y[0])} throughout"
+            else:
+                course = f"goes from {ends[0]} to {ends[1]}"
+            sentences.append(f"{best.label}: the {LABELS[measure].lower()} {course}.")
+    return " ".join(sentences)
 
 
 def _line(measured: Measured, method: str, measure: str) -> Line:

@@ -14,7 +14,15 @@ from ...wording import DASH, listed, number
 from ..panel import Panel
 from . import paper
 from .styles import style_of
-from .words import fixed, guarantee, intervals, meta_bound_text, warnings, with_margin
+from .words import (
+    fixed,
+    guarantee,
+    intervals,
+    meta_bound_text,
+    unfair_baseline,
+    warnings,
+    with_margin,
+)
 
 _MARKS: tuple[tuple[str, str, Symbol], ...] = (
     ("test_bound", "Test bound", "●"),
@@ -54,7 +62,7 @@ def new_task_bounds(measured: Measured) -> Panel:
     return Panel(
         chart,
         _reading(measured),
-        [guarantee(measured) + source, *warnings(measured)],
+        [guarantee(measured) + source, *unfair_baseline(measured), *warnings(measured)],
         [_row(row, theirs if beside else None) for row, theirs in zip(rows, printed, strict=True)],
     )
 

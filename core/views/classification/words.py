@@ -59,8 +59,19 @@ def warnings(measured: Measured) -> list[str]:
     return [f"{text}: {_named(measured, found)}." for found, text in findings if found]
 
 
+def unfair_baseline(measured: Measured) -> list[str]:
+    methods = {row.method for row in measured.rows}
+    return [
+        f"{METHODS['scratch']} aims at a low bound, not a low error, and so fits its samples "
+        f"poorly. For the error without meta-learning, add the method {METHODS['plain']}."
+    ] * ("scratch" in methods and "plain" not in methods)
+
+
 def command_notices(measured: Measured) -> list[str]:
     notices = [f"{intervals(measured)} Each _ci is half an interval's width.", *warnings(measured)]
+    if (finished := len(measured.rows[-1].trials)) < measured.scenario.seeds:
+        notices.append(f"The last row has only the first {finished} of those seeds.")
+    notices += unfair_baseline(measured)
     if vacuous := [row for row in measured.rows if row["meta_bound"].mean >= 1]:
         notices.append(f"The meta bound is vacuous (1 or more): {_named(measured, vacuous)}.")
     return notices

@@ -78,11 +78,17 @@ def predictions(result: Result, shown_task: int) -> Panel:
         for method, score in result.scores.items()
     ]
     method, score = next(iter(result.scores.items()))
+    notes = [
+        f"Tasks have two inputs, and the figure is a cut along x₁ = x₂. The dots are the "
+        f"{len(section.dots(task.seen)[0])} of the {result.m} samples that lie near that cut, so "
+        "they need not touch the truth."
+    ] * section.diagonal
     return Panel(
         chart,
         f"New task {short(task.name)}{_of_seed(result)}, from m = {result.m} samples: the RMSE is "
         f"{listed(errors)}. Bands are the mean ± {Z_95} standard deviations, noise included. With "
-        f"{_in_a_sentence(method)}, they hold {score.coverage:.0%} of all test values.",
+        f"{_in_a_sentence(method)}, they hold {score.coverage:.0%} of the values of all new tasks.",
+        notes,
     )
 
 

@@ -44,7 +44,7 @@ def _chart(result: Result) -> DotChart:
     key = [KeyEntry(f"This run: {seeds} seed{'s' * (seeds > 1)}", INK, "●")]
     if result.env == "cauchy":
         series.append(Dots("table_5", "Table 5", np.where(ours, np.nan, mean), "◇", colours))
-        key.append(KeyEntry("Guan & Lu's Table 5: 5 seeds", INK, "◇"))
+        key.append(KeyEntry("Guan & Lu's Table 5: n = m = 20, 5 seeds", INK, "◇"))
     if seeds > 1:
         for place, seed in enumerate(result.seeds):
             values = [found[id].by_seed[place] if id in found else np.nan for id in ids]
@@ -53,13 +53,14 @@ def _chart(result: Result) -> DotChart:
     highest = max(np.nanmax([dots.values for dots in series]), *np.fmax(mean, mean + sd))
     return DotChart(
         summary="Each method's RMSE on new tasks.",
-        note="Bars reach one standard deviation over seeds." if np.isfinite(sd).any() else "",
+        note=result.basis
+        + " Bars reach one standard deviation over seeds." * bool(np.isfinite(sd).any()),
         x=Axis("RMSE on new tasks, in the units of y", (0, 1.08 * highest or 1), name="rmse"),
         ids=ids,
         rows=names,
         series=tuple(series),
         texts=tuple(map(_with_spread, mean, sd)),
-        rule=Rule("Floor", result.floor) if result.floor else None,
+        rule=Rule("This run's floor", result.floor) if result.floor else None,
         key=tuple(key),
         data={"method": ids, "rmse": mean, "rmse_sd": sd}
         | {dots.id: dots.values for dots in reversed(series) if dots.symbol == "|"},
@@ -73,7 +74,8 @@ def _reading(result: Result) -> str:
     text = f"{METHODS[method]} has a root-mean-square error (RMSE) of {number(rmse, 3)}"
     if method != "scratch" and "scratch" in found and (without := found["scratch"].rmse):
         change = rmse / without - 1
-        text += f", {abs(change):.0%} {'above' if change > 0 else 'below'} no meta-learning's"
+        near = f"{abs(change):.0%} {'above' if change > 0 else 'below'}"
+        text += f", {near if change < 1 else f'{number(change + 1, 2)} times'} no meta-learning's"
     if result.floor:
         floor = number(result.floor, 3)
         text += f". The floor, {floor}, is the RMSE of an oracle who knows how tasks are drawn"
