@@ -38,10 +38,10 @@ def leak(law, total, n, alpha, add):
     return sum(entropy(add(masses, shift, total)) for masses in classes) - entropy(total)
 
 
-def selection_entropies(probs, means, n, m):
+def selection_entropies(probs, means, n, m, draws):
     rng = np.random.default_rng(0)
     coins = [binomial(mixed, 0.5) for mixed in range(m + 1)]
-    for _ in range(DRAWS):
+    for _ in range(draws):
         mu = rng.choice(means, size=(n, 2), p=probs)
         pairs = rng.multinomial(m, np.stack([mu**2, 2 * mu * (1 - mu), (1 - mu) ** 2], axis=-1))
         total = np.ones(1)
@@ -53,7 +53,7 @@ def selection_entropies(probs, means, n, m):
         yield entropy(total)
 
 
-def gap_bounds(scenario, add=shifted_copies):
+def gap_bounds(scenario, add=shifted_copies, draws=DRAWS):
     """The gap bounds of MI, ITMI and CMI at the scenario's point, and CMI's standard error."""
     n, m, alpha = scenario.n, scenario.m, scenario.alpha
     probs, means = scenario.environment.p, scenario.environment.mu
@@ -67,7 +67,7 @@ def gap_bounds(scenario, add=shifted_copies):
     )
     chances = probs @ [binomial(m, 2 * mean * (1 - mean)) for mean in means]
     coins = chances @ [leak(binomial(mixed, 0.5), total, n, alpha, add) for mixed in range(m + 1)]
-    entropies = np.fromiter(selection_entropies(probs, means, n, m), float)
+    entropies = np.fromiter(selection_entropies(probs, means, n, m, draws), float)
     return {
         "mi": np.sqrt(entropy(total) / (2 * n)) + probs @ np.sqrt(whole.clip(0) / (2 * m)),
         "itmi": np.sqrt((entropy(total) - entropy(fewer)) / 2)
