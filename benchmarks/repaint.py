@@ -40,19 +40,20 @@ def milliseconds(page, move):
     return taken
 
 
-def median_at(chromium, address):
+def opened(chromium, address):
     page = chromium.new_page(viewport={"width": 1280, "height": 720})
     page.goto(address)
     page.locator("[data-testid=stMain] .js-line").first.wait_for(state="attached")
     page.wait_for_timeout(3000)
-    times = [milliseconds(page, move) for move in range(17)][2:]
-    page.close()
-    return statistics.median(times)
+    return page
 
 
 def main():
     with serving() as ours, serving(BARE) as bare, browser() as chromium:
-        page, baseline = median_at(chromium, ours), median_at(chromium, bare)
+        pages = opened(chromium, ours), opened(chromium, bare)
+        # In turns, so that a busy moment of the machine slows both.
+        times = [[milliseconds(page, move) for page in pages] for move in range(23)][2:]
+    page, baseline = map(statistics.median, zip(*times, strict=True))
     print(
         f"Release to repaint: {page:.0f} ms, {page / baseline:.2f} times a bare page's "
         f"{baseline:.0f} ms (target: 1.5 times)"

@@ -12,6 +12,7 @@ from .bernoulli.information import BernoulliInformation, Point
 from .bernoulli.priors import expected_kls
 from .bounds.catalogue import BOUNDS
 from .bounds.quantities import Inputs, Parts
+from .memo import memo
 from .scenario import Scenario
 from .sweep import spaced
 
@@ -59,7 +60,13 @@ def current_value(scenario: Scenario, name: str) -> float:
     """A parameter's value, computed if the scenario leaves it to the environment."""
     if scenario[name] is not None:
         return float(scenario[name])
-    return float(evaluate(scenario.replace(bounds=())).values[name][0])
+    return _computed_values(scenario)[name]
+
+
+@memo(size=256)
+def _computed_values(scenario: Scenario) -> Mapping[str, float]:
+    values = evaluate(scenario.replace(bounds=())).values
+    return {name: float(column[0]) for name, column in values.items()}
 
 
 def sweep_values(scenario: Scenario, with_current: bool) -> Floats:

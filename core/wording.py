@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 DASH = "–"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -26,6 +27,11 @@ def scientific(value: float, digits: int = 12) -> str:
 
 def exact(value: float) -> str:
     """A parameter's value, with all the digits that it was given."""
+    return _exact(float(value) + 0.0)  # −0 would share its place in the cache with 0
+
+
+@lru_cache(maxsize=4096)  # a page labels every stop of every slider each time it runs
+def _exact(value: float) -> str:
     return number(value, 12)
 
 

@@ -7,7 +7,9 @@ function loadPlotly(url) {
   return window.plotlyLoading;
 }
 
-export default function ({ parentElement, data, setTriggerValue }) {
+export default function ({ parentElement, data: bytes, setTriggerValue }) {
+  const received = new TextDecoder().decode(bytes);
+  const data = JSON.parse(received);
   const isNew = !parentElement.chart?.root.isConnected;
   if (isNew) parentElement.chart = new Chart(parentElement);
   const { chart } = parentElement;
@@ -24,7 +26,6 @@ export default function ({ parentElement, data, setTriggerValue }) {
       window.Plotly?.purge(chart.plot);
     }, 400);
   }
-  const received = JSON.stringify(data);
   if (chart.received === received) return;
   chart.received = received;
   // A chart that is out of sight waits for the one in view.

@@ -9,6 +9,7 @@ from ..bounds.bound import Bound
 from ..bounds.catalogue import BOUNDS
 from ..bounds.quantities import Parts
 from ..evaluation import evaluate
+from ..memo import memo
 from ..scenario import Scenario
 from ..wording import DASH, number
 from .promises import guarantee_text
@@ -54,6 +55,7 @@ class Ranking:
     not_applicable: tuple[Bound, ...]
 
 
+@memo(size=256)
 def ranking(scenario: Scenario) -> Ranking:
     results = evaluate(scenario)
     truth = Split.of(results.truth) if results.truth else None

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import pandas as pd
 import streamlit as st
 
 from core.assets import asset_text
@@ -12,6 +11,7 @@ from core.files.task_table import EXAMPLE, Tasks, read_tasks
 from core.views.formulas import certificates as view
 from core.wording import exact
 
+from . import details
 from .chart import chart
 from .export import export_button
 from .state import PageState
@@ -88,7 +88,7 @@ def _results(state: PageState, name: str, tasks: Tasks) -> None:
         f"**K = {exact(state.scenario['kl_env'])}**, which must be your own meta-learner's KL. "
         + view.size_rules_in_words(found)
     )
-    st.table(pd.DataFrame(view.certificate_rows(found)), hide_index=True, border="horizontal")
+    details.table(view.certificate_rows(found))
     for text in view.unmet_conditions(found):
         st.info(plain(text))
     st.warning(view.CHOOSE_FIRST)

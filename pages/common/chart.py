@@ -1,5 +1,6 @@
 """The chart component. Unlike `st.plotly_chart`, it keeps its zoom and reports it."""
 
+import json
 from importlib.metadata import version
 
 import streamlit as st
@@ -43,4 +44,5 @@ def chart(state: PageState, figure: Figure, name: str, height: str, **layout: ob
     zoomed = isinstance(figure, LineChart) and bool(scenario.xrange or scenario.yrange)
     data = chart_payload(figure) | {"height": height, "zoomed": zoomed, "plotly": _PLOTLY_PATH}
     mount = st.components.v2.component("chart", js=_SCRIPT, css=_STYLE, isolate_styles=False)
-    mount(key=key, data=data | layout, on_view_change=apply)
+    # As bytes, since Streamlit would walk through a dictionary three times.
+    mount(key=key, data=json.dumps(data | layout).encode(), on_view_change=apply)

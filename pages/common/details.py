@@ -1,6 +1,7 @@
 """The current point in detail: the ranked table, the formulas and the notation."""
 
-import pandas as pd
+import re
+
 import streamlit as st
 
 from core.assets import asset_text
@@ -17,9 +18,19 @@ from .state import PageState
 
 
 def table(rows: Rows) -> None:
-    """Streamlit reads the cells as Markdown, so users' text must go through `plain` first."""
+    """The cells are Markdown, so users' text must go through `plain` first.
+
+    `st.table` parses each cell on its own, which would slow every move of a slider.
+    """
     if rows:
-        st.table(pd.DataFrame(rows), hide_index=True, border="horizontal")
+        headings = list(dict.fromkeys(heading for row in rows for heading in row))
+        body = ([row.get(heading, "") for heading in headings] for row in rows)
+        st.markdown("\n".join(map(_table_line, [headings, [":-"] * len(headings), *body])))
+
+
+def _table_line(cells: list[str]) -> str:
+    escaped = (re.sub(r"(?<!\\)\|", r"\\|", " ".join(cell.splitlines())) for cell in cells)
+    return f"| {' | '.join(escaped)} |"
 
 
 def ranking(state: PageState) -> None:

@@ -27,6 +27,6 @@ def test_a_run_is_stopped_and_another_gives_the_commands_numbers(visit):
     train.click()
     expect(page.locator(".st-key-answer-run")).to_contain_text("Without meta-learning")
     *_, last = reports(RUN, Scenario(page="classification", steps=30, **SMALL))
-    table = page.get_by_test_id("stTable")
+    table = page.get_by_role("table")
     for text in (with_margin(last.result.rows[0]["test_bound"]), "(vacuous)", "0.093 ± 0.027"):
         expect(table).to_contain_text(text)

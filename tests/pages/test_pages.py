@@ -24,6 +24,13 @@ def scenario_of(app, page="compare"):
     return app.session_state[f"state {page}"].scenario
 
 
+def first_table(app):
+    """By each row's first cell, and then by heading."""
+    text = next((part.value for part in app.markdown if part.value.startswith("| ")), "\n\n")
+    headings, _, *rows = (line[2:-2].split(" | ") for line in text.splitlines())
+    return {row[0]: dict(zip(headings, row, strict=True)) for row in rows}
+
+
 def words(elements):
     return " ".join(element.value for element in elements).replace("\\", "")
 
@@ -32,7 +39,7 @@ def test_a_slider_moves_the_table_and_the_link():
     app = open_page(m="5")
     checked(app.select_slider(key="compare-delta").set_value(0.001).run())
     expected = table(Scenario(m=5, delta=0.001)).iloc[0]
-    assert app.table[0].value.set_index("Bound").loc["kl", "Value"] == number(expected["kl"])
+    assert first_table(app)["kl"]["Value"] == number(expected["kl"])
     assert "0.001" in app.query_params["delta"]
 
 
@@ -50,7 +57,7 @@ def test_every_sweep(page):
     for name in Scenario(page=page).settings.swept:
         checked(app.selectbox(key=f"{page}-sweep").select(name).run())
         assert scenario_of(app, page).x_sweep.name == name
-        assert app.table
+        assert first_table(app)
 
 
 def test_moving_a_kl_slider_makes_a_what_if_and_computed_undoes_it():
@@ -105,7 +112,7 @@ def test_lowering_n_takes_chi_with_it():
 def test_degenerate_cases(query):
     app = open_page(**query)
     assert not app.error
-    assert app.table[0].value["Bound"][0] == "True loss"
+    assert next(iter(first_table(app))) == "True loss"
 
 
 def test_exports_cost_nothing_until_they_are_asked_for(monkeypatch):
@@ -137,4 +144,4 @@ def test_a_bad_link_to_a_lesson(query, message):
 def test_a_link_does_not_start_long_work():
     app = open_page(n="10000", m="1000", sweep="m", points="500")
     assert app.button(key="compare-compute-curves").label == "Compute"
-    assert not app.table
+    assert not first_table(app)
