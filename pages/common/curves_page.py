@@ -1,8 +1,11 @@
 """The layout that pages of curves share: a figure on top, then the current point in detail."""
 
+import time
 from collections.abc import Sequence
 
 import streamlit as st
+
+from core.views import workload
 
 from . import controls, details, presentation, view_settings
 from .export import export_button
@@ -12,6 +15,7 @@ from .share import share_button
 from .state import PageState
 
 _TOP_HEIGHT = "clamp(400px, 100vh - 240px, 820px)"
+_HEAD_START_SECONDS = 0.05
 _HEADINGS = {
     "curves": "How do the bounds move?",
     "parts": "What is each bound made of?",
@@ -28,13 +32,19 @@ def show(state: PageState, sidebar: Section, own_sections: Sequence[Section] = (
     if scenario.present:
         presentation.render(state)
         return
-    with st.sidebar:
-        sidebar(state)
-        view_settings.render(state)
+    # The browser draws all that it has received before it paints. So after a move, a figure that
+    # is ready goes ahead alone.
+    figure_first = state.after_a_control and not workload([scenario]).jobs
+    if not figure_first:
+        _sidebar(state, sidebar)
     st.title(scenario.settings.question)
     state.show_messages()
     _toolbar(state)
-    if not figure_block(state, _TOP_HEIGHT):
+    drawn = figure_block(state, _TOP_HEIGHT)
+    if figure_first:
+        time.sleep(_HEAD_START_SECONDS)
+        _sidebar(state, sidebar)
+    if not drawn:
         return
     details.ranking(state)
     for id in scenario.options("figure"):
@@ -45,6 +55,12 @@ def show(state: PageState, sidebar: Section, own_sections: Sequence[Section] = (
     st.header("Where do the numbers come from?")
     details.formula(state)
     details.notation(state)
+
+
+def _sidebar(state: PageState, own_controls: Section) -> None:
+    with st.sidebar:
+        own_controls(state)
+        view_settings.render(state)
 
 
 def _toolbar(state: PageState) -> None:

@@ -32,6 +32,7 @@ class PageState:
     notices: list[str] = field(default_factory=list)
     query: dict[str, str] | None = None  # as last written to the URL
     touched: bool = False
+    after_a_control: bool = False  # whether one started this run
     restoring: bool = False
 
     @classmethod
@@ -49,7 +50,7 @@ class PageState:
         return state
 
     def follow_url(self) -> None:
-        query = st.query_params.to_dict()
+        query, self.after_a_control = st.query_params.to_dict(), self.touched
         came_from_menu = st.session_state.get(_SHOWN) != self.page and not query
         # A control's event can carry an older URL than the one that we last wrote.
         if query != self.query and not came_from_menu and not self.touched:
