@@ -8,6 +8,7 @@ from core.page_settings.classification import METHODS, OBJECTIVE_LABELS
 from core.views.classification import panels
 
 from .common import controls, training
+from .common.binding import bind_choice, bind_menu
 from .common.state import PageState
 from .common.training_session import shown_tab
 
@@ -57,9 +58,7 @@ def _sweep(state: PageState) -> None:
         [_NO_SWEEP, *scenario.settings.swept],
         required=True,
         help=scenario.parameters["sweep"].help,
-        **controls.bind(
-            state, "swept", scenario.sweep.name if scenario.sweep else _NO_SWEEP, choose
-        ),
+        **bind_choice(state, "swept", scenario.sweep.name if scenario.sweep else _NO_SWEEP, choose),
     )
     if scenario.sweep:
         values = ",".join(map(str, settings_of(scenario)))
@@ -75,10 +74,9 @@ def _curve_controls(state: PageState) -> None:
         shown = scenario.curves_of if scenario.curves_of in trained else trained[-1]
         st.selectbox(
             parameter.label,
-            trained,
             format_func=METHODS.__getitem__,
             help=parameter.help,
-            **controls.bind(state, "curves_of", shown, lambda id: state.change(curves_of=id)),
+            **bind_menu(state, "curves_of", shown, lambda id: state.change(curves_of=id), trained),
         )
 
 

@@ -5,6 +5,7 @@ import streamlit as st
 from core.presets import FAILING_ON_SOME_DRAWS
 
 from .common import controls, details, environment, figures_page
+from .common.binding import bind_choice
 from .common.state import PageState
 
 
@@ -19,7 +20,7 @@ def _sidebar(state: PageState) -> None:
         sorted({*map(int, scenario.number("draws").stops), scenario.draws}),
         format_func="{:,}".format,
         required=True,
-        **controls.bind(state, "draws", scenario.draws, lambda draws: state.change(draws=draws)),
+        **bind_choice(state, "draws", scenario.draws, lambda draws: state.change(draws=draws)),
     )
     st.button("Draw again", on_click=lambda: state.change(seed=state.scenario.seed + 1))
     environment.setting_controls(state, without=["bounds"] * (scenario.figure == "histogram"))

@@ -6,6 +6,7 @@ from core.bounds.groups import FIXED_EDGES
 from core.views.dependence.examples import EXAMPLES, example, matching_example
 
 from .common import controls, environment, figures_page, own_graph
+from .common.binding import bind_menu
 from .common.figure_block import lower_figure
 from .common.state import PageState
 
@@ -18,15 +19,14 @@ def _sidebar(state: PageState) -> None:
     scenario = state.scenario
     st.selectbox(
         "Example",
-        options=list(EXAMPLES),
         format_func=lambda id: EXAMPLES[id][0],
         placeholder="Your own setting",
-        index=None,
-        **controls.bind(
+        **bind_menu(
             state,
             "example",
             matching_example(scenario),
             lambda id: state.load(example(id) if id else state.scenario),
+            EXAMPLES,
         ),
     )
     if scenario.figure != "draws":

@@ -5,6 +5,7 @@ import streamlit as st
 from core.assets import asset_text
 
 from .common import controls, figures_page, task_choice
+from .common.binding import bind_menu
 from .common.state import PageState
 
 _X_AXES = {"minimum": "perturbation", "bound": "gibbs_axis"}
@@ -36,15 +37,15 @@ def _tools(state: PageState) -> None:
         options = state.scenario.options(name)
         st.selectbox(
             "x axis",
-            options=list(options),
             format_func=lambda id: f"x axis: {options[id]}",
             label_visibility="collapsed",
             width=180,
-            **controls.bind(
+            **bind_menu(
                 state,
                 name,
                 state.scenario[name],
                 lambda id: state.change(**{name: id}, xrange=None, yrange=None),
+                options,
             ),
         )
 

@@ -8,7 +8,8 @@ from core.needs import point_jobs
 from core.views import controls_of
 from core.workload import Workload
 
-from .common import controls, presentation
+from .common import presentation
+from .common.binding import bind_menu
 from .common.export import export_button
 from .common.figure_block import figure_block
 from .common.lesson_state import OWN, LessonState
@@ -61,8 +62,8 @@ def _toolbar(state: LessonState) -> None:
     }
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
         st.selectbox(
-            "Lesson", list(lessons), format_func=numbered.__getitem__, label_visibility="collapsed",
-            width=300, **controls.bind(state, "lesson", state.id, state.go),
+            "Lesson", format_func=numbered.__getitem__, label_visibility="collapsed",
+            width=300, **bind_menu(state, "lesson", state.id, state.go, lessons),
         )  # fmt: skip
         st.button(
             "Back",

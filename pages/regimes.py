@@ -3,6 +3,7 @@
 import streamlit as st
 
 from .common import controls, details, environment, figures_page
+from .common.binding import bind_menu
 from .common.state import PageState, open_on_compare
 
 _MAPS = ("winners", "ratio")
@@ -44,9 +45,8 @@ def _axis_menu(state: PageState, name: str) -> None:
 
     st.selectbox(
         scenario.parameters[name].label,
-        list(scenario.options(name)),
         format_func=lambda id: scenario.number(id).symbol,
-        **controls.bind(state, name, scenario[name], choose),
+        **bind_menu(state, name, scenario[name], choose, scenario.options(name)),
     )
 
 

@@ -16,6 +16,7 @@ from core.views.regression.tasks import table_panel
 from core.views.regression.training import PREDICTIONS, panels
 
 from .common import controls, training
+from .common.binding import bind
 from .common.state import PageState
 from .common.text import plain
 from .common.training_session import Upload, show_tasks, shown_tab
@@ -101,7 +102,7 @@ def _m_slider(state: PageState) -> None:
         options=sorted({_DEFAULT_M, m, *parameter.stops}),
         format_func=lambda stop: usual if stop == _DEFAULT_M else str(stop),
         help=parameter.help,
-        **controls.bind(state, "m", m, lambda new: state.change(m=new or None)),
+        **bind(state, "m", m, lambda new: state.change(m=new or None)),
     )
 
 

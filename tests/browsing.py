@@ -74,8 +74,11 @@ class Visitor:
 
         self.until(agrees)
 
+    def control(self, key):
+        return self.page.locator(f".st-key-{key}, [class*='st-key-{key}--']")
+
     def nudge(self, key, direction="ArrowLeft"):
-        self.page.locator(f".st-key-{key}").get_by_role("slider").press(direction)
+        self.control(key).get_by_role("slider").press(direction)
 
     def drag(self, element, start, end, release=True):
         """Positions are fractions of the element's width and height."""

@@ -1,5 +1,6 @@
 """A visitor without a browser, who speaks Streamlit's own messages."""
 
+import re
 from contextlib import asynccontextmanager
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -32,7 +33,9 @@ class WireVisitor:
         rerun.query_string, rerun.page_name = self.query, self.page
         rerun.cached_message_hashes.extend(self.cached)
         for key, label in choices:
-            kind, id = next(found for found in self.widgets.values() if found[1].endswith(key))
+            kind, id = next(
+                found for found in self.widgets.values() if re.search(rf"{key}(--\d+)?$", found[1])
+            )
             state = rerun.widget_states.widgets.add(id=id)
             if kind == "slider":
                 state.string_array_value.data.append(label)

@@ -1,6 +1,5 @@
 """Controls made from the declared parameters. Each shows the scenario, and changes it."""
 
-from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -9,24 +8,14 @@ from core.evaluation import current_value
 from core.ghosts import pinned
 from core.wording import exact, number
 
+from .binding import Apply, bind, bind_choice, bind_menu
 from .state import PageState
 
 _TYPING = "typing"
 
 
-def bind(
-    state: PageState, name: str, value: object, apply: Callable[[Any], object]
-) -> dict[str, Any]:
-    """A widget's `key` and `on_change`, so that it shows `value` and hands changes to `apply`."""
-    key = state.key(name)
-    # Setting an equal value would still pull the thumb from under a moving hand.
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: apply(st.session_state[key])}
-
-
-def _bind_parameter(state: PageState, name: str, value: object, kind: str = "") -> dict[str, Any]:
-    return bind(state, name + kind, value, lambda new: state.change(**{name: new}))
+def _setter(state: PageState, name: str) -> Apply:
+    return lambda new: state.change(**{name: new})
 
 
 def typing_switch(state: PageState) -> None:
@@ -65,7 +54,7 @@ def slider(state: PageState, name: str) -> None:
         options=sorted(map(float, labels)),
         format_func=lambda stop: labels.get(stop) or exact(stop),
         help=parameter.help,
-        **_bind_parameter(state, name, value),
+        **bind(state, name, value, _setter(state, name)),
     )
 
 
@@ -92,7 +81,7 @@ def switch(state: PageState, name: str, labelled: bool = True) -> None:
         required=True,
         help=parameter.help,
         label_visibility="visible" if labelled else "collapsed",
-        **_bind_parameter(state, name, state.scenario[name]),
+        **bind_choice(state, name, state.scenario[name], _setter(state, name)),
     )
 
 
@@ -101,12 +90,11 @@ def menu(state: PageState, name: str, compact: bool = False) -> None:
     parameter, options = state.scenario.parameters[name], state.scenario.options(name)
     st.selectbox(
         parameter.label,
-        options=list(options),
         format_func=options.__getitem__,
         help=parameter.help,
         label_visibility="collapsed" if compact else "visible",
         width=60 + 8 * max(map(len, options.values())) if compact else "stretch",
-        **_bind_parameter(state, name, state.scenario[name]),
+        **bind_menu(state, name, state.scenario[name], _setter(state, name), options),
     )
 
 
@@ -118,14 +106,16 @@ def tabs(state: PageState, name: str) -> None:
         format_func=options.__getitem__,
         required=True,
         label_visibility="collapsed",
-        **_bind_parameter(state, name, state.scenario[name]),
+        **bind_choice(state, name, state.scenario[name], _setter(state, name)),
     )
 
 
 def toggle(state: PageState, name: str) -> None:
     parameter = state.scenario.parameters[name]
     st.toggle(
-        parameter.label, help=parameter.help, **_bind_parameter(state, name, state.scenario[name])
+        parameter.label,
+        help=parameter.help,
+        **bind(state, name, state.scenario[name], _setter(state, name)),
     )
 
 
@@ -135,7 +125,7 @@ def checklist(state: PageState, name: str, usual: tuple[str, ...] = ()) -> None:
         parameter.label,
         options=list(options),
         format_func=options.__getitem__,
-        **_bind_parameter(state, name, list(state.scenario[name] or usual)),
+        **bind_choice(state, name, list(state.scenario[name] or usual), _setter(state, name)),
     )
 
 
@@ -143,11 +133,16 @@ def sweep_menu(state: PageState) -> None:
     scenario = state.scenario
     st.selectbox(
         "x axis",
-        options=scenario.settings.swept,
         format_func=lambda name: f"x axis: {scenario.number(name).symbol}",
         label_visibility="collapsed",
         width=150,
-        **bind(state, "sweep", scenario.x_sweep.name, lambda name: state.change(sweep=name)),
+        **bind_menu(
+            state,
+            "sweep",
+            scenario.x_sweep.name,
+            lambda name: state.change(sweep=name),
+            scenario.settings.swept,
+        ),
     )
 
 
@@ -155,13 +150,12 @@ def drag_menu(state: PageState) -> None:
     scenario = state.scenario
     st.selectbox(
         "Live slider",
-        options=list(scenario.options("drag")),
         format_func=lambda name: (
             f"Live drag: {'off' if name == 'none' else scenario.number(name).symbol}"
         ),
         label_visibility="collapsed",
         width=165,
-        **_bind_parameter(state, "drag", scenario.drag),
+        **bind_menu(state, "drag", scenario.drag, _setter(state, "drag"), scenario.options("drag")),
     )
 
 

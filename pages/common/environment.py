@@ -11,6 +11,7 @@ from core.views import figure
 from core.views.promises import KL_VALUES, is_what_if
 
 from . import controls, task_editor
+from .binding import bind_choice, bind_menu
 from .chart import chart
 from .export import export_button
 from .state import PageState
@@ -28,9 +29,10 @@ def preset_menu(state: PageState) -> None:
 
     st.selectbox(
         "Environment",
-        options=[*PRESETS, _OWN] if current == _OWN else list(PRESETS),
         format_func=lambda id: PRESETS[id].label if id in PRESETS else "Your own tasks",
-        **controls.bind(state, "preset", current, choose),
+        **bind_menu(
+            state, "preset", current, choose, [*PRESETS, _OWN] if current == _OWN else list(PRESETS)
+        ),
     )
 
 
@@ -77,7 +79,7 @@ def kl_controls(state: PageState) -> None:
         required=True,
         help="Computed: the learner's own, from the prior. What-if: set by hand, and no guarantee "
         "for this learner. Moving a KL slider makes it a what-if.",
-        **controls.bind(
+        **bind_choice(
             state, "kl-mode", "What-if" if is_what_if(scenario) else "Computed", set_mode
         ),
     )

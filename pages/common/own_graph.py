@@ -62,7 +62,7 @@ def section(state: PageState) -> None:
     st.header("What does my own graph cost?", anchor="own-graph")
     st.container(key="edges-file").file_uploader(
         "An edge list: two task names a line, separated by a space, tab or comma. One name alone "
-        f"is an independent task. At most {MOST_VERTICES} tasks, unless they form blocks",
+        f"is an independent task. At most {MOST_VERTICES} tasks, unless they form blocks.",
         key=key,
         on_change=open_file,
     )

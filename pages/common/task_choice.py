@@ -4,7 +4,8 @@ import streamlit as st
 
 from core.presets import PRESETS
 
-from . import controls, task_editor
+from . import task_editor
+from .binding import bind_menu
 from .state import PageState
 
 _ONLY_TASKS = {
@@ -21,6 +22,6 @@ def render(state: PageState) -> None:
         state.change(**(_ONLY_TASKS[label].values if label in _ONLY_TASKS else {}))
 
     options = list(dict.fromkeys([*_ONLY_TASKS, current]))
-    st.selectbox("Environment", options, **controls.bind(state, "preset", current, choose))
+    st.selectbox("Environment", **bind_menu(state, "preset", current, choose, options))
     if st.toggle("Change the tasks", key=state.key("fold-tasks"), on_change=state.touch):
         task_editor.render(state)

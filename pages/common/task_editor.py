@@ -9,7 +9,7 @@ import streamlit as st
 from core.bernoulli.environment import spread_means
 from core.scenario import Scenario
 
-from . import controls
+from .binding import bind
 from .state import PageState
 
 _COLUMNS = (Scenario.probs, Scenario.means)
@@ -62,9 +62,7 @@ def _shape_sliders(state: PageState) -> None:
         draft.tasks = _tasks(state)
 
     def bound(name: str) -> dict[str, Any]:
-        return controls.bind(
-            state, f"shape-{name}", draft.content[name], lambda value: reshape(name, value)
-        )
+        return bind(state, f"shape-{name}", draft.content[name], lambda value: reshape(name, value))
 
     st.slider(
         "Kinds of task", 1, Scenario.means.most, help="Makes them equally likely.", **bound("tasks")

@@ -9,6 +9,7 @@ from core.views.formulas.topics import TOPICS, Topic, topic_of
 from core.wording import exact
 
 from . import controls, details, figures_page, view_settings
+from .binding import bind_choice
 from .figure_block import figure_block
 from .state import PageState
 
@@ -26,7 +27,7 @@ def switch(state: PageState) -> None:
     st.pills(
         "Topic", list(names), format_func=names.__getitem__, required=True,
         label_visibility="collapsed",
-        **controls.bind(state, "topic", shown, lambda figure: _open(state, figure)),
+        **bind_choice(state, "topic", shown, lambda figure: _open(state, figure)),
     )  # fmt: skip
 
 
@@ -42,7 +43,7 @@ def render(state: PageState, topic: Topic) -> None:
         st.pills(
             "Figure", list(topic.figures), format_func=scenario.options("figure").__getitem__,
             required=True, label_visibility="collapsed",
-            **controls.bind(state, "figure-tab", scenario.figure, lambda id: _open(state, id)),
+            **bind_choice(state, "figure-tab", scenario.figure, lambda id: _open(state, id)),
         )  # fmt: skip
         if "isotropic" in topic.figures:
             st.space("stretch")

@@ -20,7 +20,8 @@ from core.views import controls_of, view_of
 from core.views.panel import Panel, Panels, framed
 from core.views.setting import stated
 
-from . import controls, details, presentation, view_settings
+from . import details, presentation, view_settings
+from .binding import bind_choice
 from .chart import chart
 from .export import export_button
 from .figure_block import figure_block
@@ -198,18 +199,14 @@ class _Layout:
             session.tab, session.follows = None if name in own else name, False
             state.change(xrange=None, yrange=None, **({"figure": name} if name in own else {}))
 
-        # A tick that is on its way holds the old tab, and would pass for a click on it. So when
-        # the tab moves by itself, the row becomes a new widget.
         chosen = session.tab or state.scenario.figure
-        if st.session_state.get(state.key(f"tabs-{session.tab_rows}"), chosen) != chosen:
-            session.tab_rows += 1
         st.container(key=state.key("figure"), width="content").pills(
             "Figure",
             list(labels),
             format_func=labels.__getitem__,
             required=True,
             label_visibility="collapsed",
-            **controls.bind(state, f"tabs-{session.tab_rows}", chosen, choose),
+            **bind_choice(state, "tabs", chosen, choose),
         )
 
     def _status(self, tab: _Tab | None) -> int:

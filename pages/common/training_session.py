@@ -35,7 +35,6 @@ class Session:
     follows: bool = False  # whether the tab goes with the run, as it does until one is chosen
     ticking: bool = False
     timers: int = 0
-    tab_rows: int = 0
     seen: float = field(default_factory=time.monotonic)
 
 

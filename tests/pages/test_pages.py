@@ -64,7 +64,7 @@ def test_moving_a_kl_slider_makes_a_what_if_and_computed_undoes_it():
     app = open_page(m="5")
     checked(app.select_slider(key="compare-kl_env").set_value(2.0).run())
     assert "no guarantee for this learner" in words(app.info)
-    checked(app.button_group(key="compare-kl-mode").set_value("Computed").run())
+    checked(app.button_group(key="compare-kl-mode--1").set_value("Computed").run())
     assert scenario_of(app) == Scenario(m=5)
 
 
