@@ -132,7 +132,10 @@ def _obstacle(scenario: Scenario, parts: Parts, at: int) -> str:
     if "a1" in parts.steps:
         return _catoni_obstacle(scenario, parts, at)
     if train + fixed >= scenario.target:
-        return f"the {other} level, {number(fixed, 3)}, which more {_MORE[own]} do not remove"
+        return (
+            f"the {other} level, {number(fixed, 3)}, which more {_MORE[own]} do not remove, on "
+            f"top of the training loss, {number(train, 3)}"
+        )
     rest = float(parts.total[at]) - train - fixed
     return f"the {own} level, still {number(rest, 3)}: it needs more {_MORE[own]} than the limit"
 

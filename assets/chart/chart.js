@@ -16,8 +16,8 @@ class Chart {
     this.slider = new LiveSlider((dragging) => this.drawPlot(dragging), (changes) => this.report(changes));
     this.slider.show(null);
     this.labels = shape("svg", { class: "mb-labels", "aria-hidden": "true" });
-    const frame = element("div", { className: "mb-frame" }, this.plot, this.labels, this.reset);
-    const parts = [this.title, frame, this.scrollHint, this.slider.root, this.note, this.legend];
+    this.frame = element("div", { className: "mb-frame" }, this.plot, this.labels, this.reset);
+    const parts = [this.title, this.frame, this.scrollHint, this.slider.root, this.note, this.legend];
     this.root = element("div", { className: "mb-chart" }, ...parts);
     parent.append(this.root);
     new ResizeObserver(() => requestAnimationFrame(() => this.redrawIfStale())).observe(this.root);
@@ -26,7 +26,6 @@ class Chart {
   show(payload) {
     this.payload = payload;
     this.title.textContent = payload.title;
-    this.note.textContent = payload.note;
     this.plot.setAttribute("aria-label", payload.summary);
     this.reset.hidden = !payload.zoomed;
     this.root.classList.toggle("mb-cells", Boolean(payload.opensCells && payload.cells));
@@ -36,6 +35,7 @@ class Chart {
 
   /** The height is the whole chart's, or with `fill` whatever that element leaves of the screen. */
   fit({ height, fill }) {
+    if (this.frame.style.flex) height = "auto";
     const around = fill && this.root.closest(fill);
     const others = around ? around.offsetHeight - this.root.offsetHeight : 0;
     this.root.style.height = around && innerWidth > 640 ? `${Math.max(innerHeight - others - 2, 300)}px` : height;
@@ -55,12 +55,15 @@ class Chart {
     const { payload, plot } = this;
     if (!plot.clientWidth) return; // folded away
     this.narrow = plot.clientWidth < NARROW;
+    this.note.textContent = payload.note + (this.narrow ? footnote(payload.spec) : "");
     this.colours = isDark(this.root) ? payload.dark : {};
     const projected = Math.max(1, Math.min(innerHeight / 520, plot.clientWidth / 560));
     this.scale = this.narrow ? 0.78 : payload.large ? projected : 1;
     this.root.style.setProperty("--mb-scale", Math.max(this.scale, 0.9));
     const entries = restyled(payload.legend, this.colours, 1).filter((e) => !payload.fixedBounds || e.shown !== false);
     drawLegend(this.legend, entries, payload.fixedBounds ? null : (id) => this.toggle(id));
+    const own = this.narrow && drawingHeight(payload.spec, plot.clientWidth);
+    this.frame.style.flex = own ? `0 0 ${own}px` : "";
     this.fit(payload);
     this.size = { width: plot.clientWidth, height: plot.clientHeight };
     const wanted = this.narrow ? legibleWidth(payload.spec, this.size.height) : 0;

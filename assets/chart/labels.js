@@ -2,6 +2,13 @@
 // pixels, so this repeats the placement of core/figures/labels.py for that height.
 
 const RULER = document.createElement("canvas").getContext("2d");
+const CAVEAT = / \((what-if|hindsight|if independent)\)/;
+
+/** What the asterisks stand for, where labels are too narrow for their brackets. */
+function footnote({ data }) {
+  const caveats = new Set(data.flatMap(({ name }) => name?.match(CAVEAT)?.[1] ?? []));
+  return caveats.size ? ` * ${[...caveats].join(", or ")}` : "";
+}
 
 function alongAxis(axis, value) {
   const position = axis.type === "log" ? Math.log10(value) : value;
@@ -45,8 +52,7 @@ function takeLabels({ data, layout }, narrow) {
   const traces = data.filter(({ uid, visible }) => ids.includes(uid) && visible !== false);
   if (!ids.length) return [];
   layout.annotations = layout.annotations.filter((note) => !isLabel(note));
-  // The legend's headings say what the bracket did.
-  if (narrow) for (const trace of traces) trace.name = trace.name.replace(/ \((what-if|hindsight|if independent)\)/, "*");
+  if (narrow) for (const trace of traces) trace.name = trace.name.replace(CAVEAT, "*");
   RULER.font = `600 ${layout.font.size}px ${layout.font.family}`;
   const widths = traces.map(({ name }) => RULER.measureText(`${name} ↑`).width);
   layout.margin.r = Math.ceil(Math.max(0, ...widths) + 1.3 * layout.font.size);

@@ -33,6 +33,16 @@ function legibleWidth({ data, layout }, height) {
   return Math.floor(unit * span(layout.xaxis));
 }
 
+const TALLEST_ON_A_PHONE = 460;
+
+/** On a phone a drawing takes only the height that its shape needs. 0 for other figures. */
+function drawingHeight(spec, width) {
+  const { xaxis, yaxis } = spec.layout;
+  if (!yaxis.scaleanchor) return 0;
+  const drawn = Math.max(width, legibleWidth(spec, TALLEST_ON_A_PHONE));
+  return Math.min(TALLEST_ON_A_PHONE, Math.ceil((drawn * span(yaxis)) / span(xaxis)) + 8);
+}
+
 /** Shrinks a drawing's texts to the heights that they may have in its own units. */
 function fitWritings({ data, layout }) {
   const writings = data.find(({ uid }) => uid === "writings");

@@ -32,6 +32,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         words.insert(0, "serve")
     try:
         options = parser.parse_args(join_negative_values(words))
+        if sys.stdout is None:
+            raise InputError("Standard output is closed, so nothing can be printed.")
         options.run(options)
         sys.stdout.flush()
     except InputError as error:

@@ -93,7 +93,7 @@ def _rows(measured: Measured) -> Rows:
             "Method": METHODS[row.method],
             symbol: f"{row.swept:,}",
             "Test bound": with_margin(row["test_bound"]),
-            "Test error (%)": with_margin(row["test_error"], 1, 100),
+            "Test error": with_margin(row["test_error"], percent=True),
             "Meta bound": meta_bound_text(row),
         }
         for method in measured.scenario.methods

@@ -130,8 +130,8 @@ def _row(row: Row, printed: tuple[str, str] | None) -> dict[str, str]:
     cells = {
         "Method": METHODS[row.method],
         "Test bound": with_margin(row["test_bound"]),
-        "Test error (%)": with_margin(row["test_error"], 1, 100),
-        "Error at mean weights (%)": with_margin(row["mean_network_error"], 1, 100),
+        "Test error": with_margin(row["test_error"], percent=True),
+        "Error at mean weights": with_margin(row["mean_network_error"], percent=True),
         "Meta bound": meta_bound_text(row),
     }
     if printed:

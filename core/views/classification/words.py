@@ -17,10 +17,13 @@ def fixed(value: float, decimals: int = 3) -> str:
     return number(value, decimals) if value < 1 <= round(value, decimals) else text
 
 
-def with_margin(estimate: Estimate, decimals: int = 3, scale: float = 1) -> str:
-    mean = fixed(scale * estimate.mean, decimals)
-    margin = f" ± {scale * estimate.margin:,.{decimals}f}"
-    return mean if math.isnan(estimate.margin) else mean + margin
+def with_margin(estimate: Estimate, percent: bool = False) -> str:
+    """Table 4 gives errors in percent, beside bounds that are not. So the sign is in each cell."""
+    decimals, scale, sign = (1, 100, "%") if percent else (3, 1, "")
+    if math.isnan(estimate.mean):
+        return DASH
+    margin = "" if math.isnan(estimate.margin) else f" ± {scale * estimate.margin:,.{decimals}f}"
+    return fixed(scale * estimate.mean, decimals) + margin + sign
 
 
 def meta_bound_text(row: Row) -> str:

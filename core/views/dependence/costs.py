@@ -115,7 +115,7 @@ def cost_rows(found: Costs) -> Rows:
         ("Theorem 3.7: one level, chromatic", found.one_level["chromatic"], own, dependent),
     )
     return [
-        {"Bound": name, "Value": number(value[0]), "A new task's loss": what}
+        {"Bound": name, "Value": number(value[0]), "Bounds a new task's loss": what}
         | ({} if np.isnan(truth[0]) else {"Truth": number(truth[0])})
         | {"Guarantee": guarantee}
         for name, value, (what, truth), guarantee in rows

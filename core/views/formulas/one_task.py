@@ -60,8 +60,8 @@ def _inversion_reading(scenario: Scenario) -> str:
     budget, bound = single_task.kl_budget(*given[1:]), float(single_task.kl_inverted(*given))
     vacuous = ", which is vacuous" if bound >= 1 else ""
     return (
-        f"With probability 1 − δ, the true loss q has kl(ê, q) ≤ {number(float(budget))} nats. "
-        f"The largest such q is the bound: {number(bound)}{vacuous}."
+        f"With probability 1 − δ, the true loss is a q with kl(ê, q) ≤ {number(float(budget))} "
+        f"nats. The largest such q is the bound: {number(bound)}{vacuous}."
     )
 
 

@@ -28,7 +28,8 @@ _ONE_TASK = Theory(
     ("train_loss", "kl", "m", "delta", "c"),
     r"\mathrm{kl}(\hat e, e) \le \frac{\mathrm{KL} + \ln(2\sqrt{m}/\delta)}{m}, \qquad "
     r"e \le \frac{C}{C - 1}\left(\hat e \ln C + \frac{\mathrm{KL} + \ln(1/\delta)}{m}\right)",
-    "e is the true loss, and kl(p, q) = p ln(p/q) + (1 − p) ln((1 − p)/(1 − q)). The prior is "
+    "e is the true loss, q a value that it might have, and "
+    "kl(p, q) = p ln(p/q) + (1 − p) ln((1 − p)/(1 − q)). The prior is "
     "fixed before the data are seen, and so is C = exp(λ/m). Guan & Lu's Theorem 1.1 gives both "
     "bounds for identically distributed samples and a loss of 0 or 1. Their Theorem 2.2 extends "
     "them, by Lemma 2.1, to any independent samples and any loss in [0, 1]. They relax "

@@ -61,7 +61,7 @@ def level_view(level: str) -> View:
             {
                 "Bound": label,
                 f"{level.title()} level": number(part),
-                "÷ the truth's": number(part / truth if truth else math.nan, 3),
+                "Ratio to the true gap's part": number(part / truth if truth else math.nan, 3),
             }
             for part, label in [(truth, "True gap"), *bounds]
         ]
