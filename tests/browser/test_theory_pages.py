@@ -12,9 +12,9 @@ from core.views.dependence.own_graph import own_panel
 from core.views.formulas.gaussians import calculated_kl
 
 
-def choose(page, key, option):
-    page.locator(f".st-key-{key}").get_by_role("combobox").click()
-    page.get_by_role("option", name=option).click()
+def choose(visitor, key, option):
+    visitor.control(key).get_by_role("combobox").click()
+    visitor.page.get_by_role("option", name=option).click()
 
 
 def test_choosing_a_graph_and_the_failing_example(visit):
@@ -22,9 +22,9 @@ def test_choosing_a_graph_and_the_failing_example(visit):
     page = visitor.page
     expect(visitor.plot).to_contain_text("Total: χ* = 5")
     expect(page.locator(".st-key-answer-cover")).to_be_in_viewport(ratio=1)
-    choose(page, "dependence-graph", "Petersen")
+    choose(visitor, "dependence-graph", "Petersen")
     expect(visitor.plot).to_contain_text("Total: χ* = 5/2")
-    choose(page, "dependence-example", "The kl bound fails")
+    choose(visitor, "dependence-example", "The kl bound fails")
     visitor.shows(example("failure"))
     expect(page.locator(".st-key-answer-draws")).to_contain_text("on 100 of 100")
     page.get_by_text("One level", exact=True).click()
