@@ -1,5 +1,8 @@
 """The one error that bad input raises."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class InputError(ValueError):
     """Its message names the field and what is allowed. `fields` are the parameters at fault."""
@@ -7,6 +10,15 @@ class InputError(ValueError):
     def __init__(self, message: str, *fields: str) -> None:
         super().__init__(message)
         self.fields = fields
+
+
+@contextmanager
+def blamed_on(place: str) -> Iterator[None]:
+    """Starts the message of any `InputError` with the file, or the part of one, at fault."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def quoted(raw: object) -> str:

@@ -1,18 +1,17 @@
 """`metabounds certify`: as `formula`, from a table with one row a task."""
 
 import argparse
-import csv
-import math
 import sys
 from pathlib import Path
 
 from ..certificates import Certificates, certify, statistics_of
-from ..errors import InputError
+from ..errors import blamed_on
 from ..files.documents import read_bytes
 from ..files.task_table import read_tasks
 from ..scenario import parameters_of
 from ..views.formulas.certificates import CHOOSE_FIRST, size_rules_in_words, unmet_conditions
 from .flags import Commands, add_flags, notice, scenario_from
+from .results import write_csv
 from .tables import add_parts_flag, warn_of_no_guarantee
 
 _FLAGS = ("delta", "c1", "c2", "chi_tasks", "chi_samples", "bounds")
@@ -37,10 +36,8 @@ def add_commands(commands: Commands) -> None:
 
 
 def _print_certificates(options: argparse.Namespace) -> None:
-    try:
+    with blamed_on(options.file):
         tasks = read_tasks(read_bytes(Path(options.file)))
-    except InputError as error:
-        raise InputError(f"{options.file}: {error}") from None
     # With the table's n and m in the scenario, each χ is checked against them.
     fixed = {**statistics_of(tasks), "sweep": None}
     scenario = scenario_from(options, "formulas", fixed, required=["kl_env"])
@@ -50,8 +47,7 @@ def _print_certificates(options: argparse.Namespace) -> None:
     warn_of_no_guarantee(scenario)
     notice(CHOOSE_FIRST)
     row = _row(found, options.parts)
-    cells = ["" if math.isnan(value) else value for value in row.values()]
-    csv.writer(sys.stdout, lineterminator="\n").writerows([list(row), cells])
+    write_csv(sys.stdout, row, [row.values()])
 
 
 def _row(found: Certificates, parts: bool) -> dict[str, float]:

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ..errors import InputError
+from ..errors import blamed_on
 from ..files.documents import read_bytes
 from ..files.edge_list import doubts, read_graph
 from .flags import Commands, notice
@@ -21,10 +21,8 @@ def add_commands(commands: Commands) -> None:
 
 
 def _print_chi(options: argparse.Namespace) -> None:
-    try:
+    with blamed_on(options.file):
         graph = read_graph(read_bytes(Path(options.file)))
-    except InputError as error:
-        raise InputError(f"{options.file}: {error}") from None
     from ..bounds.chromatic_number import SECONDS, best_cover  # SciPy's solvers are slow to import
 
     for text in doubts(graph):

@@ -1,16 +1,15 @@
 """`metabounds classify`: minimise a bound on MNIST tasks, and certify new ones."""
 
 import argparse
-import csv
-import math
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from ..errors import InputError
+from ..errors import blamed_on
 from ..page_settings.classification import TRAINING
 from ..scenario import parameters_of
 from .flags import Commands, add_flags, notice, scenario_from
 from .progress import print_run
+from .results import write_csv
 
 if TYPE_CHECKING:
     from ..learning.classification.results import Measured
@@ -47,21 +46,19 @@ def _write(measured: "Measured", file: TextIO) -> None:
     for text in command_notices(measured):
         notice(text)
     swept = [scenario.sweep.name] if scenario.sweep else []
-    output = csv.writer(file, lineterminator="\n")
-    output.writerow(["method", *swept, *(name + end for name in _COLUMNS for end in ("", "_ci"))])
+    header = ["method", *swept, *(name + end for name in _COLUMNS for end in ("", "_ci"))]
+    rows = []
     for row in measured.rows:
         values = [value for name in _COLUMNS for value in (row[name].mean, row[name].margin)]
-        cells = ["" if math.isnan(value) else value for value in values]
-        output.writerow([row.method, *([row.swept] if swept else []), *cells])
+        rows.append([row.method, *([row.swept] if swept else []), *values])
+    write_csv(file, header, rows)
 
 
 def _folder(name: str) -> bytes:
     from ..learning.classification.digits import folder_pools
 
-    try:
+    with blamed_on(f"--data {name}"):
         pools = folder_pools(Path(name))
-    except InputError as error:
-        raise InputError(f"--data {name}: {error}") from None
     sizes = [f"{len(pool):,}" for pool in pools]
     notice("Images: {} for meta-training, {} for new tasks and {} for testing.".format(*sizes))
     if shared := pools.shared_images():

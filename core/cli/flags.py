@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from ..errors import InputError
+from ..errors import InputError, blamed_on
 from ..files.documents import read_bytes
 from ..files.scenario_file import scenario_values
 from ..parameters import Parameter
@@ -52,10 +52,8 @@ def scenario_from(
     flags = {k: v for k, v in vars(options).items() if k in PARAMETERS and v is not None}
     saved: dict[str, Any] = {}
     if options.scenario is not None:
-        try:
+        with blamed_on(options.scenario):
             saved = scenario_values(read_bytes(Path(options.scenario)))
-        except InputError as error:
-            raise InputError(f"{options.scenario}: {error}") from None
     if page := page or flags.get("page"):
         saved = _moved(saved, Scenario(page=page).page)
     for name in required:

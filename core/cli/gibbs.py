@@ -1,13 +1,13 @@
 """`metabounds gibbs`: Corollary 3.3 at the Gibbs hyper-posterior, and the true transfer error."""
 
 import argparse
-import csv
 import sys
 from dataclasses import asdict
 
 from ..errors import InputError
 from ..scenario import parameters_of
 from .flags import Commands, add_flags, notice, scenario_from
+from .results import write_csv
 
 _FLAGS = ("counts", "n", "m", "width", "c1", "delta", "probs", "means", "seed")
 
@@ -35,4 +35,4 @@ def _print_outcome(options: argparse.Namespace) -> None:
     if is_perturbed(scenario):
         notice("This hyper-posterior is shifted or sharpened, so it is not the Gibbs one.")
     row = asdict(problem.outcome(yours(scenario, problem)))
-    csv.writer(sys.stdout, lineterminator="\n").writerows([row, row.values()])
+    write_csv(sys.stdout, row, [row.values()])

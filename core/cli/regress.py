@@ -1,17 +1,16 @@
 """`metabounds regress`: GOHP beside PACOH's weight and no meta-learning."""
 
 import argparse
-import csv
-import math
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from ..errors import InputError
+from ..errors import InputError, blamed_on
 from ..files.documents import read_bytes
 from ..page_settings.regression import SIMULATED, TRAINING
 from ..scenario import Scenario, parameters_of
 from .flags import Commands, add_flags, notice, scenario_from
 from .progress import print_run
+from .results import write_csv
 
 if TYPE_CHECKING:
     from ..learning.regression.results import Result
@@ -42,11 +41,8 @@ def _write(result: "Result", file: TextIO) -> None:
     notice(result.basis)
     for text in result.warnings:
         notice(text)
-    output = csv.writer(file, lineterminator="\n")
-    output.writerow(["method", "rmse", "rmse_se", "rmse_sd", "coverage"])
-    for method, score in result.scores.items():
-        values = (score.rmse, score.se, score.sd, score.coverage)
-        output.writerow([method, *("" if math.isnan(value) else value for value in values)])
+    rows = ([id, s.rmse, s.se, s.sd, s.coverage] for id, s in result.scores.items())
+    write_csv(file, ["method", "rmse", "rmse_se", "rmse_sd", "coverage"], rows)
 
 
 def _checked_table(options: argparse.Namespace, scenario: Scenario) -> bytes:
@@ -57,12 +53,10 @@ def _checked_table(options: argparse.Namespace, scenario: Scenario) -> bytes:
     for name in SIMULATED:
         if getattr(options, name) is not None:
             raise InputError(f"{name} is for simulated tasks. Give --{name} or --data, not both.")
-    try:
+    with blamed_on(options.data):
         content = read_bytes(Path(options.data))
         samples = read_samples(content)
         source = from_table(samples, scenario)
-    except InputError as error:
-        raise InputError(f"{options.data}: {error}") from None
     for text in (*source.notices, split_in_words(samples, source)):
         notice(text)
     return content

@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from types import ModuleType
@@ -72,7 +73,7 @@ def _work(connection: Connection) -> None:
     try:
         for report in reports(function, Scenario(**scenario_values(setting.encode())), upload):
             if report.result is not None or time.monotonic() - sent > _SECONDS_BETWEEN_REPORTS:
-                connection.send(report)
+                connection.send(replace(report, so_far=None))  # only the command uses it
                 sent = time.monotonic()
     except InputError as error:
         connection.send(str(error))

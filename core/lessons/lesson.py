@@ -1,13 +1,12 @@
 """The lesson format, version 1. `docs/lessons.md` describes it."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from ..assets import ASSETS
-from ..errors import InputError, quoted
+from ..errors import InputError, blamed_on, quoted
 from ..files.documents import parse_document
 from ..parameters import Text
 from ..scenario import Scenario
@@ -56,7 +55,7 @@ def parse_lesson(content: bytes) -> Lesson:
         raise InputError(f"steps must be a list of 1 to {MOST_STEPS} steps.")
     parsed = []
     for place, step in enumerate(steps, 1):
-        with _in(f"Step {place}"):
+        with blamed_on(f"Step {place}"):
             parsed.append(_step(step, shared))
     return Lesson(_text(document, "title"), tuple(parsed))
 
@@ -67,23 +66,15 @@ def _step(step: object, shared: dict[str, Any]) -> Step:
     _check_keys(step, "A step", tuple(_LONGEST), ("scenario", "reveal"))
     scenario = Scenario(**shared | _object(step, "scenario"))
     scenario = scenario.replace(controls=scenario.controls or [])
-    with _in("reveal"):
+    with blamed_on("reveal"):
         revealed = scenario.replace(**_object(step, "reveal"))
         if revealed.page != scenario.page:
             raise InputError("it cannot change the page.")
     texts = {name: _text(step, name) for name in _LONGEST}
     for name in ("text", "question", "answer"):
-        with _in(name):
+        with blamed_on(name):
             placeholders(texts[name], scenario)
     return Step(**texts, scenario=scenario, revealed=revealed)
-
-
-@contextmanager
-def _in(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
 
 
 def _check_keys(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
-from ...wording import listed
+from ...wording import counted, listed
 from .sources import Section
 from .tasks import Rows, Task
 
@@ -98,7 +98,7 @@ class Result:
     def basis(self) -> str:
         seeds, tasks = next(iter(self.scores.values())).errors.shape
         over = f", and over {seeds} seeds" * (seeds > 1)
-        return f"Means over {tasks:,} new task{'s' * (tasks > 1)} with m = {self.m}{over}."
+        return f"Means over {counted(tasks, 'new task')} with m = {self.m}{over}."
 
     @property
     def warnings(self) -> list[str]:

@@ -7,6 +7,7 @@ from ...figures.shapes import Picture, Shape, Writing
 from ...learning.classification.digits import CLASSES, CREDIT, shipped_pools
 from ...learning.classification.tasks import Stream, draw_tasks, shrunk, swaps_at
 from ...scenario import Scenario
+from ...wording import counted
 
 _TRAINING_TASKS_SHOWN = 3
 _PITCH = 1.07
@@ -59,11 +60,11 @@ def subject(scenario: Scenario) -> str:
 def reading(scenario: Scenario) -> str:
     side, count = scenario.side, swaps_at(scenario.swaps, scenario.side)
     scaled = "" if count == scenario.swaps else f" (as {scenario.swaps:,} at 28×28)"
-    tasks = f"{scenario.n:,} such task{'s' * (scenario.n > 1)}"
+    tasks = counted(scenario.n, "such task")
     if scenario.sweep:
         tasks = f"such tasks at each value of {scenario.sweep.name}"
     return (
-        f"Each task makes {count:,} swap{'s' * (count != 1)} of its own among the {side}×{side} "
+        f"Each task makes {counted(count, 'swap')} of its own among the {side}×{side} "
         f"pixels{scaled}. Training learns a prior from {tasks}, and then bounds the error on new "
-        f"ones from {scenario.test_m:,} sample{'s' * (scenario.test_m > 1)} each."
+        f"ones from {counted(scenario.test_m, 'sample')} each."
     )

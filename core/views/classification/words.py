@@ -4,7 +4,7 @@ import math
 
 from ...learning.classification.results import Estimate, Measured, Row
 from ...page_settings.classification import METHODS
-from ...wording import DASH, exact, listed, number
+from ...wording import DASH, counted, exact, listed, number
 
 CHANCE = 0.9  # the error of a blind guess among ten digits
 
@@ -33,7 +33,7 @@ def meta_bound_text(row: Row) -> str:
 
 def intervals(measured: Measured) -> str:
     scenario = measured.scenario
-    tasks = f"{scenario.test_tasks:,} new task{'s' * (scenario.test_tasks > 1)}"
+    tasks = counted(scenario.test_tasks, "new task")
     if scenario.seeds > 1:
         return f"Means over {tasks}, with 95% intervals over {scenario.seeds} seeds."
     return (

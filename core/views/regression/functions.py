@@ -11,9 +11,9 @@ from ...figures.style import INK, MUTED, TRUTH, Style
 from ...learning.regression.environments import cauchy_mean
 from ...learning.regression.results import Z_95, Example, Result
 from ...page_settings.regression import METHODS
-from ...wording import listed
+from ...wording import listed, number
 from ..panel import Panel
-from .look import STYLES, along, axis_around, short, signed
+from .look import STYLES, along, axis_around, short
 
 _FAINT_DOTS = Style(MUTED, weight=0.3)
 _SEEN_DOTS = Style(INK, weight=2.1)
@@ -34,7 +34,7 @@ def priors(result: Result) -> Panel:
         lines.append(Line("mean", "Shared mean", x, mean, replace(TRUTH, weight=1.4)))
         if method:
             before, after = (
-                signed(float(np.sqrt(np.mean(np.square(drawn - mean)))), 2)
+                number(float(np.sqrt(np.mean(np.square(drawn - mean)))), 2)
                 for drawn in (pictures.before, pictures.after[method])
             )
             reading += f" Their RMS distance from the shared mean went from {before} to {after}."
@@ -74,7 +74,7 @@ def predictions(result: Result, shown_task: int) -> Panel:
         lines.append(Line("seen", label, *section.dots(task.seen), _SEEN_DOTS, joined=False))
         chart = along(section, lines, summary)
     errors = [
-        f"{signed(score.errors[0, index])} with {_in_a_sentence(method)}"
+        f"{number(score.errors[0, index], 3)} with {_in_a_sentence(method)}"
         for method, score in result.scores.items()
     ]
     method, score = next(iter(result.scores.items()))

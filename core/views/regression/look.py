@@ -9,7 +9,6 @@ from ...arrays import Floats
 from ...figures.description import Axis, KeyEntry, Line, LineChart
 from ...figures.style import Style
 from ...learning.regression.sources import NEAR_THE_LINE, Section
-from ...wording import number
 
 # GOHP comes from Catoni's bound and PACOH from Rothfuss et al.'s, so they share those colours.
 STYLES = {
@@ -17,10 +16,6 @@ STYLES = {
     "pacoh": Style("#00835F", (1, 1.4), 1.2),
     "scratch": Style("#C94F00", (4.5, 2), 1.2),
 }
-
-
-def signed(value: float, digits: int = 3) -> str:
-    return number(value, digits).replace("-", "−")
 
 
 def axis_around(label: str, name: str, values: Iterable[Floats], margin: float = 0.04) -> Axis:

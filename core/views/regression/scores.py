@@ -8,7 +8,7 @@ from ...figures.description import Axis, DotChart, Dots, KeyEntry, Rule
 from ...figures.style import INK, MUTED
 from ...learning.regression.results import Result, Score
 from ...page_settings.regression import METHODS
-from ...wording import DASH, number
+from ...wording import DASH, counted, number
 from ..panel import Panel
 from ..view import Rows
 from .look import STYLES
@@ -41,7 +41,7 @@ def _chart(result: Result) -> DotChart:
     series = [
         Dots("rmse", "This run", np.where(ours, mean, np.nan), "●", colours, (mean - sd, mean + sd))
     ]
-    key = [KeyEntry(f"This run: {seeds} seed{'s' * (seeds > 1)}", INK, "●")]
+    key = [KeyEntry(f"This run: {counted(seeds, 'seed')}", INK, "●")]
     if result.env == "cauchy":
         series.append(Dots("table_5", "Table 5", np.where(ours, np.nan, mean), "◇", colours))
         key.append(KeyEntry("Guan & Lu's Table 5: n = m = 20, 5 seeds", INK, "◇"))

@@ -9,10 +9,10 @@ from ...learning.progress import Progress
 from ...learning.regression.results import Curves
 from ...page_settings.regression import METHODS
 from ...scenario import Scenario
-from ...wording import listed
+from ...wording import listed, number
 from ..panel import Panel, Panels
 from .functions import predictions, priors
-from .look import STYLES, axis_around, signed
+from .look import STYLES, axis_around
 from .scores import scores
 
 PREDICTIONS = "Predictions"
@@ -49,7 +49,7 @@ def curves(measured: Curves) -> Panel:
         lines=tuple(lines),
     )
     changes = [
-        f"from {signed(line.y[0])} to {signed(line.y[-1])} with {line.label}"
+        f"from {number(line.y[0], 3)} to {number(line.y[-1], 3)} with {line.label}"
         for line in lines
         if line.label
     ]
