@@ -1,0 +1,59 @@
+"""A certificate for the mean loss of a model that was fixed before its test tasks were drawn.
+
+The hold-out bounds in `holdout.py` hold for every hyper-posterior at once, and pay ln(2√n) for
+that freedom. A fixed model does not need it. This module uses the betting method of Waudby-Smith
+& Ramdas, with constant stakes. `docs/certify.md` explains why it is valid.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+_STAKES = 16
+_TOLERANCE = 1e-13
+
+
+def betting_bound(losses: ArrayLike, delta: float) -> float:
+    """Return a value that the true mean loss does not exceed, with probability 1 − δ.
+
+    A gambler starts with a wealth of 1, and on each task stakes a share f of it on the loss being
+    below μ. Averaged over 16 stakes, from min(1, √(ln(1/δ)/(2n))) to 1, the final wealth is
+
+        W(μ) = the mean over f of Π_i (1 + f·(μ − x_i)/(1 − μ)).
+
+    At the true mean the game is fair, so by Markov's inequality W reaches 1/δ with a chance of at
+    most δ. W rises with μ, so the bound is the μ at which W = 1/δ, or 1 if there is none.
+
+    Args:
+        losses: The losses x_i of n independent tasks, each from 0 to 1, in any order.
+        delta: The chance that the bound may fail, above 0 and below 1.
+    """
+    from scipy import optimize  # slow to import, and most commands never need it
+
+    # Sorting makes every digit independent of the tasks' order, and equal losses are worked once.
+    values, counts = np.unique(np.asarray(losses, dtype=float), return_counts=True)
+    if not (len(values) and values[0] >= 0 and values[-1] <= 1):
+        raise ValueError("losses must be one or more numbers from 0 to 1")
+    if not 0 < delta < 1:
+        raise ValueError("delta must be above 0 and below 1")
+    log_target = -math.log(delta)
+    smallest_stake = min(1.0, math.sqrt(log_target / (2 * counts.sum())))
+    stakes = np.geomspace(smallest_stake, 1, _STAKES)
+
+    def log_wealth_over_target(mean: float) -> float:
+        """Return ln(δ·W) at this candidate for the true mean."""
+        gains = (mean - values) / (1 - mean)
+        with np.errstate(divide="ignore"):  # staking everything on a loss of 1 leaves nothing
+            log_wealths = [(counts * np.log1p(stake * gains)).sum() for stake in stakes]
+        return float(special.logsumexp(log_wealths)) - math.log(_STAKES) - log_target
+
+    highest = 1 - _TOLERANCE
+    if log_wealth_over_target(highest) <= 0:
+        return 1.0
+    if log_wealth_over_target(0.0) >= 0:  # only rounding can do this, at a δ next to 1
+        return _TOLERANCE
+    root = optimize.brentq(log_wealth_over_target, 0, highest, xtol=_TOLERANCE / 2, maxiter=500)
+    # The solver's error is added, so that the certificate is never too small.
+    return min(float(root) + _TOLERANCE, 1.0)
