@@ -63,16 +63,9 @@ def promise(bound: Bound, scenario: Scenario, along_sweep: bool = False) -> Prom
     return promises(bound, scenario, along_sweep)[0]
 
 
-def proves_nothing(bound: Bound, scenario: Scenario) -> bool:
-    """Whether its guarantee is 1 − 2δ as proved, at a δ where that is 0 or less."""
-    holds = promise(bound, scenario) is Promise.PROBABILITY
-    return holds and bound.spends_delta_twice and bool(scenario.delta >= 0.5)
-
-
 def is_guaranteed(bound: Bound, scenario: Scenario) -> bool:
     """Whether a proof stands behind its value here."""
-    holds = promise(bound, scenario) in (Promise.PROBABILITY, Promise.AVERAGE)
-    return holds and not proves_nothing(bound, scenario)
+    return promise(bound, scenario) in (Promise.PROBABILITY, Promise.AVERAGE)
 
 
 def marked_label(bound: Bound, scenario: Scenario, along_sweep: bool = False) -> str:
@@ -89,10 +82,6 @@ def guarantee_text(bound: Bound, scenario: Scenario) -> str:
             return f"none ({', '.join(words[kind] for kind in kinds)})"
         case _ if bound.is_claimed:
             return f"{bound.guarantee.value} (as its author claims)"
-        case _ if proves_nothing(bound, scenario):
-            return "none (1 − 2δ as proved)"
-        case _ if bound.spends_delta_twice:
-            return f"{bound.guarantee.value} (1 − 2δ as proved)"
         case _ if bound.tuning:
             return f"{bound.guarantee.value} (tuned on expected values)"
         case _:

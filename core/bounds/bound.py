@@ -61,7 +61,6 @@ class Bound:
     conditions: str
     saves: str  # for the table on /tightness: what slack it removes, or still has
     caveat: str = ""
-    spends_delta_twice: bool = False
     allows_dependence: bool = False
     requires: tuple[Term, ...] = ()  # from a problem
     size_rule: SizeRule = SizeRule.SMALLEST

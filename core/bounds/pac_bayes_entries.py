@@ -12,10 +12,6 @@ _INDEPENDENT = (
     "The loss lies in [0, 1], tasks and samples are independent, and the hyper-prior is fixed "
     "before the data are seen."
 )
-_TWO_DELTAS = (
-    "Printed with 1 − δ, but two events in the proof each spend the whole δ, so the proof gives "
-    "1 − 2δ. The formula is as printed."
-)
 
 _with_probability = partial(Bound, guarantee=Guarantee.PROBABILITY, conditions=_INDEPENDENT)
 
@@ -74,8 +70,7 @@ KL = _with_probability(
     r" + \sqrt{\frac{2 * <delta_2> * <train_loss>}{<n> * <m>}}"
     r" + \frac{2 * <delta_2>}{<n> * <m>}",
     where={"delta_2": Quantity(r"\Delta", r"<kl_total> + \ln(2 * \sqrt{<n> * <m>}/<delta>)")},
-    caveat=f"{_TWO_DELTAS} Its fast rate in m needs a training loss near 0.",
-    spends_delta_twice=True,
+    caveat="Its fast rate in m needs a training loss near 0.",
     saves="Balances loss against KL value for the best, and gains from a small training loss "
     "within tasks.",
     printed_slopes=(-0.5, -1),
@@ -168,11 +163,11 @@ CHROMATIC = _with_probability(
         ),
     },
     conditions="The loss lies in [0, 1], and the hyper-prior is fixed before the data are "
-    "seen. Tasks and samples may be dependent, as far as their two χ allow: at most n for the "
-    "tasks, and nm for the samples.",
-    caveat=f"{_TWO_DELTAS} With both χ at 1 it is the kl bound.",
+    "seen. Tasks and samples may be dependent, as far as their two χ allow. The tasks' χ is at "
+    "most n, and counts two tasks as dependent if they share a sample. The samples' χ is at most "
+    "nm.",
+    caveat="With both χ at 1 it is the kl bound.",
     allows_dependence=True,
-    spends_delta_twice=True,
     saves="Is the kl bound while both χ are 1, and pays for any dependence above that.",
 )
 ZAKERINIA = _with_probability(

@@ -86,14 +86,17 @@ class Summaries:
     chi_tasks = Number[float](
         **_CHI, at_most=("n",),
         symbol="χ tasks", latex=r"\chi_D", label="their dependence",
-        help="The fractional chromatic number of the tasks' dependence graph: 1 if they are "
-        "independent, and at most n. Only the chromatic bound uses it.",
+        help="The fractional chromatic number of the tasks' dependence graph, in which two tasks "
+        "are joined if they, or any of their samples, depend on each other. Tasks that share a "
+        "sample are dependent. It is 1 for independent tasks, and at most n. Only the chromatic "
+        "bound uses it.",
     )  # fmt: skip
     chi_samples = Number[float](
         **_CHI, at_most=("n", "m"),
         symbol="χ samples", latex=r"\chi_S", label="their dependence",
-        help="The fractional chromatic number of the samples' dependence graph: 1 if they are "
-        "independent, and at most nm. Only the chromatic bound uses it.",
+        help="The fractional chromatic number of the samples' dependence graph, once the tasks are "
+        "given. It is 1 if every task draws its own independent samples. If tasks share samples, "
+        "give it the value of χ tasks. It is at most nm. Only the chromatic bound uses it.",
     )  # fmt: skip
 
 

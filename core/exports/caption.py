@@ -168,18 +168,12 @@ def _promises(scenario: Scenario, bounds: list[Bound], along_sweep: bool) -> lis
     sentences = []
     for kind, words in _PROMISES.items():
         group = [bound for bound in bounds if kind in promises(bound, scenario, along_sweep)]
-        twice = [bound.label for bound in group if bound.spends_delta_twice]
-        proved = (
-            f" (1 − 2δ as proved for {listed(twice)})"
-            if twice and kind is Promise.PROBABILITY
-            else ""
-        )
         has_delta = kind in (Promise.PROBABILITY, Promise.CLAIMED)
         if has_delta and problem_of(scenario) and not view_of(scenario).per_draw:
             words += ", evaluated at the expected training loss and KL values"
             words += " or scores" * any(bound.family.stands_apart for bound in group)
         if group:
-            sentences.append(f"{words}: {listed([bound.label for bound in group])}{proved}.")
+            sentences.append(f"{words}: {listed([bound.label for bound in group])}.")
     if derived := [bound.label for bound in bounds if bound.is_derived or bound.source is DERIVED]:
         sentences.append(f"Not from the papers: {listed(derived)}.")
     return sentences

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..analysis.evaluation import Results, current_value, evaluate, sweep_values
-from ..analysis.promises import promise, proves_nothing
+from ..analysis.promises import promise
 from ..analysis.ranking import ranking_at
 from ..bounds.quantities import Parts
 from ..figures.axes import drawable
@@ -109,7 +109,7 @@ def _outcomes(scenario: Scenario, totals: Floats) -> list[bytes]:
     """For each point, all that the words can tell of the bounds: the lowest value of each kind,
     who has it, who is vacuous, and their order. Most points share theirs with many others."""
     bounds = map(bounds_of(scenario).__getitem__, scenario.bounds)
-    kinds = [(promise(bound, scenario), proves_nothing(bound, scenario)) for bound in bounds]
+    kinds = [promise(bound, scenario) for bound in bounds]
     lowest = np.array([np.fmin.reduce(totals[[k == kind for k in kinds]]) for kind in kinds])
     told = (totals >= 1) | np.isclose(totals, lowest, rtol=1e-9, atol=0)
     order = np.argsort(np.where(told, totals, np.inf), axis=0, kind="stable")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from hashlib import sha256
 from itertools import zip_longest
 
 import streamlit as st
@@ -16,6 +17,7 @@ from metabounds.core.topics.dependence.costs import with_setting
 
 from ..state.markdown import literal
 from ..state.page_state import PageState
+from ..state.visit import this_visit
 from ..widgets import controls, details
 from ..widgets.binding import bind
 from ..widgets.figure_block import show_exhibit
@@ -26,6 +28,7 @@ from .presentation import Uploaded, upload_buttons
 _EXAMPLE = "example-graph.txt"
 _LONGEST_CELL = 60
 _QUESTION = "What does my own graph cost?"
+_SEPARATE_SAMPLES = "graph with separate samples"
 _UPLOAD = KeptUpload("edges", read_graph_file, "The graph below is still that of")
 
 
@@ -35,7 +38,8 @@ def section(state: PageState) -> None:
     _UPLOAD.uploader(
         state,
         "An edge list: two task names a line, separated by a space, tab or comma. One name alone "
-        "is an independent task. Or GML, GraphML, DIMACS or printed pairs. At most "
+        "is an independent task. Join any two tasks that depend on each other or share a sample. "
+        "GML, GraphML, DIMACS and printed pairs are read too. At most "
         f"{MOST_VERTICES} tasks, unless they form blocks.",
     )
     with st.container(horizontal=True, gap="xsmall"):
@@ -134,10 +138,36 @@ def _exhibit(state: PageState, name: str, graph: Graph) -> Exhibit | None:
 
     if not computed(state, search(graph), "own-graph", "It is the search for χ*."):
         return None
-    return with_setting(own_exhibit(graph, state.scenario), name, state.scenario)
+    return with_setting(
+        own_exhibit(graph, state.scenario, _has_separate_samples(graph)), name, state.scenario
+    )
+
+
+def _fingerprint(graph: Graph) -> str:
+    """Return a short text that differs between any two graphs."""
+    return sha256(repr((graph.names, sorted(graph.edges))).encode()).hexdigest()
+
+
+def _has_separate_samples(graph: Graph) -> bool:
+    """Return whether the user has said, of this very graph, that no two tasks share a sample."""
+    return this_visit().set_aside.get(_SEPARATE_SAMPLES, {}).get("graph") == _fingerprint(graph)
+
+
+def _samples_switch(state: PageState, graph: Graph) -> None:
+    """Draw the switch that lowers the samples' χ to 1. Another graph starts with it off again."""
+
+    def declare(separate: bool) -> None:
+        this_visit().set_aside[_SEPARATE_SAMPLES] = {"graph": _fingerprint(graph) * separate}
+
+    st.toggle(
+        "Every task has its own samples",
+        help="Leave this off if any two tasks reuse a sample, as episodes from one pool do.",
+        **bind(state, "separate-samples", _has_separate_samples(graph), declare),
+    )
 
 
 def _results(state: PageState, name: str, graph: Graph) -> None:
+    _samples_switch(state, graph)
     if not (exhibit := _exhibit(state, name, graph)):
         return
     with st.container(horizontal=True, vertical_alignment="center"):

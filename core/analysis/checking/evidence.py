@@ -58,11 +58,11 @@ Evidence = Failures | Shortfall
 def failures(
     bound: Bound, results: Results, rounding: float, draws: Draws
 ) -> list[Evidence | None]:
-    """One for each point of the results, or None where the bound does not apply or says nothing."""
-    rates = (results.inputs.delta * (2 if bound.spends_delta_twice else 1)).tolist()
+    """One for each point of the results, or None where the bound does not apply."""
+    rates = results.inputs.delta.tolist()
     return [
         Failures(failures_of(claims, draws, rounding), allowed)
-        if allowed < 1 and not np.isnan(claims).all()
+        if not np.isnan(claims).all()
         else None
         for claims, allowed in zip(claims_on(draws, bound, results), rates, strict=True)
     ]

@@ -73,13 +73,11 @@ def meta_bound(
     random = Stream.META_BOUND.random(setting.seed)
     error = error_rate(network, posteriors.weights(), tasks, setting.error_draws, random)
     share = MONTE_CARLO_SHARE * setting.delta
-    # Halving δ gives 1 − δ for a bound whose proof spends it twice.
-    rest = (setting.delta - share) / (2 if BOUNDS[id].spends_delta_twice else 1)
     statistics = Statistics.of(
         setting,
         np.array([error.upper(share)]),
         np.maximum(posteriors.expected_kl(), 0),
         posteriors.prior.hyper_kl(),
     )
-    inputs = replace(statistics.means, delta=np.array([rest]))
+    inputs = replace(statistics.means, delta=np.array([setting.delta - share]))
     return MetaBound(inputs, BOUNDS[id].function(inputs))

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from ...analysis.dips import Dip, dip_needs, dips
 from ...analysis.helping import verdict, with_certificates
 from ...analysis.needs import point_needs
-from ...analysis.promises import Promise, promise, proves_nothing
+from ...analysis.promises import Promise, promise
 from ...analysis.ranking import Ranking, Standing, ranking
 from ...bounds.bound import Guarantee
 from ...scenario import Scenario, posed_problem, problem_of
 from ...support.wording import exact, listed, number
 from ...support.workload import Computation
-from .captions import at_this_point, without_guarantee
+from .captions import at_this_point
 from .claims import below_the_truth
 
 _TIGHTEST = {
@@ -81,16 +81,11 @@ def answer_needs(scenario: Scenario) -> Iterator[Computation]:
 
 
 def _tightest_of_each_kind(scenario: Scenario, ranked: Ranking) -> Iterator[str]:
-    standings = ranked.standings
-    proved = [entry for entry in standings if not proves_nothing(entry.bound, scenario)]
-    kinds = [(entry, promise(entry.bound, scenario)) for entry in proved]
+    kinds = [(entry, promise(entry.bound, scenario)) for entry in ranked.standings]
     for kind, words in _TIGHTEST.items():
         group = [entry for entry, its_kind in kinds if its_kind is kind]
-        if group and kind is Promise.PROBABILITY and group[0].bound.spends_delta_twice:
-            words = "Tightest with probability 1 − 2δ, as proved"
         if group:
             yield f"{words}: {_tightest(group)}."
-    yield from without_guarantee(scenario, [entry.bound.id for entry in standings])
 
 
 def _tightest(group: list[Standing]) -> str:

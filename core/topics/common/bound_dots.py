@@ -1,7 +1,6 @@
 """Bounds as the rows of a dot chart, with a mark for each kind of guarantee."""
 
 from collections.abc import Sequence
-from itertools import compress
 
 import numpy as np
 
@@ -9,7 +8,6 @@ from ...bounds.bound import Bound, Guarantee
 from ...figures.description import Dots, KeyEntry, Symbol
 from ...figures.style import INK
 from ...support.arrays import Floats
-from .legend import proved_at_twice_delta
 
 _MARKS: dict[str, tuple[str, Symbol]] = {
     "probability": (f"Holds {Guarantee.PROBABILITY.value}", "●"),
@@ -34,6 +32,5 @@ def by_guarantee(
     for kind, (label, symbol) in _MARKS.items():
         own = [bound is not None and _kind(bound) == kind for bound in bounds]
         if any(own):
-            label += proved_at_twice_delta(x for x in compress(bounds, own) if x)
             series.append(Dots(kind, label, np.where(own, values, np.nan), symbol, colours))
     return tuple(series), tuple(KeyEntry(dots.label, INK, dots.symbol) for dots in series)

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from ...analysis.evaluation import evaluate, has_slow_terms
-from ...analysis.promises import is_what_if, proves_nothing
+from ...analysis.promises import is_what_if
 from ...analysis.ranking import order_in_words, ranking
 from ...bounds.own import why_no_value
 from ...figures.description import LineChart
@@ -96,12 +96,6 @@ def too_few_samples(scenario: Scenario, chosen: Iterable[str]) -> list[str]:
         f"needs m of {term.least_m} or more."
         for term in list(short.values())[:1]
     ]
-
-
-def without_guarantee(scenario: Scenario, chosen: Iterable[str]) -> list[str]:
-    bounds = [bounds_of(scenario)[id] for id in chosen]
-    labels = listed([bound.label for bound in bounds if proves_nothing(bound, scenario)], "or")
-    return [f"At this δ nothing is guaranteed by {labels}, proved at 1 − 2δ."] * bool(labels)
 
 
 def families_apart(scenario: Scenario) -> list[str]:

@@ -1,6 +1,5 @@
 """What tells the curves apart by their promises: a legend on screen, and a key in exports."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from ...analysis.promises import Promise, promise
@@ -9,7 +8,6 @@ from ...figures.description import Figure, KeyEntry, LegendEntry, LineChart, Sym
 from ...figures.style import INK
 from ...problems.yardsticks import YARDSTICKS
 from ...scenario import Scenario, bounds_of, problem_of
-from ...support.wording import listed
 
 _FAMILIES: dict[Promise, Symbol] = {
     Promise.PROBABILITY: "—",
@@ -31,7 +29,7 @@ def legend_of(scenario: Scenario) -> tuple[LegendEntry, ...]:
         is_idle = problem is not None and not problem.supplies(bound.requires)
         return LegendEntry(
             bound.id,
-            label_with_confidence(bound) if kind is Promise.PROBABILITY else bound.label,
+            bound.label,
             bound.style,
             "No curve for this problem" if is_idle else group,
             shown=bound.id in scenario.bounds,
@@ -71,16 +69,5 @@ def with_families(figure: Figure, scenario: Scenario) -> Figure:
     for kind, symbol in _FAMILIES.items():
         family = [bound for bound in drawn if promise(bound, scenario, along_sweep=True) is kind]
         if family:
-            key.append(KeyEntry(kind.value + proved_at_twice_delta(family), INK, symbol))
+            key.append(KeyEntry(kind.value, INK, symbol))
     return replace(figure, key=(*figure.key, *key))
-
-
-def label_with_confidence(bound: Bound) -> str:
-    """For a bound that is listed under “1 − δ”."""
-    return bound.label + " (1 − 2δ)" * bound.spends_delta_twice
-
-
-def proved_at_twice_delta(bounds: Iterable[Bound]) -> str:
-    """The exceptions to a key's “1 − δ”, to be appended to it."""
-    twice = listed([bound.label for bound in bounds if bound.spends_delta_twice])
-    return twice and f" ({twice}: 1 − 2δ)"

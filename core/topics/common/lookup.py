@@ -12,7 +12,7 @@ from ...problems.problem import Preset
 from ...scenario import Scenario, bounds_of, is_simulated, problem_of
 from ...scenario.registry import SCHEMAS
 from ...support.workload import Workload
-from .captions import too_few_samples, unsupported_bounds, without_guarantee
+from .captions import too_few_samples, unsupported_bounds
 from .claims import doubts
 from .exhibit import Exhibit, framed
 from .legend import with_families
@@ -41,7 +41,6 @@ def exhibit_of(scenario: Scenario) -> Exhibit:
     chosen = chosen if view.of_problem else ()
     notes = [*view.notes(scenario, drawn), *unsupported_bounds(scenario, chosen)]
     notes += too_few_samples(scenario, chosen) + doubts(scenario, chosen)
-    notes += [] if view.sweeps else without_guarantee(scenario, chosen)  # the curves' line says it
     notes += simulation_notes(scenario, drawn)
     return Exhibit(drawn, view.reading(scenario), notes, view.rows(scenario), is_markdown=True)
 

@@ -60,8 +60,20 @@ def group_of(scenario: Scenario) -> Group:
     return Group.of(scenario.graph, scenario.block, scenario.n)
 
 
-def costs(scenario: Scenario, chi: Fraction | None = None, **varied: ArrayLike) -> Costs:
-    """`chi` is that of a user's own graph, which takes the place of the scenario's."""
+def costs(
+    scenario: Scenario,
+    chi: Fraction | None = None,
+    *,
+    may_share_samples: bool = False,
+    **varied: ArrayLike,
+) -> Costs:
+    """Return the bounds' inputs and the true losses, at each value of the `varied` sliders.
+
+    Args:
+        chi: The χ* of a user's graph, which takes the place of the scenario's ready-made graph.
+        may_share_samples: Whether joined tasks may reuse each other's samples. The copies of one
+            sample then belong to tasks that are all joined, so the samples take the tasks' χ.
+    """
     given = ({name: scenario[name] for name in scenario.sliders} | varied).items()
     columns = np.broadcast_arrays(*(np.array(x, dtype=float, ndmin=1) for _, x in given))
     values = dict(zip((name for name, _ in given), columns, strict=True))
@@ -73,7 +85,7 @@ def costs(scenario: Scenario, chi: Fraction | None = None, **varied: ArrayLike) 
     inputs = Inputs(
         n=n, m=m, delta=values["delta"], c1=np.nan * ones, c2=np.nan * ones,  # neither is used
         train_loss=train, kl_env=np.log(n * m + 1), kl_task=np.where(alpha > 0, np.log(m + 1), 0),
-        chi_tasks=np.array(chis), chi_samples=ones,
+        chi_tasks=np.array(chis), chi_samples=np.array(chis) if may_share_samples else ones,
     )  # fmt: skip
     return Costs(inputs, np.where(known, true, np.nan), np.where(known, own, np.nan))
 
@@ -96,7 +108,7 @@ def cost_in_words(found: Costs) -> str:
     if chi == 1:
         return f"No task depends on another, so both bounds are {bound_in_words(kl)}."
     return (
-        f"The {n:,.0f} tasks are worth n/χ* = {number(n / chi, 3)} independent "
+        f"The {n:,.0f} tasks are worth at least n/χ* = {number(n / chi, 3)} independent "
         f"one{'s' * (n != chi)}. The bound rises from {bound_in_words(kl)}, which assumes "
         f"independence, to {bound_in_words(chromatic)}."
     )
@@ -117,15 +129,14 @@ def cost_rows(found: Costs) -> Rows:
     independent, dependent = "needs independent tasks", "1 − δ"
     if x.chi_tasks[0] == 1:
         independent = dependent
-    twice = {independent: independent, dependent: "1 − 2δ as proved"}
     # Unconditionally, a task's m samples all depend on each other, and on its neighbours'.
     printed = pac_bayes.chromatic(replace(x, chi_samples=x.chi_tasks * x.m)).total
     kl, chromatic = (parts.total for parts in found.bounds.values())
     new, own = ("on new samples", found.true_loss), ("on its own samples", found.own_loss)
     rows = (
-        ("Theorem 3.1: kl", kl, new, twice[independent]),
-        ("Theorem 3.8: chromatic", chromatic, new, twice[dependent]),
-        ("Theorem 3.8, with the printed χ*(S) = mχ*", printed, new, twice[dependent]),
+        ("Theorem 3.1: kl", kl, new, independent),
+        ("Theorem 3.8: chromatic", chromatic, new, dependent),
+        ("Theorem 3.8, with the printed χ*(S) = mχ*", printed, new, dependent),
         ("Theorem 2.2: one level", found.one_level[KL.id], own, independent),
         ("Theorem 3.7: one level, chromatic", found.one_level[CHROMATIC.id], own, dependent),
     )

@@ -23,9 +23,9 @@ from .cover import graph_names
 LABELS = {KL.id: f"{KL.label} (if independent)", CHROMATIC.id: CHROMATIC.label}
 _LEVEL_LABELS = {KL.id: "Thm 2.2 (if independent)", CHROMATIC.id: "Thm 3.7"}
 _GROUPS = {KL.id: "Needs independent tasks", CHROMATIC.id: "Allows dependence"}
-_AS_PROVED = (
-    "Theorems 3.1 and 3.8 are printed with 1 − δ, but their proof gives 1 − 2δ. The samples' χ is "
-    "1 here, since they are independent once the tasks are given. The printed χ*(S) is larger."
+_SEPARATE_SAMPLES = (
+    "Every task here draws its own samples, so the samples are independent once the tasks are "
+    "given, and their χ is 1. Guan & Lu do not condition on the tasks, so their χ*(S) is larger."
 )
 
 
@@ -112,10 +112,10 @@ BOUND = View(
     subject=partial(
         _subject,
         what="Guan & Lu's chromatic bound for dependent tasks (Theorem 3.8, with probability "
-        "1 − 2δ as proved, and with χ = 1 for the samples given their tasks), against their kl "
+        "1 − δ, for tasks that each draw their own samples), against their kl "
         "bound (Theorem 3.1), which needs independent tasks.",
     ),
-    notes=partial(_notes, first=_AS_PROVED),
+    notes=partial(_notes, first=_SEPARATE_SAMPLES),
     rows=lambda scenario: cost_rows(costs(scenario)),
     caption_names=graph_names,
     table_subject=lambda scenario: COSTS_SUBJECT,

@@ -100,8 +100,8 @@ VIEW = View(
     reading=_reading,
     subject=lambda scenario: (
         f"{DRAWS} training sets whose tasks come in blocks that share one draw of a Bernoulli "
-        "environment. Guan & Lu's chromatic bound (Theorem 3.8) holds with probability 1 − 2δ as "
-        "proved. Their kl bound (Theorem 3.1) needs independent tasks. The priors are uniform."
+        "environment. Guan & Lu's chromatic bound (Theorem 3.8) holds with probability 1 − δ. "
+        "Their kl bound (Theorem 3.1) needs independent tasks. The priors are uniform."
     ),
     notes=lambda scenario, figure: (
         []

@@ -18,19 +18,27 @@ from .cover import HOW_TO_READ
 from .picture import cover_picture, ring
 
 _EXCERPT = 30
+_SHARED_SAMPLES = "Joined tasks may share samples, so the samples' χ is taken to be χ* too."
+_SEPARATE_SAMPLES = "Every task is declared to have its own samples, so the samples' χ is 1."
 
 
 def search(graph: Graph) -> Workload:
     return Workload.of([Computation(best_cover, estimated_seconds, (graph,))])
 
 
-def own_exhibit(graph: Graph, scenario: Scenario) -> Exhibit:
+def own_exhibit(graph: Graph, scenario: Scenario, separate_samples: bool = False) -> Exhibit:
+    """Return the picture of a user's graph with its cover, and the bounds that its χ* gives.
+
+    `separate_samples` is the user's word that no two tasks share a sample.
+    """
     cover, size = best_cover(graph), len(graph.names)
     shown = size if size <= MOST_VERTICES else _EXCERPT
     part = graph.first(shown)
     picture = cover_picture(part, cover.first(shown), _places(part), cover.weight, cover.optimal)
     what = f"The first {shown} of {size:,} tasks. " if shown < size else ""
-    found, chi = costs(scenario, cover.weight, n=size), chi_in_words(cover.weight)
+    found = costs(scenario, cover.weight, may_share_samples=not separate_samples, n=size)
+    chi = chi_in_words(cover.weight)
+    samples = _SEPARATE_SAMPLES if separate_samples else _SHARED_SAMPLES
     weight = (
         f"χ* = {chi}."
         if cover.optimal
@@ -39,7 +47,8 @@ def own_exhibit(graph: Graph, scenario: Scenario) -> Exhibit:
     )
     return Exhibit(
         replace(picture, note=what + HOW_TO_READ),
-        f"Tasks: {size:,}. Edges: {len(graph.edges):,}. {weight} {cost_in_words(found)}",
+        f"Tasks: {size:,}. Edges: {len(graph.edges):,}. {weight} {cost_in_words(found)}"
+        + (f" {samples}" if graph.edges else ""),
         (NO_TRUTH, MUTUAL),
         cost_rows(found),
     )

@@ -16,7 +16,6 @@ from ...support.arrays import Floats
 from ...support.wording import exact, listed, number
 from ...support.workload import Computation
 from ..common.captions import in_problem
-from ..common.legend import label_with_confidence
 from ..common.stated import setting_behind
 from ..common.view import Rows, View
 from .kinds import NO_BOUND, low_claims, mixed_kinds
@@ -70,7 +69,7 @@ def _winners(scenario: Scenario) -> CellMap:
         summary=f"The tightest bound {_over(scenario)}",
         values=values,
         kinds=np.where(places < 0, -1, np.searchsorted(present, places)),
-        key=tuple(KeyEntry(label_with_confidence(x), x.style.colour) for x in bounds),
+        key=tuple(KeyEntry(x.label, x.style.colour) for x in bounds),
         data={**grid.points, "tightest": ids, "value": values.ravel()},
     )
 

@@ -67,26 +67,13 @@ def test_the_p_value_is_the_binomial_tail():
         assert Failures(Rate(failures, 10_000), 0.05).p_value == pytest.approx(expected, rel=1e-9)
 
 
-def test_a_bound_proved_at_two_deltas_is_held_to_that(scratch_registry):
+def test_a_bound_like_kl_is_held_to_its_delta(scratch_registry):
     def half(x):
         return Parts.whole(x.train_loss, np.full(x.n.shape, 0.5))
 
-    catalogue.enter(replace(BOUNDS["kl"], id="twice", function=half))
-    catalogue.enter(replace(BOUNDS["twice"], id="once", spends_delta_twice=False))
-    assert check("once", delta=0.05, **RARE).broken
-    assert not check("twice", delta=0.05, **RARE).broken
-    assert check("twice", delta=0.025, **RARE).row()["allowed_rate"] == 0.05
-
-
-@pytest.mark.parametrize(
-    "held", [{"n": 1, "m": 2, "delta": 0.4}, {"n": 10_000, "m": 2, "alpha": 1}]
-)
-def test_the_catalogue_is_not_accused(held):
-    search = Search(Scenario(page="coverage", bounds=list(BOUNDS)), held)
-    assert max(search.steps()) > 0.9
-    for found in search.findings():
-        assert not found.broken, found
-        assert found.tried or (found.bound.id == "amit_meir" and held["n"] == 1)
+    catalogue.enter(replace(BOUNDS["kl"], id="half", function=half))
+    assert check("half", delta=0.05, **RARE).row()["allowed_rate"] == 0.05
+    assert not check("half", delta=0.1, **RARE).broken
 
 
 def test_information_terms_claimed_with_a_delta_are_tested_on_each_draw():

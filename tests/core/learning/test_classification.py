@@ -65,7 +65,7 @@ def test_each_certificate_lies_above_the_measured_error(short_run):
 
 
 def test_the_meta_bound_is_the_catalogues_at_its_share_of_delta(short_run):
-    for id, delta in (("catoni", 0.09), ("kl", 0.045)):
+    for id, delta in (("catoni", 0.09), ("kl", 0.09)):
         meta = short_run[id].trials[0].meta
         assert meta.inputs.delta == pytest.approx(delta)
         assert 0 < meta.inputs.train_loss < 0.4  # an error rate, and not the cross-entropy

@@ -97,7 +97,7 @@ def test_the_ranked_table():
     ratio = (numbers["mi"] - numbers["train_loss"]) / (numbers["true_loss"] - numbers["train_loss"])
     assert rows[1]["Gap ÷ true gap"] == number(ratio, 3)
     assert (rows[2]["Vacuous"], rows[3]["Value"]) == ("yes", "–")
-    assert "1 − 2δ" in rows[2]["Guarantee"]
+    assert rows[2]["Guarantee"] == "with probability 1 − δ"
 
 
 def test_a_true_gap_of_zero():
@@ -124,7 +124,7 @@ def test_jaggedness_is_explained_only_where_it_shows():
 
 def test_with_dependent_data_only_the_chromatic_bound_is_a_guarantee():
     dependent = Scenario(page="formulas", chi_tasks=50)
-    assert "Tightest with probability 1 − 2δ, as proved: Chromatic" in answer(dependent)
+    assert "Tightest with probability 1 − δ: Chromatic" in answer(dependent)
     guaranteed = [row["Bound"] for row in ranked_rows(dependent) if "none" not in row["Guarantee"]]
     assert guaranteed == ["Chromatic"]
     assert "none" not in str(ranked_rows(SMALL.replace(chi_tasks=2)))

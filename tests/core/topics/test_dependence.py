@@ -113,10 +113,31 @@ def test_the_exported_cover_is_exact():
 
 
 def test_an_uploaded_cycle_costs_what_the_ready_made_one_does():
-    panel = own_exhibit(read_graph_file(b"=a b\nb c\nc d\nd e\ne =a").graph, page(m=7))
+    ring = read_graph_file(b"=a b\nb c\nc d\nd e\ne =a").graph
+    panel = own_exhibit(ring, page(m=7), separate_samples=True)
     assert panel.rows == cost_rows(costs(page(graph="cycle", n=5, m=7)))
     assert "χ* = 5/2 = 2.5" in panel.reading
     assert b"'=a" in export(panel.figure, "csv")
+
+
+def test_a_users_graph_may_share_samples_unless_they_say_otherwise():
+    ring = read_graph_file(b"a b\nb c\nc d\nd e\ne a").graph
+    x = costs(page(n=5, m=7, graph="cycle")).inputs
+    given = {name: getattr(x, name)[0] for name in ("train_loss", "kl_env", "kl_task")}
+    for separate, chi_samples in ((False, 2.5), (True, 1)):
+        free = Scenario(page="formulas", n=5, m=7, chi_tasks=2.5, chi_samples=chi_samples, **given)
+        row = own_exhibit(ring, page(m=7), separate).rows[1]
+        assert float(row["Value"]) == pytest.approx(table(free)["chromatic"][0], rel=1e-3)
+
+
+def test_tasks_that_reuse_one_sample_need_their_edges():
+    """A fair coin's one sample serves 1,000 tasks. The true loss is ½."""
+    reused = Scenario(
+        page="formulas", n=1000, m=10**6, train_loss=0, kl_env=0, kl_task=math.log(2),
+        chi_samples=1000,
+    )  # fmt: skip
+    assert table(reused)["chromatic"][0] == pytest.approx(0.061, abs=5e-4)
+    assert table(reused.replace(chi_tasks=1000))["chromatic"][0] > 0.5
 
 
 def fails_always(v):

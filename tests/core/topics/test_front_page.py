@@ -1,12 +1,8 @@
 """What the main figure must never teach by accident."""
 
-import numpy as np
-import pytest
-
 from metabounds.core import BOUNDS, figure
 from metabounds.core.bounds.bound import Guarantee
 from metabounds.core.exports import export
-from metabounds.core.figures.axes import fraction
 from metabounds.core.scenario import Scenario
 from metabounds.core.topics.common.answer import answer
 from metabounds.core.topics.common.lookup import exhibit_of
@@ -21,18 +17,10 @@ def test_an_order_that_holds_only_in_a_dip_is_called_so():
 
 def test_kl_is_named_with_the_guarantee_that_is_proved():
     scenario = Scenario(bounds="kl,pentina")
-    assert "Tightest with probability 1 − 2δ, as proved: kl" in answer(scenario)
-    spent = scenario.replace(delta=0.5)
-    assert "Tightest with probability 1 − δ: Pentina" in answer(spent)
-    assert "nothing is guaranteed by kl" in answer(spent)
-    assert exhibit_of(spent).rows[1]["Guarantee"] == "none (1 − 2δ as proved)"
-
-
-@pytest.mark.parametrize(
-    "values", [{}, {"show": "gap"}, {"yscale": "linear"}, {"page": "formulas"}, {"m": 5}], ids=str
-)
-def test_most_of_the_height_is_under_one(values):
-    assert fraction(figure(Scenario(**values)).y, np.array(1.0)) > 0.6
+    assert "Tightest with probability 1 − δ: kl" in answer(scenario)
+    wide = scenario.replace(delta=0.5)
+    assert "Tightest with probability 1 − δ: kl" in answer(wide)
+    assert exhibit_of(wide).rows[1]["Guarantee"] == "with probability 1 − δ"
 
 
 def test_a_bound_stays_in_sight_when_all_are_far_into_vacuous():

@@ -26,7 +26,7 @@ def test_each_cell_has_the_tightest_bound_of_its_own_point():
         alone = at(ids, n=chart.xs[column], m=chart.ys[row])[ids]
         assert value == pytest.approx(alone.min())
         label = chart.key[chart.kinds[row, column]].label.lower()
-        assert label == {"kl": "kl (1 − 2δ)"}.get(alone.idxmin(), alone.idxmin())
+        assert label == alone.idxmin()
         assert chart.vacuous[row, column] == (alone.min() >= 1)
 
 
@@ -117,12 +117,3 @@ def test_a_claim_below_the_truth_is_named_wherever_it_wins(figure):
 
     assert "Own bound (claimed) is below the true loss at" in notes("train_loss")
     assert "below the true loss" not in notes("train_loss + 1")
-
-
-@pytest.mark.parametrize("page, figure", [("regimes", "winners"), ("tightness", "ladder")])
-def test_a_bound_proved_at_twice_delta_says_so(page, figure):
-    usual, wide = (
-        exhibit_of(Scenario(page=page, figure=figure, bounds="kl", delta=x)) for x in (0.1, 0.6)
-    )
-    assert any("1 − 2δ" in entry.label for entry in usual.figure.key)
-    assert ["nothing is guaranteed by kl" in " ".join(x.notes) for x in (usual, wide)] == [0, 1]
