@@ -25,6 +25,7 @@ from .topics import (
     tightness,
 )
 
+__version__ = "0.2.0"
 __all__ = [
     "BOUNDS",
     "InputError",

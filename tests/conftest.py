@@ -6,6 +6,19 @@ from metabounds.core.scenario import registry
 from metabounds.core.support.memo import clear_caches
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--quick", action="store_true", help="Leave out the browser tests, and those marked slow."
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--quick"):
+        slow = [x for x in items if x.get_closest_marker("slow") or "chromium" in x.fixturenames]
+        config.hook.pytest_deselected(items=slow)
+        items[:] = [item for item in items if item not in slow]
+
+
 @pytest.fixture
 def scratch_registry():
     """Whatever the test enters, in the registry or the catalogue, is gone afterwards."""

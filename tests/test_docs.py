@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 import sys
+import tomllib
 
 import pytest
 from support import ROOT
@@ -15,7 +16,7 @@ from metabounds.core.cli import main
 from metabounds.core.files.scenario_file import scenario_values
 from metabounds.core.lessons.lesson import built_in_lessons, parse_lesson
 
-TOPICS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TOPICS = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 TEXT = {page.name: page.read_text(encoding="utf-8") for page in TOPICS}
 
 
@@ -37,6 +38,15 @@ def test_command_examples(block, tmp_path, monkeypatch):
     monkeypatch.setattr("metabounds.core.cli.serve._free_port", lambda host, ports: 8501)
     for line in re.findall(r"^metabounds (.+)", block, re.MULTILINE):
         assert main(shlex.split(line)) == 0
+
+
+def test_the_version_is_the_same_everywhere(capsys):
+    with pytest.raises(SystemExit):
+        main(["--version"])
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    assert capsys.readouterr().out == f"metabounds {version}\n"
+    assert f"\nversion: {version}\n" in (ROOT / "CITATION.cff").read_text("utf-8")
+    assert f"\n## {version}\n" in TEXT["CHANGELOG.md"]
 
 
 def test_the_table_of_parameters_is_current():

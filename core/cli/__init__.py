@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from .. import __version__
 from ..files.plugins import load_plugins
 from ..support.errors import InputError
 from ..support.startup import raise_on_interrupt
@@ -39,6 +40,7 @@ def _parser() -> _Parser:
         "Without a command, it runs the dashboard.",
         allow_abbrev=False,
     )
+    parser.add_argument("--version", action="version", version=f"metabounds {__version__}")
     parser.set_defaults(prints=True)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     modules = (serve, tables, figure, check, certify, single, gibbs, chromatic, classify, regress)
