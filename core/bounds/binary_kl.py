@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..support.arrays import Floats
+from ..support.arrays import Floats, elementwise
 
 _EPS = float(np.finfo(float).eps)
 _TINY = float(np.finfo(float).tiny)
@@ -22,6 +22,7 @@ def excess_over_log1p(x: Floats) -> Floats:
     return np.where(small, z * (near - 2 * z2 * tail), x - np.log1p(x))
 
 
+@elementwise
 def binary_kl(p: ArrayLike, q: ArrayLike) -> Floats:
     """kl(p, q) = p ln(p/q) + (1 − p) ln((1 − p)/(1 − q)), in nats, with 0 ln 0 = 0.
 
@@ -32,6 +33,7 @@ def binary_kl(p: ArrayLike, q: ArrayLike) -> Floats:
     return np.asarray(_half(p, q, q - p) + _half(1 - p, 1 - q, p - q))
 
 
+@elementwise
 def kl_inverse(p: ArrayLike, c: ArrayLike) -> Floats:
     """The largest q with kl(p, q) ≤ c, rounded up so that a certificate is never too small.
 

@@ -68,7 +68,7 @@ class Bound:
     held_back_by: Obstacle = level_in_the_way  # for the planner, when a target is out of reach
     printed_slopes: tuple[float, float] | None = None  # in n and m, by Guan & Lu's Table 3
     typed: str = ""  # the formula that a user typed for it
-    asked: Collection[str] = ()  # what a user's function has read, in its trial or since
+    asked: Collection[str] = ()  # every input that a user's function has read, at any setting
 
     def __post_init__(self) -> None:
         marked = replace(self.style, diamonds=self.guarantee is Guarantee.AVERAGE)

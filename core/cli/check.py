@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from ..analysis.checking.search import SECONDS, search_for
-from ..bounds.own import TYPED_ID
+from ..bounds.user import TYPED_ID
 from ..scenario import Scenario, bounds_of
 from ..scenario.own_bound import TYPED
 from ..scenario.registry import PROBLEMS

@@ -9,9 +9,9 @@ import numpy as np
 from ..analysis.evaluation import current_value
 from ..analysis.promises import Promise, promises
 from ..bounds.bound import Bound
-from ..bounds.own import TYPED_ID
 from ..bounds.parameters import KL_VALUES
 from ..bounds.sources import DERIVED
+from ..bounds.user import TYPED_ID
 from ..figures.axes import within
 from ..figures.description import Figure, LineChart
 from ..figures.look import Look, letter

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ..bounds.own import TYPED_ID, TYPED_LABEL
+from ..bounds.user import TYPED_ID, TYPED_LABEL
 from ..figures.description import Figure
 from ..figures.look import MOST_PANELS, without
 from ..scenario import Scenario

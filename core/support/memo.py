@@ -1,19 +1,45 @@
-"""A bounded, thread-safe cache that computes each value once for simultaneous requests."""
+"""A bounded, thread-safe cache that computes each value once for simultaneous requests.
+
+A computation can also `record` facts about itself, such as the inputs that a user's bound read.
+The cache keeps them with the value, so `recording` finds the same facts on a hit as on a miss.
+"""
 
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from threading import Lock
 from typing import Generic, ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
+_facts: ContextVar[set[Hashable] | None] = ContextVar("facts", default=None)
+
+
+def record(facts: Iterable[Hashable]) -> None:
+    """Add these facts to the `recording` that is under way, if there is one."""
+    if (found := _facts.get()) is not None:
+        found.update(facts)
+
+
+@contextmanager
+def recording() -> Iterator[set[Hashable]]:
+    """Yield a set that collects every fact which is recorded inside the block."""
+    found: set[Hashable] = set()
+    token = _facts.set(found)
+    try:
+        yield found
+    finally:
+        _facts.reset(token)
+        record(found)
 
 
 @dataclass
 class _Slot(Generic[T]):
     lock: Lock = field(default_factory=Lock)
     result: tuple[T] | None = None
+    facts: tuple[Hashable, ...] = ()
 
 
 class Memo(Generic[P, T]):
@@ -38,8 +64,11 @@ class Memo(Generic[P, T]):
             self._slots.move_to_end(key)
         with slot.lock:
             if slot.result is None:
-                slot.result = (self._function(*args, **kwargs),)
+                with recording() as facts:
+                    slot.result = (self._function(*args, **kwargs),)
+                slot.facts = tuple(facts)
                 self.computed += 1
+            record(slot.facts)
             return slot.result[0]
 
     def holds(self, *args: P.args, **kwargs: P.kwargs) -> bool:

@@ -173,8 +173,7 @@ def test_a_function_reads_terms_and_may_claim_the_average(scratch_registry):
         (lambda x: "0.5", "real numbers"),
         (lambda x: x.n * 1j, "real numbers"),
         (lambda x: (1, 2, 3), "two parts"),
-        (lambda x: np.ones(7), r"shape \(2,\) of its inputs, not \(7,\)"),
-        (lambda x: (x.n[:, None], 0), r"not \(2, 1\)"),
+        (lambda x: np.ones(7), "one number for each point, but returned 7"),
     ],
 )
 def test_a_faulty_function_is_named(function, words, scratch_registry):
@@ -183,23 +182,8 @@ def test_a_faulty_function_is_named(function, words, scratch_registry):
         table(Scenario(bounds="faulty", sweep="n=1,2"))
 
 
-@pytest.mark.parametrize(
-    "function, words",
-    [
-        (lambda x: x.train_loss + np.max(1 / x.n, 0), "another value alone"),
-        (lambda x: (np.min([1 / x.n, 1 / x.m]), 0), "another value alone"),
-        (lambda x: x.train_loss + np.mean(x.mi_task) / x.m, "another value alone"),
-        (lambda x: np.random.default_rng().random(x.n.shape), "two results"),
-    ],
-)
-def test_a_function_that_mixes_points_or_is_random_is_named(function, words, scratch_registry):
-    with pytest.warns(UserWarning, match=words):
-        add_bound("slip", function)
-    assert words in " ".join(exhibit_of(Scenario(bounds="slip", points=3)).notes)
-
-
 @pytest.mark.filterwarnings("error")
-def test_a_grid_may_depend_on_the_other_points(scratch_registry):
+def test_a_function_may_search_a_grid(scratch_registry):
     def tuned(x):
         rates = np.geomspace(1, x.n.max(), 200)[:, None]
         return np.min(rates / x.n + 1 / rates, axis=0), 0

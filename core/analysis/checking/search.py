@@ -10,16 +10,16 @@ from typing import Any, cast
 import numpy as np
 
 from ...bounds.bound import Bound, Guarantee
-from ...bounds.own import why_no_value
-from ...bounds.own_function import BoundError
 from ...bounds.parameters import KL_VALUES
+from ...bounds.user.entries import why_no_value
+from ...bounds.user.function import BoundError
 from ...problems.problem import Draws
-from ...problems.simulated.runs import RunError
 from ...scenario import Scenario, bounds_of, is_simulated, posed_problem
 from ...scenario.registry import PROBLEM, PROBLEMS, parameters_of
 from ...scenario.setting import typed_names
 from ...support.errors import InputError
 from ...support.parameters import Number
+from ...support.user_code import UserCodeError
 from ...support.workload import Computation
 from ..coverage import simulation_of
 from ..evaluation import evaluate
@@ -126,7 +126,9 @@ class Search:
                     if is_suspicious:
                         tally.counterexample = yield from self._confirm(trial, bound)
                     tally.tried[point.start.problem] += 1
-                except (BoundError, RunError) as error:
+                except UserCodeError as error:
+                    if error.is_fatal:
+                        raise
                     tally.faults[point] = str(error)
 
     def _first_look(self, point: SearchPoint) -> Generator[None, None, Seen]:
@@ -135,7 +137,9 @@ class Search:
         while bounds:
             try:
                 return (yield from self._quick_look(point, bounds))
-            except (BoundError, RunError) as error:
+            except UserCodeError as error:
+                if error.is_fatal:
+                    raise
                 ids = [error.id] if isinstance(error, BoundError) else [x.id for x in bounds]
                 for id in ids:
                     self._tallies[id].faults[point] = str(error)

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from ...support.arrays import Floats
-from ...support.errors import InputError, failure_in, quoted
+from ...support.errors import quoted
 from ...support.memo import memo
+from ...support.user_code import UserCodeError, UserFailure, call_user
 from ...support.wording import exact, listed
 from ...support.workload import Computation
 from ..problem import Draws
@@ -29,9 +30,10 @@ RANGES = {
 *_REQUIRED, _OPTIONAL = RANGES
 _ROUNDING = 1e-9  # a value that is outside its range by less is moved to its end
 _BLOCK = 20  # runs from one generator. Work can stop between blocks
+_LONGEST_RUN = 60  # seconds, after which the dashboard takes one run to have hung
 
 
-class RunError(InputError):
+class RunError(UserCodeError):
     """A user's function failed at one setting."""
 
 
@@ -54,11 +56,12 @@ class Setting:
     learner: Learner
     values: tuple[tuple[str, float], ...]
 
-    def refusal(self, fault: str) -> RunError:
+    def refusal(self, fault: str, is_fatal: bool = False) -> RunError:
+        """Return the error that names the user's function, this setting and the `fault`."""
         name = getattr(self.learner.function, "__name__", "")
         values = listed([f"{name} = {exact(value)}" for name, value in self.values])
         whose = " ".join(filter(None, ["The function", name, f"of the problem {self.learner.id}"]))
-        return RunError(f"{whose}, at {values}, {fault}")
+        return RunError(f"{whose}, at {values}, {fault}", is_fatal)
 
 
 @dataclass(frozen=True)
@@ -141,13 +144,14 @@ def _seconds_a_run(setting: Setting) -> float:
 
 
 def _run(setting: Setting, count: int, seeds: tuple[int, ...]) -> Floats:
+    """Return a row of checked values for each of `count` runs of the user's function."""
     rng = np.random.default_rng(np.random.SeedSequence(seeds[0], spawn_key=seeds[1:]))
     rows, values = [], dict(setting.values)
     for _ in range(count):
         try:
-            returned = setting.learner.function(rng, **values)
-        except (Exception, SystemExit) as error:
-            raise setting.refusal(failure_in(error)) from error
+            returned = call_user(_LONGEST_RUN, setting.learner.function, rng, **values)
+        except UserFailure as failure:
+            raise setting.refusal(str(failure), failure.is_fatal) from failure.error
         rows.append(_numbers(setting, returned))
     return np.array(rows)
 

@@ -8,7 +8,7 @@ import numpy as np
 from ...analysis.evaluation import evaluate, has_slow_terms
 from ...analysis.promises import is_what_if
 from ...analysis.ranking import order_in_words, ranking
-from ...bounds.own import why_no_value
+from ...bounds.user.entries import why_no_value
 from ...figures.description import LineChart
 from ...problems.yardsticks import YARDSTICKS
 from ...scenario import Scenario, bounds_of, is_simulated, posed_problem, problem_of

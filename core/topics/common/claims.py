@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ...analysis.ranking import Ranking, Standing, ranking
-from ...bounds.own import TYPED_ID, TYPED_LABEL
+from ...bounds.user import TYPED_ID, TYPED_LABEL
 from ...scenario import Scenario, bounds_of, posed_problem
 from ...support.wording import listed
 

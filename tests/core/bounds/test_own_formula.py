@@ -9,7 +9,7 @@ import pytest
 from matplotlib.mathtext import MathTextParser
 
 from metabounds.core import InputError, Scenario, kl_inverse, table
-from metabounds.core.bounds.own_formula import EXAMPLE, FUNCTIONS, NAMES
+from metabounds.core.bounds.user.formula import EXAMPLE, FUNCTIONS, NAMES
 from metabounds.core.topics.common.worked import typeset, worked_bound
 
 POINT = {"page": "formulas", "n": 4, "m": 9, "train_loss": 0.1, "kl_env": 3, "kl_task": 2}
@@ -164,3 +164,16 @@ def test_any_text_gives_a_value_or_a_mistake_with_a_position():
                 assert not re.search("nan|<", worked_bound(scenario, "own_bound").latex), text
                 accepted += 1
     assert accepted > 50
+
+
+@pytest.mark.parametrize(
+    "text", ["min(1, train_loss + 0,5/n)", "max(0,5*n, 1)", "sqrt(min(n, 1,000))", "min(1,0.5*n)"]
+)
+def test_a_comma_between_two_digits_is_in_doubt_inside_min_and_max(text):
+    with pytest.raises(InputError, match="could be a decimal comma"):
+        Scenario(own_bound=text)
+
+
+@pytest.mark.parametrize("text", ["min(1, 5)", "min(1,n)", "min(c1,1)", "min(kl_inverse(1,5), 2)"])
+def test_a_comma_that_can_only_separate_arguments_is_taken(text):
+    assert table(Scenario(bounds="own_bound", own_bound=text))["own_bound"][0] == 1
