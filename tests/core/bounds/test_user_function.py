@@ -45,7 +45,7 @@ def masked(x):
         (lambda x: np.where(np.any(x.n > 5000), 1, 1 / x.n), lambda n: 1 if n > 5000 else 1 / n),
         (lambda x: 1 + 1e-12 * np.sum(x.n), lambda n: 1 + 1e-12 * n),
         (swallowing, lambda n: 1 / n),
-        (masked, lambda n: n > 10),
+        (masked, lambda n: float(n > 10)),
         (lambda x: [1 / n for n in x.n], lambda n: 1 / n),
         (lambda x: min(0.5, math.sqrt(1 / x.n)), lambda n: min(0.5, n**-0.5)),
         (lambda x: 1 if x.n < 10 else 1 / x.n, lambda n: 1 if n < 10 else 1 / n),
@@ -88,7 +88,7 @@ def test_an_elementwise_function_is_not_called_for_each_point():
     calls.clear()
     found = table(Scenario(bounds="mine", m=2, sweep="n=1:400", points=50))
     assert len(calls) == 2
-    expected = [kl_inverse(0.1, math.log(40) / n) if n > 3 else 1 for n in found["n"]]
+    expected = [float(kl_inverse(0.1, math.log(40) / n)) if n > 3 else 1 for n in found["n"]]
     assert list(found["mine"]) == pytest.approx(expected, rel=1e-12)
 
 
