@@ -34,11 +34,12 @@ class _Readings(Generic[T]):
     page: str = ""
     latest: Reading[T] | None = None
     shown: Reading[T] | None = None
+    removed: Reading[T] | None = None
     size: int = 0
 
     @property
     def name(self) -> str:
-        reading = self.shown or self.latest
+        reading = self.shown or self.latest or self.removed
         return f"Your file {reading.name}" if reading else ""
 
     def handed_to(self, tab: Tab) -> Self:
@@ -65,6 +66,11 @@ class KeptUpload(Generic[T]):
         return self._readings.shown
 
     @property
+    def removed(self) -> Reading[T] | None:
+        """Return the reading that `remove` set aside. It is kept until another file is read."""
+        return self._readings.removed
+
+    @property
     def value(self) -> T | None:
         return self.shown.value if self.shown else None
 
@@ -83,6 +89,9 @@ class KeptUpload(Generic[T]):
             if gone := this_visit().gone.get(f"upload {self.id}"):  # the page's top may be far away
                 st.warning(literal(f"{gone} is no longer on the server. Give it again."))
             file_drop(state, self.id, label, lambda name, content: self.take(state, name, content))
+        if removed := self.removed:
+            label, key = f"Bring back {literal(removed.name)}", f"{self.id}-restore"
+            st.button(label, key=key, on_click=self.restore, args=(state,))
 
     def take(self, state: PageState, name: str, content: bytes, choices: Any = None) -> None:
         try:
@@ -97,7 +106,13 @@ class KeptUpload(Generic[T]):
             self.take(state, latest.name, latest.content, choices)
 
     def remove(self, state: PageState) -> None:
+        """Stop using the file. Its reading is set aside, so that `restore` can undo the click."""
         self._set(state, None, None)
+
+    def restore(self, state: PageState) -> None:
+        """Use the removed file again, exactly as it was read before."""
+        if removed := self.removed:
+            self._set(state, removed, removed)
 
     @property
     def _readings(self) -> _Readings[T]:
@@ -105,8 +120,9 @@ class KeptUpload(Generic[T]):
         return readings if isinstance(readings, _Readings) else _Readings()
 
     def _set(self, state: PageState, latest: Reading[T] | None, shown: Reading[T] | None) -> None:
-        size = len(pickle.dumps((latest, shown)))
-        readings: _Readings[T] = _Readings(state.page, latest, shown, size)
+        removed = None if shown else self.shown or self.removed
+        size = len(pickle.dumps((latest, shown, removed)))
+        readings: _Readings[T] = _Readings(state.page, latest, shown, removed, size)
         this_visit().tab.work[f"upload {self.id}"] = readings
         this_visit().gone.pop(f"upload {self.id}", None)
         state.load(state.scenario)  # which clears any message about an earlier file
