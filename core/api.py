@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from . import scenario as checked
 from .analysis.checking.finding import Finding
 from .analysis.checking.search import SECONDS, search_for
-from .bounds.own import enter_own
-from .bounds.own_function import OwnFunction
+from .bounds.user.entries import enter_user_bound
+from .bounds.user.function import UserFunction
 from .exports.notebook import MadeFrom
 from .figures.description import Figure
 from .files.scenario_file import read_scenario
@@ -74,21 +74,21 @@ def figure(scenario: checked.Scenario) -> Figure:
 
 
 def add_bound(
-    id: str, function: OwnFunction, label: str = "", guarantee: str = "probability"
+    id: str, function: UserFunction, label: str = "", guarantee: str = "probability"
 ) -> None:
     """Add a bound to this process's catalogue. Adding its id again replaces it.
 
     Args:
         id: A new name of lower-case letters, digits and _, for `bounds` and for its column.
-        function: Takes arrays as attributes (`x.n`, `x.kl_env`, `x.mi_env`, …). It returns the
+        function: Takes its inputs as attributes (`x.n`, `x.kl_env`, `x.mi_env`, …). It returns the
             whole bound, or a pair: the environment-level and task-level parts, to which the
-            training loss is added. It is tried out here, to see which terms it reads, and gets
-            a warning if it is random or mixes the points.
+            training loss is added. It may be written for numbers or for arrays, and each point is
+            evaluated as if alone. It is tried out here, and is refused if it is random.
         label: Its name in figures. By default, its id.
         guarantee: What it claims: to hold with `"probability"` 1 − δ, or on `"average"`.
     """
     columns = [x for problem in PROBLEMS.values() for x in problem.sliders]
-    enter_own(id, function, label, guarantee, columns)
+    enter_user_bound(id, function, label, guarantee, columns)
 
 
 def add_problem(

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from ..bounds.own import TYPED_ID
+from ..bounds.user import TYPED_ID
 from ..files.documents import read_bytes
 from ..files.plugins import PLUGINS
 from ..files.scenario_file import scenario_values

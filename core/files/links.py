@@ -8,7 +8,7 @@ from urllib.parse import urlencode, urlsplit
 
 import segno
 
-from ..bounds.own import TYPED_ID
+from ..bounds.user import TYPED_ID
 from ..scenario import Scenario, salvage
 from ..support.errors import InputError, quoted
 

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..bounds.catalogue import BOUNDS
-from ..bounds.own import OWN_GUARANTEE, TYPED_ID, TYPED_LABEL
-from ..bounds.own_formula import LONGEST, Mistake, parse_formula
-from ..bounds.own_inputs import TERM_INPUTS
+from ..bounds.user import TERM_INPUTS, TYPED_ID, TYPED_LABEL, USER_GUARANTEE
+from ..bounds.user.formula import LONGEST, Mistake, parse_formula
 from ..support.errors import PLUGIN_HINT, InputError
 from ..support.parameters import Choices, Parameter, Values, link_text, read_list
 
@@ -73,7 +72,7 @@ OWN_BOUND = Formula(
     help="A bound of your own, as a formula for its whole value. Its id in bounds is own_bound.",
     wording=lambda values: f"{TYPED_LABEL} = {values[TYPED_ID]}",
 )  # fmt: skip
-TYPED = (OWN_BOUND, OWN_GUARANTEE)
+TYPED = (OWN_BOUND, USER_GUARANTEE)
 
 
 def offering_typed(declared: Mapping[str, Any]) -> dict[str, Parameter[Any]]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..bounds.own import TYPED_ID
+from ..bounds.user import TYPED_ID
 from ..problems.problem import Problem
 from ..support.errors import InputError
 from ..support.parameters import Parameter

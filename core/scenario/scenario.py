@@ -7,7 +7,8 @@ from typing import Any, NoReturn, Self, TypeVar, cast
 
 from ..bounds.bound import Bound
 from ..bounds.catalogue import BOUNDS
-from ..bounds.own import TYPED_ID, typed_bound
+from ..bounds.user import TYPED_ID
+from ..bounds.user.entries import typed_bound
 from ..problems.problem import Problem
 from ..support.errors import InputError, quoted
 from ..support.parameters import Choice, Choices, Number, Parameter

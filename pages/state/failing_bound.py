@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from metabounds.core.bounds.own_function import BoundError
+from metabounds.core.bounds.user.function import BoundError
 
 from .markdown import literal
 from .page_state import PageState

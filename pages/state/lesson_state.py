@@ -8,7 +8,7 @@ from typing import Self
 
 import streamlit as st
 
-from metabounds.core.bounds.own import TYPED_ID
+from metabounds.core.bounds.user import TYPED_ID
 from metabounds.core.files.links import from_query, to_query
 from metabounds.core.lessons.lesson import Lesson, Step, built_in_lessons, parse_lesson
 from metabounds.core.scenario import Scenario, salvage

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from metabounds.core.bounds.own import TYPED_ID
+from metabounds.core.bounds.user import TYPED_ID
 from metabounds.core.files.links import from_query, to_query
 from metabounds.core.scenario import Scenario
 from metabounds.core.scenario.registry import PAGE

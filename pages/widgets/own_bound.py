@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from metabounds.core.bounds.own import OWN_GUARANTEE, TYPED_ID
-from metabounds.core.bounds.own_formula import EXAMPLE, FUNCTIONS
-from metabounds.core.bounds.own_inputs import PLAIN_INPUTS, TERM_INPUTS
+from metabounds.core.bounds.user import PLAIN_INPUTS, TERM_INPUTS, TYPED_ID, USER_GUARANTEE
+from metabounds.core.bounds.user.formula import EXAMPLE, FUNCTIONS
 from metabounds.core.scenario import Scenario, problem_of
 from metabounds.core.scenario.own_bound import OWN_BOUND
 from metabounds.core.topics import coverage
@@ -29,7 +28,7 @@ def section(state: PageState) -> None:
             return
         formula_box(state)
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            controls.switch(state, OWN_GUARANTEE.name)
+            controls.switch(state, USER_GUARANTEE.name)
             if is_in_use and scenario.page != coverage.TOPIC.id:
                 st.button(
                     "Test it on Coverage", on_click=open_with_typed, args=(state, coverage.TOPIC.id)

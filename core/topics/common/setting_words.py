@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from ...bounds.own import TYPED_ID
 from ...bounds.parameters import KL_VALUES
+from ...bounds.user import TYPED_ID
 from ...scenario import Scenario, is_simulated, problem_of
 from ...scenario.setting import setting_names
 from ...support.parameters import Number, Numbers

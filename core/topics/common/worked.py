@@ -7,11 +7,10 @@ from dataclasses import dataclass
 
 from ...analysis.evaluation import Results, evaluate
 from ...bounds.bound import Bound
-from ...bounds.own import TYPED_ID
-from ...bounds.own_inputs import PLAIN_INPUTS, TERM_INPUTS
 from ...bounds.parameters import INPUTS
 from ...bounds.quantities import Parts
 from ...bounds.templates import KL_TOTAL, PLACEHOLDER, Quantity, aligned, in_symbols
+from ...bounds.user import PLAIN_INPUTS, TERM_INPUTS, TYPED_ID
 from ...scenario import Scenario, bounds_of, posed_problem, problem_of
 from ...support.memo import memo
 from ...support.wording import latex_number
