@@ -9,6 +9,7 @@ from metabounds.core import figure
 from metabounds.core.figures.axes import drawable
 from metabounds.core.figures.description import BarChart, LineChart
 from metabounds.core.figures.plotly_renderer import plotly_spec
+from metabounds.core.topics.common.rings import heights_by_id
 
 PATIENCE_SECONDS = 60  # only ends a wait that has failed; speed is for the benchmarks
 MAIN_PLOT = "[data-testid=stMain] .mb-plot:not(.st-key-statement *), body > .mb-chart .mb-plot"
@@ -66,7 +67,7 @@ class Visitor:
             expected = {segment.id: segment.values for segment in chart.segments}
         else:
             lines = (*chart.lines, *chart.faint)
-            expected = {line.id: drawable(line.y, chart.y.log) for line in lines}
+            expected = {id: drawable(y, chart.y.log) for id, y in heights_by_id(lines).items()}
 
         precision = 2**-23 if dragged else 1e-9
 

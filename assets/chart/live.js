@@ -211,12 +211,12 @@ addEventListener(
 
 function unpacked(frames) {
   const numbers = (text) => new Float32Array(Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0)).buffer);
-  const heights = Object.entries(frames.heights).map(([id, text]) => [id, numbers(text)]);
-  return { ...frames, heights: Object.fromEntries(heights), floors: frames.floors && numbers(frames.floors) };
+  const byId = (texts = {}) => Object.fromEntries(Object.entries(texts).map(([id, text]) => [id, numbers(text)]));
+  return { ...frames, heights: byId(frames.heights), across: byId(frames.across), floors: frames.floors && numbers(frames.floors) };
 }
 
 /** A payload with one row of the frames put in. A curve that the frames lack is dimmed. */
-function withHeights(payload, { x, heights, labels, floors }, row) {
+function withHeights(payload, { x, heights, across, labels, floors }, row) {
   const { data, layout } = payload.spec;
   const rowOf = (all) => Array.from(all.length > x.length ? all.subarray(row * x.length, (row + 1) * x.length) : all);
   const drawable = (y) => (Number.isFinite(y) && (y > 0 || layout.yaxis.type !== "log") ? y : null);
@@ -224,8 +224,10 @@ function withHeights(payload, { x, heights, labels, floors }, row) {
   const isBand = ({ uid }) => /^band_/.test(uid); // the frames have none
   const traces = data.map((trace) => {
     if (isBand(trace)) return { ...trace, opacity: 0 };
-    if (trace.uid in heights) return { ...trace, x, y: rowOf(heights[trace.uid]).map(drawable), name: labels[row][trace.uid] };
-    return isPin(trace) ? trace : { ...trace, opacity: WAITING_OPACITY };
+    const { uid, name } = trace;
+    if (!(uid in heights)) return isPin(trace) ? trace : { ...trace, opacity: WAITING_OPACITY };
+    const points = { x: uid in across ? rowOf(across[uid]) : x, y: rowOf(heights[uid]).map(drawable) };
+    return { ...trace, ...points, name: labels[row][uid] ?? name }; // rings keep their name
   });
   const [low, top] = layout.yaxis.range.map((end) => (layout.yaxis.type === "log" ? 10 ** end : end));
   const shapes = layout.shapes.map((mark) => {

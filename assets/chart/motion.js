@@ -7,10 +7,11 @@ function pixelsOf({ xaxis, yaxis, margin, width, height }) {
   return { across, down, point };
 }
 
-/** Moves the curves that Plotly drew. False if one of them has no line to move. */
+/** Moves the curves that Plotly drew. False if one of them has no line or ring to move. */
 function moveCurves(plot, { data, layout }) {
   const { point } = pixelsOf(layout);
-  if (data.some(({ mode }) => mode === "markers" || mode === "none")) return false;
+  const areRings = ({ uid }) => uid?.endsWith("-rings");
+  if (data.some((trace) => (trace.mode === "markers" && !areRings(trace)) || trace.mode === "none")) return false;
   return data.every((trace, place) => {
     const [line, ...pieces] = plot.querySelectorAll(`.trace${trace.uid} .js-line`);
     const points = trace.y.map((y, i) => (y === null ? [NaN] : point(trace.x[i], y)));
@@ -21,12 +22,14 @@ function moveCurves(plot, { data, layout }) {
     for (const piece of pieces) piece.setAttribute("d", "");
     const group = plot.querySelector(`.trace${trace.uid}`);
     if (group) group.style.opacity = trace.opacity;
+    const unmarked = [...drawn];
     for (const marker of group?.querySelectorAll(".point") ?? []) {
       const { i } = marker.__data__; // where Plotly keeps a marker's place in its trace
+      unmarked[i] = false;
       marker.setAttribute("transform", drawn[i] ? `translate(${points[i][0] - l},${points[i][1] - t})` : "scale(0)");
     }
     Object.assign(plot.data[place], { x: trace.x, y: trace.y, opacity: trace.opacity });
-    return line || trace.visible === false || !drawn.includes(true);
+    return line || trace.visible === false || !(areRings(trace) ? unmarked : drawn).includes(true);
   });
 }
 

@@ -12,7 +12,7 @@ function asViewed(saved, view) {
   }
   for (const entry of payload.legend.filter(({ id, parameter }) => id && view[parameter]?.includes(id) === false)) {
     entry.shown = false;
-    const isIts = (trace) => trace.uid.replace(/^ghost\d_/, "") === (entry.line || entry.id);
+    const isIts = (trace) => trace.uid.replace(/^ghost\d_|-rings$/g, "") === (entry.line || entry.id);
     for (const trace of data.filter(isIts)) trace.visible = false;
   }
   return payload;

@@ -83,7 +83,10 @@ class Scene {
     const { chart, opening } = this;
     const rowOf = ({ over, rows }) => rows[this.row(over, places)];
     let payload = asViewed(figure, this.view);
-    for (const trace of payload.spec.data) if (curves?.[trace.uid]) Object.assign(trace, { x, y: rowOf(curves[trace.uid]) });
+    for (const trace of payload.spec.data) {
+      const curve = curves?.[trace.uid];
+      if (curve) Object.assign(trace, { x: curve.across ? rowOf(curve.across) : x, y: rowOf(curve) });
+    }
     const swept = opening.controls.find(({ name }) => name === figure.xName && !opening.drawn.includes(name));
     if (swept) {
       const [value, text] = swept.stops[places[swept.name]];

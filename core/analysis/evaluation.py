@@ -80,6 +80,20 @@ def points_of(scenario: Scenario, **varied: ArrayLike) -> Points:
     return _own_values(scenario) | _columns(scenario, varied)
 
 
+def has_special_values(scenario: Scenario, name: str) -> bool:
+    """Return whether the scenario has this slider, and its results jump at single values of it."""
+    return name in scenario.sliders and bool(scenario.number(name).why_special)
+
+
+def general_values(scenario: Scenario, name: str, **varied: ArrayLike) -> Floats:
+    """Return a parameter's value at each point of `evaluate`, moved off its special values.
+
+    The parameter must be a slider of the scenario's problem, or one of the `varied`.
+    """
+    with_terms = has_slow_terms(scenario, scenario.bounds)
+    return scenario.number(name).general_values(_columns(scenario, varied), with_terms)
+
+
 def terms_of(scenario: Scenario) -> list[Term]:
     """The terms that its bounds require, and that its problem supports."""
     required = dict.fromkeys(
@@ -124,6 +138,8 @@ def sweep_values(scenario: Scenario, with_current: bool) -> Floats:
     elif sweep.span:
         low, high = map(parameter.parse, sweep.span)
         values = parameter.spaced(low, high, scenario.points)
+        if with_current and parameter.why_special:  # any range should mark its special values
+            values = parameter.with_landmarks(values)
     else:
         assert parameter.sweep_range
         ends = [min(end, scenario.highest(sweep.name)) for end in parameter.sweep_range] + current

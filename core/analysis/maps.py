@@ -6,7 +6,7 @@ import numpy as np
 
 from ..scenario import Scenario, bounds_of
 from ..support.arrays import Floats, Integers
-from .evaluation import Results, evaluate
+from .evaluation import Results, evaluate, general_values
 
 
 @dataclass(frozen=True)
@@ -17,13 +17,32 @@ class MapGrid:
 
     @classmethod
     def of(cls, scenario: Scenario) -> "MapGrid":
+        """Return the scenario's grid, in which no row or column lies on a special value.
+
+        A cell has a width, so a value that holds at a single point must not colour it.
+        """
         xs = _side(scenario, scenario.map_x, scenario.xrange)
-        return cls(scenario, xs, _side(scenario, scenario.map_y, scenario.yrange))
+        even = cls(scenario, xs, _side(scenario, scenario.map_y, scenario.yrange))
+        across, up = (
+            even.shaped(general_values(scenario, name, **even.points)) for name in even.points
+        )
+        return cls(scenario, _furthest_moved(even.xs, across), _furthest_moved(even.ys, up.T))
 
     @property
     def points(self) -> dict[str, Floats]:
         across, up = np.meshgrid(self.xs, self.ys)
         return {self.scenario.map_x: across.ravel(), self.scenario.map_y: up.ravel()}
+
+    @property
+    def note(self) -> str:
+        """Return a sentence for each axis with special values, to say that no cell shows one."""
+        axes = [self.scenario.number(name) for name in self.points]
+        return " ".join(
+            f"At single values of {axis.symbol}, where {axis.why_special}, a bound can be lower "
+            "than its cell shows."
+            for axis in axes
+            if axis.why_special
+        )
 
     def results(self) -> Results:
         return evaluate(self.scenario, **self.points)
@@ -55,6 +74,11 @@ def may_compete(scenario: Scenario, id: str) -> bool:
         bounds_of(scenario)[id].guarantee.name.lower(),
         "both",
     )
+
+
+def _furthest_moved(side: Floats, rows: Floats) -> Floats:
+    """Return one axis's values, each replaced by its general value if any of the rows moved it."""
+    return np.unique(rows[np.abs(rows - side).argmax(axis=0), np.arange(side.size)])
 
 
 def _side(scenario: Scenario, name: str, wanted: tuple[float, float] | None) -> Floats:

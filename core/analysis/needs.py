@@ -9,7 +9,7 @@ from ..scenario import Scenario, problem_of
 from ..scenario.pins import as_viewed
 from ..support.workload import Computation
 from .dragging import drag_values, extreme_values, moves_terms
-from .evaluation import points_of, sweep_values, terms_of
+from .evaluation import general_values, has_special_values, points_of, sweep_values, terms_of
 
 
 def point_needs(scenario: Scenario, **varied: ArrayLike) -> Iterator[Computation]:
@@ -19,12 +19,22 @@ def point_needs(scenario: Scenario, **varied: ArrayLike) -> Iterator[Computation
         yield from problem.needs(points_of(scenario, **varied), terms_of(scenario), computes_kl)
 
 
+def curve_needs(scenario: Scenario, name: str, **varied: ArrayLike) -> Iterator[Computation]:
+    """Yield the slow calls behind curves along `name`, and beside its special values too."""
+    yield from point_needs(scenario, **varied)
+    if has_special_values(scenario, name):
+        yield from point_needs(
+            scenario, **varied | {name: general_values(scenario, name, **varied)}
+        )
+
+
 def sweep_needs(scenario: Scenario, frames: bool = False) -> Iterator[Computation]:
     """Those of its curves and pins, and of all `frames` of `drag` or only its ends."""
-    along = {scenario.x_sweep.name: sweep_values(scenario, with_current=True)}
-    yield from point_needs(scenario, **along)
+    name = scenario.x_sweep.name
+    along = {name: sweep_values(scenario, with_current=True)}
+    yield from curve_needs(scenario, name, **along)
     for pin in scenario.pins:
-        yield from point_needs(as_viewed(pin, scenario), **along)
+        yield from curve_needs(as_viewed(pin, scenario), name, **along)
     if moves_terms(scenario, scenario.drag):
         for value in (drag_values if frames else extreme_values)(scenario):
-            yield from point_needs(scenario, **{scenario.drag: value} | along)
+            yield from curve_needs(scenario, name, **{scenario.drag: value} | along)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..scenario import Scenario
 from ..support.arrays import Floats
-from .evaluation import evaluate
+from .evaluation import evaluate, general_values, has_special_values
 
 TRUTH = "true_loss"
 GOVERNED_LEVEL = {"n": "environment", "m": "task"}  # the level that each size mainly shrinks
@@ -34,6 +34,20 @@ def slopes(scenario: Scenario, name: str) -> Mapping[str, Slopes]:
     return {
         id: Slopes(slope(x, parts.environment), slope(x, parts.task)) for id, parts in every.items()
     }
+
+
+def off_special_values(scenario: Scenario) -> dict[str, float]:
+    """Return a general value beside each of its sliders that is special where slopes are measured.
+
+    The slopes in n and in m each cover a window of sizes, and one special point in either counts.
+    """
+    found = {}
+    for slider in (name for name in scenario.sliders if has_special_values(scenario, name)):
+        for size in GOVERNED_LEVEL:
+            beside = general_values(scenario, slider, **{size: window(scenario, size)})
+            if (moved := beside[beside != scenario[slider]]).size:
+                found[slider] = float(moved[0])
+    return found
 
 
 def slope(x: Floats, y: Floats) -> float:

@@ -73,11 +73,13 @@ def _slider(slider: Slider) -> Spec:
 
 
 def _frame(chart: LineChart) -> Spec:
-    """Only what moves."""
+    """Return only what moves from one of a slider's frames to the next."""
     spec = plotly_spec(replace(chart, faint=(), key=()))
+    ringed = {line.id for line in chart.lines if line.rings}  # their points step aside for rings
 
     def moving(trace: Spec) -> tuple[str, ...]:
-        return ("y", "name", "x") if trace["mode"] == "markers" else ("y", "name")
+        has_own_x = trace["mode"] == "markers" or trace["uid"] in ringed
+        return ("y", "name", "x") if has_own_x else ("y", "name")
 
     return {
         "traces": {

@@ -61,7 +61,7 @@ def columns_of(figure: Figure) -> dict[str, Iterable[float | str]]:
         return dict(figure.data)
     match figure:
         case LineChart(lines=lines) if any(
-            not np.array_equal(line.x, lines[0].x) for line in lines
+            not np.array_equal(line.swept[0], lines[0].swept[0]) for line in lines
         ):
             return {
                 "series": [line.id for line in lines for _ in line.x],
@@ -73,10 +73,14 @@ def columns_of(figure: Figure) -> dict[str, Iterable[float | str]]:
             # A gap or a term must not pass for a loss under the same heading.
             ending = f"_{figure.y.name}" if figure.y.name.endswith(("gap", "level", "nats")) else ""
             lines = (*figure.lines, *figure.faint)
-            heights = {line.id.removesuffix(ending) + ending: line.y for line in lines}
+            heights = {line.id.removesuffix(ending) + ending: line.swept[1] for line in lines}
             for line in lines:
                 heights |= _ends(line.id, line.band)
-            x = lines[0].x if lines else ()
+            # A line with rings also gives its own points, which pass just beside them.
+            for line in (line for line in lines if line.has_rings):
+                name = f"{line.id.removesuffix(ending)}{ending}_general"
+                heights |= {f"{name}_{figure.x.name}": line.x, name: line.y}
+            x = lines[0].swept[0] if lines else ()
             return {figure.x.name: x, **heights}
         case BarChart():
             parts = {segment.id: segment.values for segment in figure.segments}

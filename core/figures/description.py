@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
+import numpy as np
+
 from ..support.arrays import Booleans, Floats, Integers
 from .shapes import Shape
 from .style import INK, Style
@@ -33,6 +35,27 @@ class Line:
     opacity: float = 1.0
     joined: bool = True  # if False, only its points are drawn
     band: tuple[Floats, Floats] | None = None  # lower and upper ends, shaded around it
+    # Values that hold at one x alone, drawn as rings apart from the line. Its x and y have an entry
+    # for each of the line's points. Where y is not NaN, the line's own point lies just beside x.
+    rings: tuple[Floats, Floats] | None = None
+
+    @property
+    def rings_id(self) -> str:
+        """Return the id under which its rings are drawn. No line's id has a hyphen like this."""
+        return f"{self.id}-rings"
+
+    @property
+    def has_rings(self) -> bool:
+        """Return whether any of its values lies apart from the line."""
+        return self.rings is not None and not np.isnan(self.rings[1]).all()
+
+    @property
+    def swept(self) -> tuple[Floats, Floats]:
+        """Return the x that were asked for, and the value at each, on the line or in a ring."""
+        if self.rings is None:
+            return self.x, self.y
+        x, y = self.rings
+        return x, np.where(np.isnan(y), self.y, y)
 
 
 @dataclass(frozen=True)
@@ -100,7 +123,7 @@ class Chart:
 class Slider:
     """A chart at each of a parameter's `values`. The frames are slow, so they come on request.
 
-    The axes stay, and so does the x of each joined line.
+    The axes stay, and so does the x of each joined line that has no rings.
     """
 
     name: str

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..analysis.evaluation import Results, current_value, evaluate, sweep_values
+from ..analysis.evaluation import Results, current_value, sweep_values
 from ..analysis.promises import promise
 from ..analysis.ranking import ranking_at
 from ..bounds.quantities import Parts
@@ -21,6 +21,7 @@ from ..scenario import Scenario, bounds_of
 from ..support.arrays import Floats, Integers
 from ..topics.common.answer import ranking_in_words
 from ..topics.common.measures import measure_of
+from ..topics.common.rings import heights_by_id, lines_along
 from .controls import Control
 
 _DIGITS = 8
@@ -36,12 +37,16 @@ def painting(
     x = np.union1d(sweep_values(scenario, with_current=True), marked)
     mesh = np.meshgrid(*stops.values(), x, indexing="ij")
     grid = {name: values.ravel() for name, values in zip([*stops, swept], mesh, strict=True)}
-    results, shape = evaluate(scenario, **grid), mesh[0].shape
-    curves = {}
-    for line in measure_of(scenario).lines(scenario, results, grid[swept]):
-        over, heights = _squeezed(list(stops), drawable(line.y, log).reshape(shape))
-        rows = [_rounded(row) for row in heights.reshape(-1, x.size)]
-        curves[line.id] = {"over": over, "rows": rows}
+    lines, results = lines_along(scenario, measure_of(scenario), swept, x, grid)
+    shape = mesh[0].shape
+
+    def table(values: Floats) -> Spec:
+        over, kept = _squeezed(list(stops), values.reshape(shape))
+        return {"over": over, "rows": [_rounded(row) for row in kept.reshape(-1, x.size)]}
+
+    curves = {id: table(drawable(y, log)) for id, y in heights_by_id(lines).items()}
+    for line in (line for line in lines if line.has_rings):  # it steps aside for them
+        curves[line.id]["across"] = table(line.x)
     found: Spec = {"x": x.tolist(), "curves": curves}
     if read:
         results = replace(results, bounds={id: results.bounds[id] for id in read.bounds})

@@ -110,6 +110,8 @@ class Number(Parameter[N]):
     stops: tuple[float, ...] = ()  # where its slider can rest
     sweep_range: tuple[float, float] | None = None
     at_most: tuple[str, ...] = ()  # the parameters whose product it may not exceed
+    # If results jump at single values of it, a clause that says why. See `general_values`.
+    why_special: str = ""
 
     @property
     def allowed(self) -> str:
@@ -144,6 +146,15 @@ class Number(Parameter[N]):
     def with_landmarks(self, values: Floats) -> Floats:
         """A figure's usual sweep, with points moved to where even steps would miss a feature."""
         return values
+
+    def general_values(self, points: Mapping[str, Floats], with_terms: bool) -> Floats:
+        """Return its value at each point, with each special value moved to a general one beside it.
+
+        A value is special if a result there can differ from the results on both sides of it,
+        however close. `points` has n, m and this parameter, as arrays of one length. `with_terms`
+        says whether the results include the problem's slow terms, such as its information.
+        """
+        return points[self.name]
 
     def read(self, raw: object) -> N:
         if self.whole and isinstance(raw, str) and _GROUPED.fullmatch(raw):

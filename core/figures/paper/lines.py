@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..axes import drawable
+from ..axes import drawable, within
 from ..description import Line, LineChart, Shading
 from ..labels import place_labels, place_shading_label
 from ..style import BAND_OPACITY, SHADE, SHADE_OPACITY
 from .panel import Panel
 from .rule import draw_rule
-from .strokes import line_look
+from .strokes import line_look, symbol_look
 
 _LABEL_SPACING = 1.12  # in ems
 _BRACKET = re.compile(r" \(([^()$\\]{7,})\)")
@@ -87,6 +87,11 @@ def _line(panel: Panel, axes: Axes, chart: LineChart, line: Line) -> None:
         axes.fill_between(x, low, high, color=line.style.colour, alpha=BAND_OPACITY, linewidth=0)
     dotted = chart.dotted or bool(np.isfinite(y).sum() == 1)
     axes.plot(x, y, gid=line.id, **line_look(line, panel.em, panel.pen, dotted))
+    if line.rings and line.has_rings:
+        # A ring on the plot's edge is drawn whole, so those beyond the edge are left out here.
+        x, y = within(chart.x, line.rings[0]), within(chart.y, line.rings[1])
+        look = symbol_look("○", line.style.colour, 0.75 * panel.em)
+        axes.plot(x, y, gid=line.rings_id, alpha=line.opacity, clip_on=False, **look)
 
 
 def _shading(panel: Panel, axes: Axes, chart: LineChart, shading: Shading) -> None:

@@ -48,7 +48,9 @@ def line_chart(chart: LineChart) -> tuple[list[Spec], Spec]:
     ]
     longest = max((len(label.text) for label in labels), default=0)
     bands = [_band(chart, line, *line.band) for line in chart.lines if line.band]
-    return bands + [_line(chart, line) for line in (*chart.faint, *chart.lines)], {
+    lines = (*chart.faint, *chart.lines)
+    rings = [_rings(chart, line, *line.rings) for line in lines if line.rings]
+    return bands + [_line(chart, line) for line in lines] + rings, {
         "xaxis": axis_spec(chart.x, zoomable=True) | {"hoverformat": ".6~g"},
         "yaxis": axis_spec(chart.y, zoomable=True),
         "shapes": shapes,
@@ -81,6 +83,19 @@ def _line(chart: LineChart, line: Line) -> Spec:
             if line.opacity == 1 and line.label
             else {"hoverinfo": "skip"}
         ),
+    }
+
+
+def _rings(chart: LineChart, line: Line, x: Floats, y: Floats) -> Spec:
+    """Return the trace of a line's rings. It is there even if empty, since a drag can fill it."""
+    ring = {"symbol": "circle-open", "size": 8, "line": {"width": 1.8}}
+    return _line(chart, line) | {
+        "uid": line.rings_id,
+        "name": as_text(f"{line.label}, in the ring"),
+        "x": as_numbers(x),
+        "y": as_numbers(drawable(y, chart.y.log)),
+        "mode": "markers",
+        "marker": ring | {"color": line.style.colour},
     }
 
 

@@ -10,6 +10,11 @@ from ...figures.description import LineChart
 from ...support.parameters import Values
 from ...support.wording import exact
 
+_WHY_JAGGED = (
+    "When αn/(1 − α) is a simple fraction, many data sets give the same prediction, which then "
+    "reveals less about them."
+)
+
 
 def in_a_dip(values: Values) -> list[str]:
     """Warns if αn/(1 − α) has a small denominator, since many data sets then give one output."""
@@ -29,17 +34,25 @@ def neighbours(values: Values) -> dict[str, tuple[float, float]]:
 
 
 def along_curves(values: Values, chart: LineChart) -> list[str]:
-    name, alpha, notes = chart.x.name, Fraction(str(values.alpha)), []
-    # Along n, only an α whose fraction can cancel against n makes the collisions vary.
-    varies = name == "alpha" or (name == "n" and alpha.denominator - alpha.numerator > 1)
+    """Return notes on why these curves jump along α, or along n."""
+    alpha, notes = Fraction(str(values.alpha)), []
     drawn = [line for line in chart.lines if line.id in BOUNDS]
-    heights = [line.y for line in drawn if BOUNDS[line.id].family is INFORMATION]
+    informed = [line for line in drawn if BOUNDS[line.id].family is INFORMATION]
+    ringed = [x[~np.isnan(y)] for x, y in (line.rings for line in informed if line.rings)]
+    if any(np.any(alphas > 0) for alphas in ringed):
+        notes.append(
+            f"The information bounds are jagged in α. {_WHY_JAGGED} The smallest change of α "
+            "undoes that. There are more such fractions than rings: type an α to see its value."
+        )
+    # Along n, only an α whose fraction can cancel against n makes the collisions vary.
+    varies = chart.x.name == "n" and alpha.denominator - alpha.numerator > 1
+    heights = [line.y for line in informed]
     if varies and any(np.any(y[1:-1] < 0.995 * np.minimum(y[:-2], y[2:])) for y in heights):
         notes.append(
-            "The information bounds really are jagged. When αn/(1 − α) is a simple "
-            "fraction, many data sets give the same output, which then reveals less."
+            f"The information bounds really are jagged in n. {_WHY_JAGGED} A dip belongs to the "
+            "single n at its bottom, and the curve skips other values of n that dip too."
         )
-    if name == "alpha" and values.bounds and chart.x.range[0] == 0:
+    if chart.x.name == "alpha" and values.bounds and chart.x.range[0] == 0:
         notes.append(
             "At α = 0 the learner ignores its task's data, so the task-level terms jump to 0."
         )

@@ -1,8 +1,14 @@
-"""The coins' parameters."""
+"""The coins' parameters, and the special values of α at which their bounds jump."""
+
+from collections.abc import Mapping
+from itertools import count
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ...support.arrays import Floats
+from ...bounds.parameters import Sizes
+from ...support.arrays import Booleans, Floats
+from ...support.memo import memo
 from ...support.parameters import Choice, Number, Numbers, Values
 from ...support.stops import hundredths, log_stops
 from ...support.weights import TaskWeights
@@ -14,10 +20,43 @@ from .environment import Environment
 ALPHA_UNITS = 10**6
 
 
+def collides(alpha: ArrayLike, n: ArrayLike, m: ArrayLike) -> Booleans:
+    """Return whether two different counts of a new task can give the same prediction.
+
+    Write αn/(1 − α) as p/q in lowest terms. Then q more ones in the new task move the prediction
+    as far as p more ones in the training tasks do. Both are possible if q ≤ m and p ≤ nm.
+    """
+    units = np.rint(np.multiply(alpha, ALPHA_UNITS)).astype(np.int64)
+    p, q = units * np.asarray(n).astype(np.int64), ALPHA_UNITS - units
+    common = np.gcd(p, q)
+    return np.asarray((q > 0) & (q // common <= m) & (p // common <= np.multiply(n, m)))
+
+
+@memo(size=1024)
+def _general_alpha(alpha: float) -> float:
+    """Return the nearest α at which no predictions collide, at any n and m within the limits.
+
+    It does not depend on n and m, so a curve keeps its points while those are dragged.
+    """
+    units, most_n, most_m = round(alpha * ALPHA_UNITS), Sizes.n.high, Sizes.m.high
+    denominators = np.arange(1, int(most_m) + 1)
+
+    def is_general(units: int) -> bool:
+        """Try each n that cancels enough of 1 − α to leave a denominator of at most m."""
+        rest = ALPHA_UNITS - units
+        ns = rest // denominators[rest % denominators == 0]
+        ns = np.append(ns[ns <= most_n], (1, int(most_n)))
+        return not collides(units / ALPHA_UNITS, ns, most_m).any()
+
+    beside = (units + side * step for step in count(1) for side in (1, -1))
+    return next(x for x in beside if 0 < x < ALPHA_UNITS and is_general(x)) / ALPHA_UNITS
+
+
 class _Alpha(Number[float]):
-    """The information terms depend on α as a fraction, so its sweeps keep to simple ones."""
+    """The weight α. The information terms drop at the single values where predictions collide."""
 
     def spaced(self, low: float, high: float, points: int) -> Floats:
+        """Return at most `points` values: the two ends, and hundredths between them."""
         values = np.linspace(low, high, points)
         values[1:-1] = np.round(values[1:-1], 2)  # hundredths are what the slider reaches
         if low <= 0.5 <= high:
@@ -25,10 +64,23 @@ class _Alpha(Number[float]):
         return np.unique(np.clip(values, low, high))
 
     def with_landmarks(self, values: Floats) -> Floats:
-        if len(values) >= 30:  # enough to move twenty onto simple fractions, where curves dip
+        """Return the sweep with points moved onto the twentieths, where bounds drop furthest."""
+        if len(values) >= 30:  # enough to spare twenty points
+            inner = values[1:-1]
             for landmark in (*np.arange(1, 20) / 20, 0.01):
-                values[1 + np.argmin(np.abs(values[1:] - landmark))] = landmark
+                if values[0] < landmark < values[-1]:
+                    inner[np.argmin(np.abs(inner - landmark))] = landmark
         return values
+
+    def general_values(self, points: Mapping[str, Floats], with_terms: bool) -> Floats:
+        """Return α at each point, moved by a few millionths where predictions collide.
+
+        The KL values jump only at α = 0, so without the information terms no other α is special.
+        """
+        alphas = np.array(points[self.name])
+        special = collides(alphas, points["n"], points["m"]) if with_terms else alphas == 0
+        alphas[special] = [_general_alpha(alpha) for alpha in alphas[special].tolist()]
+        return alphas
 
 
 def _listed(values: tuple[float, ...]) -> str:
@@ -46,6 +98,7 @@ class Coins:
         symbol="α", latex=r"\alpha", label="weight on a task's own data",
         help="The learner predicts α times its task's mean plus 1 − α times the mean of all "
         "training tasks. It is rounded to six decimals.",
+        why_special="different data sets give the same prediction",
     )  # fmt: skip
     means = Numbers(
         default=(0.05, 0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95), high=1, most=100,

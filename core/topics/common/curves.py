@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from ...analysis.dragging import drag_values, extreme_values
-from ...analysis.evaluation import Results, current_value, evaluate, sweep_values
+from ...analysis.evaluation import Results, current_value, sweep_values
 from ...bounds.parameters import CHI_VALUES, KL_VALUES
 from ...figures.axes import fitted_axis
 from ...figures.description import Axis, Line, LineChart, Rule, Shading, Slider
@@ -17,6 +18,7 @@ from ...support.wording import exact, listed, number
 from .depth import lowest_in_sight
 from .legend import legend_of
 from .measures import measure_of
+from .rings import lines_along, rings_note
 from .setting_words import differences, pins_note
 
 _FEW_POINTS = 9
@@ -24,21 +26,21 @@ _PIN_OPACITIES = (0.42, 0.27, 0.15)
 
 
 def curves(scenario: Scenario) -> LineChart:
+    """Return the chart of the scenario's curves and pins, with the slider of its HTML export."""
     name = scenario.x_sweep.name
     parameter = scenario.number(name)
     x = sweep_values(scenario, with_current=True)
-    results = evaluate(scenario, **{name: x})
-    lines, pinned = measure_of(scenario).lines(scenario, results, x), _pinned_lines(scenario, x)
-    reached = [
-        line.y for value in extreme_values(scenario) for line in _dragged(scenario, x, value)[0]
-    ]
+    lines, results = lines_along(scenario, measure_of(scenario), name, x, {})
+    pinned = _pinned_lines(scenario, x)
+    dragged = [_dragged(scenario, x, value)[0] for value in extreme_values(scenario)]
+    every = [*lines, *pinned, *chain(*dragged)]
     # A current point far outside a typed sweep would hang from it by a line that looks like data.
     typed = scenario.x_sweep.span or scenario.x_sweep.values
     framed = np.array(typed) if len(set(typed)) > 1 else x
     x_axis = fitted_axis(
         parameter.caption, framed, scenario.xscale, parameter.log, scenario.xrange, False
     )
-    heights = np.concatenate([np.empty(0), *(line.y for line in (*lines, *pinned)), *reached])
+    heights = np.concatenate([np.empty(0), *(y for line in every for y in (line.y, line.swept[1]))])
     shading = _vacuous(scenario, x_axis, x, results)
     if shading:
         heights = np.minimum(heights, _highest_in_sight(scenario, lines))
@@ -47,8 +49,9 @@ def curves(scenario: Scenario) -> LineChart:
     label = measure_of(scenario).label
     y_axis = fitted_axis(label, heights, scenario.yscale, True, scenario.yrange, True)
     written = number(current) if scenario[name] is None else exact(current)
+    notes = rings_note(scenario, every), pins_note(scenario) + _shading_note(scenario)
     chart = LineChart(
-        note=pins_note(scenario) + _shading_note(scenario),
+        note=" ".join(filter(None, notes)),
         summary=f"{listed([line.label for line in lines])}, against {parameter.caption}",
         x=replace(x_axis, name=name),
         y=replace(y_axis, name=measure_of(scenario).name),
@@ -77,8 +80,7 @@ def _pinned_lines(scenario: Scenario, x: Floats) -> tuple[Line, ...]:
         # A pin of another problem may lack the swept parameter, and is then flat.
         sweep = scenario.x_sweep.name if scenario.x_sweep.name in pin.sliders else None
         viewed = as_viewed(pin, scenario, sweep=sweep)
-        results = evaluate(viewed, **{scenario.x_sweep.name: x})
-        for line in measure_of(scenario).lines(viewed, results, x):
+        for line in lines_along(viewed, measure_of(scenario), scenario.x_sweep.name, x, {})[0]:
             # The id heads a column of the exported CSV, and so keeps its released form.
             id, label = f"ghost{place}_{line.id}", f"{line.label}, pin {place}"
             opacity = _PIN_OPACITIES[place - 1]
@@ -87,10 +89,11 @@ def _pinned_lines(scenario: Scenario, x: Floats) -> tuple[Line, ...]:
 
 
 def _dragged(scenario: Scenario, x: Floats, value: float) -> tuple[tuple[Line, ...], Results]:
-    results = evaluate(scenario, **({scenario.drag: value} | {scenario.x_sweep.name: x}))
+    """Return the lines and their results, with the HTML export's slider at this value."""
+    name, varied = scenario.x_sweep.name, {scenario.drag: value}
     if scenario.drag in (*KL_VALUES, *CHI_VALUES):  # these change what the labels promise
-        scenario = scenario.replace(**{scenario.drag: value})
-    return measure_of(scenario).lines(scenario, results, x), results
+        scenario = scenario.replace(**varied)
+    return lines_along(scenario, measure_of(scenario), name, x, varied)
 
 
 def _slider(scenario: Scenario, chart: LineChart, x: Floats) -> Slider:

@@ -1,22 +1,23 @@
 """Measured slopes, beside the orders that Guan & Lu's Table 3 states."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
+from ...analysis.evaluation import has_slow_terms, has_special_values
 from ...analysis.needs import point_needs
-from ...analysis.rates import GOVERNED_LEVEL, TRUTH, Slopes, slopes, window
+from ...analysis.rates import GOVERNED_LEVEL, TRUTH, Slopes, off_special_values, slopes, window
 from ...figures.description import Axis, DotChart, Dots, KeyEntry, Rule
 from ...figures.style import INK
 from ...scenario import Scenario, bounds_of, is_simulated, posed_problem
-from ...support.wording import exact, signed
+from ...support.wording import exact, listed, signed
 from ...support.workload import Computation
-from ..common.captions import point_caveats
 from ..common.claims import unsplit, without_levels
 from ..common.view import Rows, View
 
 _STEEPEST = 5  # an exponential fall would press every other slope onto one mark
+_LEAST_CHANGE = 0.015  # in a slope; a smaller one could vanish when both are rounded
 
 
 def _label(scenario: Scenario, id: str) -> str:
@@ -42,6 +43,40 @@ def _applying(scenario: Scenario, name: str) -> Mapping[str, Slopes]:
     return slopes(scenario.replace(bounds=[id for id in kept if id not in whole]), name)
 
 
+def _dependence(scenario: Scenario, sizes: Iterable[str]) -> str:
+    """Return the sentences on how the slopes in these sizes depend on special values, if they do.
+
+    At a special value, they quote the slope that changes most when it moves to a general one.
+    """
+    if beside := off_special_values(scenario):
+        changes = [
+            (abs(there - here), _label(scenario, id), level, size, signed(here), signed(there))
+            for size in sizes
+            for general in [_applying(scenario.replace(**beside), size)]
+            for id, measured in _applying(scenario, size).items()
+            for level in GOVERNED_LEVEL.values()
+            for here, there in [(getattr(measured, level), getattr(general[id], level))]
+            if abs(there - here) > _LEAST_CHANGE
+        ]
+        if changes:
+            _, label, level, size, special, usual = max(changes)
+            symbols = {name: scenario.number(name).symbol for name in beside}
+            now = listed([f"{x} = {exact(scenario[name])}" for name, x in symbols.items()])
+            near = listed([f"{x} = {exact(beside[name])}" for name, x in symbols.items()])
+            why = listed([scenario.number(name).why_special for name in beside])
+            return (
+                f"These slopes hold only at exactly {now}, where {why}. The slope in {size} of "
+                f"{label}'s {level} part is {special} there, but {usual} at {near}."
+            )
+    jumping = [scenario.number(x) for x in scenario.sliders if has_special_values(scenario, x)]
+    return " ".join(
+        f"The information bounds' slopes can be very different at special values of {x.symbol}, "
+        f"where {x.why_special}."
+        for x in jumping
+        if has_slow_terms(scenario, scenario.bounds)
+    )
+
+
 def _draw(scenario: Scenario) -> DotChart:
     name, own = scenario.vary, GOVERNED_LEVEL[scenario.vary]
     found = _applying(scenario, name)
@@ -60,9 +95,9 @@ def _draw(scenario: Scenario) -> DotChart:
     every = np.concatenate([dots.values for dots in series] + [np.array([-1.0, 0.0])])
     is_steep = np.abs(every) > _STEEPEST
     every = every[~is_steep]
+    off_scale = f"Slopes beyond ±{_STEEPEST} are off the scale: such a part is no power of {name}."
     return DotChart(
-        note=f"Slopes beyond ±{_STEEPEST} are off the scale: such a part is no power of {name}."
-        * bool(is_steep.any()),
+        note=f"{_dependence(scenario, [name])} {off_scale * bool(is_steep.any())}".strip(),
         summary=f"The log–log slope of each part in {name}",
         x=Axis(
             f"Log–log slope over {_span(scenario, name)}",
@@ -101,7 +136,6 @@ def _notes(scenario: Scenario, _: DotChart) -> list[str]:
     return [
         "Guan & Lu's Table 3 holds the KL values fixed, though this learner's grow. It also leaves "
         "the training loss out of both parts.",
-        *point_caveats(scenario),
         *without_levels(scenario),
     ]
 
@@ -123,19 +157,29 @@ def _rows(scenario: Scenario) -> Rows:
 
 
 def _needs(scenario: Scenario) -> Iterator[Computation]:
+    """Yield the slow calls behind the slopes, and behind those beside a special value."""
     yield from point_needs(scenario)
+    general = scenario.replace(**off_special_values(scenario))
     for name in GOVERNED_LEVEL:
         yield from point_needs(scenario, **{name: window(scenario, name)})
+        yield from point_needs(general, **{name: window(scenario, name)})
+
+
+def _subject(scenario: Scenario, sizes: Sequence[str]) -> str:
+    """Return the opening of an exported caption, for the slopes in these sizes."""
+    spans = " and over ".join(_span(scenario, size) for size in sizes)
+    return (
+        f"Least-squares log–log slopes of each bound's two parts, and of the true gap's, over "
+        f"{spans}, beside the orders in Guan & Lu's Table 3. {_dependence(scenario, sizes)}"
+    ).rstrip()
 
 
 RATES = View(
     name="Rates",
     draw=_draw,
     reading=_reading,
-    subject=lambda scenario: (
-        f"Least-squares log–log slopes of each bound's two parts, and of the true gap's, over "
-        f"{_span(scenario, scenario.vary)}, beside the orders in Guan & Lu's Table 3."
-    ),
+    subject=lambda scenario: _subject(scenario, [scenario.vary]),
+    table_subject=lambda scenario: _subject(scenario, list(GOVERNED_LEVEL)),
     notes=_notes,
     rows=_rows,
     needs=_needs,
