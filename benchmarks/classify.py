@@ -19,6 +19,7 @@ TIGHTEST = "--methods catoni --n 100 --batch 16 --adapt-steps 5 --kl-weights 5 -
 FASHION = "/usr/share/datasets/fashion-mnist"  # from Debian's dataset-fashion-mnist
 # Each bound, and the measured error that it speaks of.
 BOUNDS = {
+    "unseen_certificate": "test_pool_error",
     "meta_certificate": "adaptation_pool_error",
     "holdout_certificate": "test_pool_error",
     "test_bound": "test_error",
@@ -49,7 +50,7 @@ def report(flags, seeds=SEEDS):
     target = "" if flags else " (target: 60 s)"
     print(f"{flags or 'Default run'}: at most {wall:.1f} s, and {cpu:.1f} s of CPU{target}")
     for method in runs[0][0]:
-        for name in (name for pair in BOUNDS.items() for name in pair):
+        for name in dict.fromkeys(name for pair in BOUNDS.items() for name in pair):
             if values := column(runs, method, name):
                 has_target = not flags and method == "catoni" and name in TARGETS
                 target = f" (target: at most {TARGETS[name]})" if has_target else ""

@@ -1,13 +1,16 @@
 """What fresh tasks certify of a network whose prior was frozen before they were drawn.
 
 That prior is both hyper-prior and hyper-posterior, so K = 0. Each certificate bounds the mean error
-over new tasks, their samples and the learner's own randomness, with probability 1 − δ.
+over new tasks, their samples and the learner's own randomness, with probability 1 − δ. They differ
+in the images that they cover: only `unseen_certificate` reaches beyond a fixed pool.
 """
 
 import math
 
 import numpy as np
 
+from ..bounds.betting import betting_bound
+from ..bounds.binary_kl import kl_inverse
 from ..bounds.holdout_entries import HOLDOUT_VARIANCE
 from ..bounds.pac_bayes_entries import KL_INVERTED
 from ..bounds.parameters import INPUTS
@@ -15,6 +18,23 @@ from ..bounds.quantities import Inputs
 from ..learning.classification.certificates import MONTE_CARLO_SHARE, ErrorRate
 from ..learning.classification.scoring import FreshScores
 from .score_certificates import certify_scores
+
+
+def unseen_certificate(scores: FreshScores, count: int, test_images: int, delta: float) -> float:
+    """Return a bound on the mean error on unseen images, from the first `count` fresh tasks.
+
+    It takes two steps, and each may fail with a chance of δ/2. The tasks' scores are independent
+    and their mean is the error on the test pool, so `betting_bound` bounds that error by b. The
+    pool's error is in turn a mean over its P = `test_images` images. If they are independent of
+    each other and of all learning, Hoeffding's inequality in its kl form gives
+
+        kl⁻¹(b, ln(2/δ)/P).
+
+    The images need not be alike in law. If their labels were fixed beforehand, the bound is on
+    unseen images with the same mix of labels. `docs/classification.md` has the whole argument.
+    """
+    on_pool = betting_bound(scores.test_pool_error[:count], delta / 2)
+    return float(kl_inverse(on_pool, math.log(2 / delta) / test_images))
 
 
 def meta_certificate(scores: FreshScores, count: int, m: int, delta: float) -> float:

@@ -66,7 +66,7 @@ def _folder(name: str) -> bytes:
     if shared := pools.shared_images():
         notice(
             f"Images found in more than one of these sets: {shared:,}. If they are copies, the "
-            "test bounds are no certificates, and the test errors are too low. The meta and "
-            "hold-out certificates still hold for these sets, but flatter other images."
+            "test errors are too low, so unseen_certificate is left empty. The other certificates "
+            "still hold, but only for these sets."
         )
     return pools.packed()

@@ -27,10 +27,11 @@ def test_a_run_is_stopped_and_another_gives_the_commands_numbers(visit):
     page.goto(f"{page.url.partition('?')[0]}?{query}&steps=30")
     train.click()
     answer, table = page.locator(".st-key-answer-run"), page.get_by_role("table")
-    expect(answer).to_contain_text("averaged over such tasks is at most")
+    expect(answer).to_contain_text("on unseen images, averaged over such tasks")
     *_, last = reports(classify, Scenario(page="classification", steps=30, **SMALL))
+    expect(answer).to_contain_text(at_most(last.result.rows[0]["unseen_certificate"].mean))
     for id in ("meta_certificate", "holdout_certificate"):
-        expect(answer).to_contain_text(at_most(last.result.rows[0][id].mean))
+        expect(table).to_contain_text(at_most(last.result.rows[0][id].mean))
     tabs = page.locator(".st-key-classification-figure")
     tabs.get_by_text("Fresh tasks").click()
     visitor.until(lambda: {"meta_certificate", "test_pool_error"} <= {*visitor.curves()})

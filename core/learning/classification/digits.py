@@ -24,6 +24,10 @@ class Digits:
     def __getitem__(self, rows: slice | Integers) -> "Digits":
         return Digits(self.images[rows], self.labels[rows])
 
+    def different_images(self) -> set[bytes]:
+        """Return the pixels of each image, with exact copies counted once."""
+        return {image.tobytes() for image in self.images}
+
 
 @dataclass(frozen=True)
 class Pools:
@@ -50,6 +54,13 @@ class Pools:
         return cls(*(Digits(np.load(buffer), np.load(buffer)) for _ in range(3)))
 
     def shared_images(self) -> int:
-        """How many different images are in more than one pool."""
-        first, second, third = ({image.tobytes() for image in pool.images} for pool in self)
+        """Return how many different images are in more than one pool."""
+        first, second, third = (pool.different_images() for pool in self)
         return len(first & second | first & third | second & third)
+
+    def has_copies(self) -> bool:
+        """Return whether two pools share an image, or the test pool holds one twice.
+
+        Either casts doubt on the test images being independent draws that no learning saw.
+        """
+        return bool(self.shared_images()) or len(self.test.different_images()) < len(self.test)

@@ -11,6 +11,7 @@ from . import guarantee, sweep, table
 from .parameters import TRAINING
 from .results import Measured
 from .training import training
+from .words import certified_rows
 
 TRAINING_TAB, FRESH_TAB = "Training", "Fresh tasks"
 
@@ -30,7 +31,7 @@ def exhibits(report: Progress, scenario: Scenario) -> Exhibits:
         if any(row.trials[0].meta for row in measured.rows):
             tabs["Meta bound"] = partial(table.meta_bounds, measured)
         tabs["Test bound"] = partial(table.new_task_bounds, measured)
-        if guarantee.certified_rows(measured):
+        if certified_rows(measured):
             tabs[FRESH_TAB] = partial(guarantee.against_tasks, measured, scenario.curves_of)
             tabs["Guarantee"] = partial(guarantee.guarantees, measured)
     return tabs

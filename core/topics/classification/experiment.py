@@ -29,8 +29,9 @@ from ...learning.classification.tasks import new_tasks, training_tasks
 from ...learning.progress import Progress
 from ...scenario import Scenario
 from ...support.errors import InputError
+from .certificates import PoolSummary
 from .parameters import META_LEARNERS, METHODS
-from .results import Measured, MethodRun, PoolSizes, Row, Training
+from .results import Measured, MethodRun, Row, Training
 
 _MOST_NUMBERS = 2 * 10**7  # in one step's weights and activations; about 1.5 GB with Adam's state
 _MOST_THREADS = 4  # more would wait for Python's lock
@@ -93,8 +94,10 @@ def _work(setting: ClassificationSetting, method: str) -> tuple[float, float, fl
 class _Experiment:
     def __init__(self, scenario: Scenario, pools: Pools, is_shipped: bool) -> None:
         _check_size(scenario, pools)
-        sizes = PoolSizes(len(pools.adaptation), len(pools.test), is_shipped)
-        self.scenario, self.pools, self.measured = scenario, pools, Measured(scenario, sizes)
+        summary = PoolSummary(
+            len(pools.adaptation), len(pools.test), is_shipped, pools.has_copies()
+        )
+        self.scenario, self.pools, self.measured = scenario, pools, Measured(scenario, summary)
         self.plan = [
             (swept, setting, method)
             for swept, setting in swept_settings(scenario).items()
@@ -139,7 +142,7 @@ class _Experiment:
             name += f", seed {setting.seed}"
         objective, meta = OBJECTIVES.get(method), None
         if objective and np.isnan(floor_of(objective, prior, setting)).any():
-            return MethodRun(setting)
+            return MethodRun(setting, self.measured.pools)
         if method in META_LEARNERS:
             meta = yield from self._meta_train(prior, setting, method, swept, name)
         # A task's matrices are too small to share out, so BLAS's threads take whole tasks instead.
@@ -193,9 +196,8 @@ class _Experiment:
             count += len(group)
             stage = f"{name}: fresh task {count:,} of {setting.fresh_tasks:,}"
             yield self._report(len(group) * fresh_work, stage)
-        return MethodRun(
-            setting, tuple(outcomes), fresh=FreshScores.joined(groups) if groups else None
-        )
+        fresh = FreshScores.joined(groups) if groups else None
+        return MethodRun(setting, self.measured.pools, tuple(outcomes), fresh=fresh)
 
     def _report(self, work: float, stage: str) -> Progress:
         self.done += work

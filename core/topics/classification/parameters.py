@@ -84,8 +84,8 @@ class Own:
         default=500, low=0, high=100_000, whole=True,
         stops=(0, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000),
         symbol="n′", latex="n'", label="fresh tasks, to certify",
-        help="How many tasks are drawn after meta-training, for the meta certificate and the "
-        "hold-out certificate. More make them tighter and the run longer. 0 skips them.",
+        help="How many tasks are drawn after meta-training, for the three certificates of the "
+        "mean error on new tasks. More make them tighter and the run longer. 0 skips them.",
     )  # fmt: skip
     curves_of = Choice(
         default="catoni", options=METHODS, label="Curves of",

@@ -13,16 +13,14 @@ from ...learning.classification.meta_training import Curve
 from ...learning.classification.scoring import FreshScores, Outcome
 from ...learning.classification.setting import ClassificationSetting
 from ...scenario import Scenario
-from .certificates import CERTIFICATES, Certificate
+from .certificates import CERTIFICATES, HOLDOUT, META, UNSEEN, Certificate, PoolSummary
 
 MEASURES = (*(kind.name for kind in fields(Outcome)), "meta_bound")
 _CERTIFICATES = {kind.id: kind for kind in CERTIFICATES}
-# From the fresh tasks. Their columns follow all those of `MEASURES`.
-FRESH_MEASURES = (
-    *_CERTIFICATES,
-    *(kind.error for kind in CERTIFICATES),
-    *("fresh_train_error", "fresh_kl"),
-)
+_ON_POOLS = (META.id, HOLDOUT.id, META.error, HOLDOUT.error, "fresh_train_error", "fresh_kl")
+FRESH_MEASURES = (*_ON_POOLS, UNSEEN.id)  # from the fresh tasks
+# Programs read columns by their place, so a file gives all columns of one group before the next.
+COLUMN_GROUPS = (MEASURES, _ON_POOLS, (UNSEEN.id,))
 
 
 @dataclass(frozen=True)
@@ -30,6 +28,7 @@ class MethodRun:
     """One method with one seed. It has no outcomes if its objective does not apply."""
 
     setting: ClassificationSetting
+    pools: PoolSummary
     outcomes: tuple[Outcome, ...] = ()
     meta: MetaBound | None = None
     fresh: FreshScores | None = None
@@ -42,7 +41,7 @@ class MethodRun:
         """From the first `count` fresh tasks, or from all."""
         if not self.fresh:
             return math.nan
-        return kind.value(self.fresh, count or len(self.fresh), self.setting)
+        return kind.value(self.fresh, count or len(self.fresh), self.setting, self.pools)
 
     def values(self, measure: str) -> list[float]:
         if measure == "meta_bound":
@@ -111,18 +110,9 @@ class Training:
 
 
 @dataclass(frozen=True)
-class PoolSizes:
-    """The images that new tasks are made of, and so all that a certificate covers."""
-
-    adaptation: int
-    test: int
-    is_shipped: bool
-
-
-@dataclass(frozen=True)
 class Measured:
     scenario: Scenario
-    pools: PoolSizes
+    pools: PoolSummary
     rows: tuple[Row, ...] = ()
     # Each objective's latest meta-training, in the order of their starts.
     trainings: Mapping[str, Training] = field(default_factory=dict)

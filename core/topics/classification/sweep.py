@@ -9,10 +9,10 @@ from ...figures.csv_renderer import columns_of, with_more_columns
 from ...figures.description import Axis, Line, LineChart
 from ..common.exhibit import Exhibit
 from ..common.view import Rows
-from .certificates import CERTIFICATES, HOLDOUT, META
+from .certificates import CERTIFICATES, HOLDOUT, META, UNSEEN
 from .experiment import swept_settings
 from .parameters import META_LEARNERS, METHODS
-from .results import FRESH_MEASURES, MEASURES, Measured, Row, measure_columns
+from .results import COLUMN_GROUPS, FRESH_MEASURES, MEASURES, Measured, Row, measure_columns
 from .styles import style_of
 from .words import (
     at_most,
@@ -22,14 +22,15 @@ from .words import (
     guarantee,
     intervals,
     meta_bound_text,
-    pools_note,
     unfair_baseline,
     warnings,
+    what_is_covered,
     with_margin,
 )
 
+# The tabs of a sweep. A run ends on the last one that it has.
 LABELS = {"test_error": "Test error", "test_bound": "Test bound"}
-LABELS |= {kind.id: kind.label for kind in (HOLDOUT, META)}
+LABELS |= {kind.id: kind.label for kind in (HOLDOUT, META, UNSEEN)}
 _ERRORS = {kind.id: kind.error for kind in CERTIFICATES}
 
 
@@ -38,6 +39,7 @@ def methods_with(measured: Measured, measure: str) -> list[str]:
 
 
 def swept(measured: Measured, measure: str) -> Exhibit:
+    """Return the figure of one measure against the swept parameter, with a line a method."""
     scenario = measured.scenario
     parameter = scenario.number(scenario.x_sweep.name)
     planned = np.array(list(swept_settings(scenario)), dtype=float)
@@ -66,17 +68,21 @@ def swept(measured: Measured, measure: str) -> Exhibit:
     )
     chart = replace(chart, data=with_more_columns(chart, _every_measure(measured, chart)))
     if measure == "test_bound":
-        notes = [guarantee(measured), *warnings(measured)]
+        covered, cautions = [guarantee(measured)], warnings(measured)
     elif errors:
-        notes = [pools_note(measured), *certificate_warnings(measured)]
+        covered, cautions = what_is_covered(measured), certificate_warnings(measured)
     else:
-        notes = unfair_baseline(measured)
+        covered, cautions = [], unfair_baseline(measured)
+    about_table = [f"Each method's results, against {parameter.caption}.", intervals(measured)]
+    if scenario.fresh_tasks:
+        about_table += [*what_is_covered(measured), fresh_basis(measured)]
     return Exhibit(
         chart,
         _reading(lines, measure, parameter.name),
-        notes,
+        [*covered, *cautions],
         _rows(measured),
-        table_subject=f"Each method's results, against {parameter.caption}. {intervals(measured)}",
+        scope=" ".join(covered),
+        table_subject=" ".join(about_table),
     )
 
 
@@ -90,7 +96,7 @@ def _every_measure(measured: Measured, chart: LineChart) -> dict[str, list[float
         return measure_columns([rows[point] for point in points], (*MEASURES, *FRESH_MEASURES))
     return {
         f"{method}_{name}": column
-        for measures in (MEASURES, FRESH_MEASURES)
+        for measures in COLUMN_GROUPS
         for method in measured.scenario.methods
         for name, column in measure_columns(
             [rows.get((method, value)) for value in values], measures

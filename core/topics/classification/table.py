@@ -38,6 +38,9 @@ _META_TERMS = {
     "task_part": "Task level",
 }
 _PAPER = "Guan & Lu's test bound, in a far larger setting"
+_META_BOUND_COVERS = (
+    "The meta bound uses the training tasks alone, and covers only the meta-training pool's images."
+)
 
 
 def new_task_bounds(measured: Measured) -> Exhibit:
@@ -74,7 +77,8 @@ def new_task_bounds(measured: Measured) -> Exhibit:
             *warnings(measured),
         ],
         [_row(row, theirs if beside else None) for row, theirs in zip(rows, printed, strict=True)],
-        table_subject=f"{chart.summary}. {intervals(measured)}{source}",
+        scope=promise,
+        table_subject=f"{chart.summary}. {intervals(measured)} {promise}{source}".strip(),
     )
 
 
@@ -102,14 +106,15 @@ def meta_bounds(measured: Measured) -> Exhibit:
         f"{found[0][1].inputs.kl_env[0]:,.0f} nats from the hyper-prior, and there are only "
         f"n = {measured.scenario.n:,} tasks to pay for it.",
         [
-            "The meta bound uses the training tasks alone, and the test bound a new task's own "
-            "samples. K counts every dimension of the prior's parameters. The formula on Guan & "
-            "Lu's slides lacks that factor, and gives a far smaller K.",
+            f"{_META_BOUND_COVERS} K counts every dimension of the prior's parameters. The "
+            "formula on Guan & Lu's slides lacks that factor, and gives a far smaller K.",
             *["The certificates use fresh tasks, which did not choose the prior, so their K is 0."]
             * bool(measured.scenario.fresh_tasks),
         ],
         list(map(_meta_row, rows)),
-        table_subject="Each objective's meta bound, with its inputs and its two levels",
+        scope=_META_BOUND_COVERS,
+        table_subject="Each objective's meta bound, with its inputs and its two levels. "
+        + _META_BOUND_COVERS,
     )
 
 

@@ -8,7 +8,7 @@ from ...files.digit_files import shipped_pools
 from ...learning.classification.digits import CLASSES, CREDIT
 from ...learning.classification.tasks import Stream, draw_tasks, shrunk, swaps_at
 from ...scenario import Scenario
-from ...support.wording import counted
+from ...support.wording import counted, exact
 from ..common.view import View
 
 _TRAINING_TASKS_SHOWN = 3
@@ -59,6 +59,7 @@ def subject(scenario: Scenario) -> str:
 
 
 def reading(scenario: Scenario) -> str:
+    """Return what Train will certify, and how the drawn tasks are made."""
     side, count = scenario.side, swaps_at(scenario.swaps, scenario.side)
     scaled = "" if count == scenario.swaps else f" (as {scenario.swaps:,} at 28×28)"
     tasks = counted(scenario.n, "task")
@@ -68,8 +69,8 @@ def reading(scenario: Scenario) -> str:
     aim = f"bounds the error on new ones from {samples} each"
     if scenario.fresh_tasks:
         aim = (
-            f"uses {scenario.fresh_tasks:,} more to guarantee the mean error on tasks never "
-            f"seen, after {samples} of each"
+            f"uses {scenario.fresh_tasks:,} more to certify the mean error on unseen images of new "
+            f"tasks, with a chance of at most δ = {exact(scenario.delta)} of being wrong"
         )
     return (
         f"Train learns a prior from {tasks}, and then {aim}. Each task makes "

@@ -4,8 +4,8 @@ import math
 from decimal import ROUND_CEILING, Decimal
 
 from ...support.wording import DASH, counted, exact, listed, number
-from .certificates import CERTIFICATES, HOLDOUT, META
-from .parameters import METHODS
+from .certificates import CERTIFICATES, HOLDOUT, META, UNSEEN
+from .parameters import META_LEARNERS, METHODS
 from .results import MeanWithMargin, Measured, Row
 
 CHANCE = 0.9  # the error of a blind guess among ten digits
@@ -51,34 +51,74 @@ def intervals(measured: Measured) -> str:
 
 
 def guarantee(measured: Measured) -> str:
+    """Return what a test bound promises, and for which images."""
     return (
         "Each task's own test bound fails with probability at most δ = "
-        f"{exact(measured.scenario.delta)}."
+        f"{exact(measured.scenario.delta)}. It covers that one task, on the adaptation pool of "
+        f"{counted(measured.pools.adaptation, 'image')} that its samples came from."
     )
 
 
 def fresh_basis(measured: Measured) -> str:
+    """Return the number of tasks behind each certificate, and its δ."""
     scenario = measured.scenario
     tasks, delta = counted(scenario.fresh_tasks, "fresh task"), exact(scenario.delta)
     means = f" Means over {scenario.seeds} seeds." * (scenario.seeds > 1)
     return f"Each certificate uses {tasks}, and fails with probability at most δ = {delta}.{means}"
 
 
-def pools_note(measured: Measured) -> str:
-    """What each certificate is computed from, and which images it covers."""
-    pools = measured.pools
-    kind = "fixed MNIST image" if pools.is_shipped else "fixed image"
-    meta = (
-        "The meta certificate uses training samples alone, and covers tasks made from the "
-        f"adaptation pool: {counted(pools.adaptation, kind)}. "
-    )
+def certified_rows(measured: Measured) -> list[Row]:
+    """Return the rows that were scored on fresh tasks, and so have certificates."""
+    return [row for row in measured.rows if row.trials[0].fresh]
+
+
+def headline(measured: Measured) -> str:
+    """Return the run's main guarantee in two sentences, with its δ and the images that it covers.
+
+    It is that of the first meta-learner, since the best of several certificates would not hold
+    with probability 1 − δ. It is for unseen images, unless the pools allow no such certificate.
+    """
+    rows, scenario = certified_rows(measured), measured.scenario
+    row = next((row for row in rows if row.method in META_LEARNERS), rows[0])
+    kind, images = UNSEEN, "on unseen images"
+    if not row.has(UNSEEN.id):
+        kind, images = HOLDOUT, f"on the test pool's {counted(measured.pools.test, 'image')} only"
+    chance = f"with probability 1 − δ, where δ = {exact(scenario.delta)}"
+    limit, error = at_most(row[kind.id].mean), fixed(row[kind.error].mean)
+    basis = f"This holds {chance}, and the measured error is {error}."
+    if scenario.seeds > 1:
+        basis = (
+            f"This is the mean of {len(row.trials)} seeds' certificates, each of which holds "
+            f"{chance}, and the measured error is {error}."
+        )
+    where = f" at {scenario.sweep.name} = {row.swept:,}" if scenario.sweep else ""
     return (
-        meta
-        * any(row.has(META.id) for row in measured.rows)
-        + "The hold-out certificate uses held-out errors, and covers tasks scored on the test "
-        f"pool: {counted(pools.test, kind)} that no learning saw. "
-        f"{'MNIST at large is' if pools.is_shipped else 'Other images are'} not covered."
+        f"{METHODS[row.method]}{where}: after {counted(scenario.test_m, 'sample')} of a new task, "
+        f"the error {images}, averaged over such tasks, is at most {limit}. {basis}"
     )
+
+
+def what_is_covered(measured: Measured) -> list[str]:
+    """Return a paragraph on the certificate for unseen images, and one on the others' pools."""
+    pools = measured.pools
+    image = "MNIST image" if pools.is_shipped else "image"
+    adaptation = f"the adaptation pool's {counted(pools.adaptation, image)}"
+    unseen = (
+        "The unseen-image certificate covers new images that are drawn like the test pool's, with "
+        "the same mix of classes. It assumes that the pool's images are independent draws, and "
+        f"that a new task learns from {adaptation}."
+    )
+    if pools.has_copies:
+        unseen = (
+            "There is no certificate for unseen images, because an image occurs in two pools, or "
+            "twice in the test pool. Remove the copies to get one."
+        )
+    others = f"The hold-out certificate covers only the test pool's {counted(pools.test, image)}."
+    if any(row.has(META.id) for row in measured.rows):
+        others += (
+            f" The meta certificate uses training samples alone, and covers only {adaptation}."
+        )
+    return [unseen, others]
 
 
 def why_no_meta(measured: Measured) -> list[str]:
@@ -138,16 +178,20 @@ def unfair_baseline(measured: Measured) -> list[str]:
 
 
 def command_notices(measured: Measured) -> list[str]:
-    notices = [f"{intervals(measured)} Each _ci is half an interval's width.", *warnings(measured)]
+    """Return what `metabounds classify` says beside its table, with the main guarantee first."""
+    notices = []
+    if certified_rows(measured):
+        notices += [headline(measured), *what_is_covered(measured), fresh_basis(measured)]
+        notices += [*why_no_meta(measured), *certificate_warnings(measured)]
+    if any(row.has("test_bound") for row in measured.rows):
+        notices.append(guarantee(measured))
+    notices += [f"{intervals(measured)} Each _ci is half an interval's width.", *warnings(measured)]
     if (finished := len(measured.rows[-1].trials)) < measured.scenario.seeds:
         notices.append(f"The last row has only the first {finished} of those seeds.")
     notices += unfair_baseline(measured)
     if vacuous := [row for row in measured.rows if row["meta_bound"].mean >= 1]:
         notices.append(f"The meta bound is vacuous (1 or more): {_named(measured, vacuous)}.")
-    if any(row.has(HOLDOUT.id) for row in measured.rows):
-        notices += [*why_vacuous(measured), fresh_basis(measured), pools_note(measured)]
-        notices += [*why_no_meta(measured), *certificate_warnings(measured)]
-    return notices
+    return notices + (why_vacuous(measured) if certified_rows(measured) else [])
 
 
 def _named(measured: Measured, rows: list[Row]) -> str:

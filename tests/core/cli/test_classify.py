@@ -3,6 +3,7 @@ import os
 import struct
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from metabounds.core.cli import main
@@ -50,9 +51,13 @@ def test_the_certificates_follow_the_released_columns(run):
     for row in (plain, maml):
         assert (row["test_bound"], row["meta_bound"], row["meta_certificate"]) == ("", "", "")
         assert float(row["test_pool_error"]) < float(row["holdout_certificate"]) <= 1
+    assert list(catoni)[-3:] == ["fresh_kl_ci", "unseen_certificate", "unseen_certificate_ci"]
+    for row in (catoni, plain, maml):
+        assert float(row["test_pool_error"]) < float(row["unseen_certificate"]) <= 1
+    assert "on unseen images" in err.partition("100% Done\n")[2].splitlines()[0]
     assert "their K is 0" in err
     _, (skipped,), err = run("--methods catoni --fresh-tasks 0")
-    assert list(skipped.values()) == [*list(catoni.values())[:13], *[""] * 12]
+    assert list(skipped.values()) == [*list(catoni.values())[:13], *[""] * 14]
     assert "fresh" not in err.lower()
 
 
@@ -66,6 +71,7 @@ def test_fashion_mnist_at_full_size(run):
     assert "60,000 for meta-training, 5,000 for new tasks and 5,000 for testing" in err
     assert float(row["adaptation_pool_error"]) < float(row["meta_certificate"]) < 0.75
     assert float(row["test_pool_error"]) < float(row["holdout_certificate"]) < 0.55
+    assert float(row["test_pool_error"]) < float(row["unseen_certificate"]) < 0.55
 
 
 def test_a_sweep_leaves_empty_what_does_not_apply(run):
@@ -85,6 +91,26 @@ def test_a_folder_and_the_papers_network(run, tmp_path):
     assert "30 for meta-training, 20 for new tasks and 20 for testing" in err
     assert "more than one of these sets: 1." in err
     assert "m must be at most 30," in run("--data . --m 31")[2]
+
+
+@pytest.mark.parametrize(
+    ("held_out", "is_certified"),
+    [
+        (np.arange(30, 70), True),
+        (np.arange(29, 69), False),  # one image is in the training file too
+        (np.arange(30, 50).repeat(2), False),  # the test file holds each image twice
+    ],
+)
+def test_copies_of_images_stop_the_certificate_for_unseen_ones(
+    run, tmp_path, held_out, is_certified
+):
+    digits = shipped_pools().test
+    write_digits(tmp_path, "train", digits[:30])
+    write_digits(tmp_path, "t10k", digits[held_out])
+    _, (row,), err = run("--data . --methods catoni")
+    assert row["holdout_certificate"]
+    assert bool(row["unseen_certificate"]) == is_certified == ("error on unseen images" in err)
+    assert ("no certificate for unseen images" in err) != is_certified
 
 
 def test_no_scenario_names_a_folder(run, tmp_path):

@@ -214,16 +214,17 @@ def test_the_page_ends_on_the_guarantee_and_draws_each_certificate_beside_its_er
     assert list(tabs)[-1] == "Guarantee"
     shown = tabs["Guarantee"]()
     limits, errors = (dots.values.tolist() for dots in shown.figure.series)
-    pairs = (maml, "holdout", "test"), (catoni, "meta", "adaptation"), (catoni, "holdout", "test")
+    pairs = [(row, kind, "test") for row in (maml, catoni) for kind in ("unseen", "holdout")]
+    pairs.append((catoni, "meta", "adaptation"))
     assert limits == [row[f"{kind}_certificate"].mean for row, kind, _ in pairs]
     assert errors == [row[f"{pool}_pool_error"].mean for row, _, pool in pairs]
     for limit, text in zip(limits, shown.figure.texts, strict=True):
         assert 0 <= float(text.removeprefix("≤ ")) - limit < 0.001
-    assert shown.reading.startswith("First-order MAML: after 20 samples of a task never seen")
+    assert shown.reading.startswith("First-order MAML: after 20 samples of a new task")
     assert export(shown.figure, "svg", "column")
     assert any("their K is 0" in note for note in shown.notes)
     lines = {line.id: line for line in tabs["Fresh tasks"]().figure.lines}
-    assert len(lines) == 4
+    assert len(lines) == 5
     for id, line in lines.items():
         assert (line.x[-1], line.y[-1]) == (12, catoni[id].mean)
     assert lines["holdout_certificate"].y[0] > lines["holdout_certificate"].y[-1]

@@ -7,7 +7,11 @@ import numpy as np
 import pytest
 from scipy import optimize, special
 
-from metabounds.core.analysis.fresh_certificates import holdout_certificate, meta_certificate
+from metabounds.core.analysis.fresh_certificates import (
+    holdout_certificate,
+    meta_certificate,
+    unseen_certificate,
+)
 from metabounds.core.files.digit_files import shipped_pools
 from metabounds.core.learning.classification import scoring
 from metabounds.core.learning.classification.adaptation import learn_from_prior, learn_plainly
@@ -76,6 +80,11 @@ def test_fresh_tasks_share_no_image_with_meta_training():
     assert not images_shared_with_meta_training(POOLS)
     leaky = replace(POOLS, adaptation=POOLS.meta_training[:1000])
     assert len(images_shared_with_meta_training(leaky)) > 900
+
+
+def test_a_copy_within_the_test_pool_is_found():
+    assert not POOLS.has_copies()
+    assert replace(POOLS, test=POOLS.test[np.r_[0:1000, 5]]).has_copies()
 
 
 def test_each_fresh_task_draws_its_own_swaps_and_images_with_replacement():
@@ -173,6 +182,40 @@ def test_both_certificates_by_hand():
     low, share = 0.15 - 0.0025 / 0.85, 0.0025 / (0.0025 + 0.85**2)
     expected = low + (1 - low) * inverse(share, math.log(2 * 200**0.5 / 0.1) / 200)
     assert holdout_certificate(scores, 200, 0.1) == pytest.approx(expected, rel=1e-9)
+
+
+def scores_on_test_pool(errors):
+    unused = np.full(len(errors), np.nan)
+    return FreshScores(unused, errors, unused, unused, draws=1)
+
+
+def test_the_certificate_for_unseen_images_by_hand():
+    errors = np.tile((0.1, 0.2), 100)
+    stakes = np.geomspace(math.sqrt(math.log(20) / 400), 1, 16)[:, None]
+
+    def wealth(mean):
+        return np.prod(1 - stakes + stakes * (1 - errors) / (1 - mean), axis=1).mean()
+
+    on_pool = optimize.brentq(lambda mean: wealth(mean) - 20, 0.1, 0.5, xtol=1e-14)
+    found = unseen_certificate(scores_on_test_pool(np.r_[errors, 1]), 200, 700, 0.1)
+    divergence = special.rel_entr([on_pool, 1 - on_pool], [found, 1 - found]).sum()
+    assert found > on_pool
+    assert divergence == pytest.approx(math.log(20) / 700, rel=1e-8)
+
+
+@pytest.mark.parametrize("is_stratified", [False, True])
+def test_only_the_certificate_for_unseen_images_holds_beyond_a_small_pool(is_stratified):
+    """An image is always or never misread, which makes a pool's error vary most."""
+    random, class_errors, trials = np.random.default_rng(0), np.linspace(0.05, 0.35, 10), 100
+    unseen, holdout = [], []
+    for _ in range(trials):
+        labels = np.arange(100) % 10 if is_stratified else random.integers(10, size=100)
+        pool_error = np.mean(random.random(100) < class_errors[labels])
+        scores = scores_on_test_pool(random.binomial(500, pool_error, 500) / 500)
+        unseen.append(unseen_certificate(scores, 500, 100, 0.1))
+        holdout.append(holdout_certificate(scores, 500, 0.1))
+    unseen_failures, holdout_failures = np.sum(np.array([unseen, holdout]) < 0.2, axis=1)
+    assert unseen_failures <= 0.1 * trials < holdout_failures
 
 
 @pytest.mark.parametrize(("error_draws", "each"), [(1, 40), (5000, 160)])

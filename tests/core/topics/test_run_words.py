@@ -6,9 +6,9 @@ import pytest
 from run_exhibits import CLASSIFIER, REGRESSION, exhibit, last_report
 
 from metabounds.core.exports import export
-from metabounds.core.topics.classification import experiment, table
-from metabounds.core.topics.classification.results import PoolSizes
-from metabounds.core.topics.classification.words import pools_note
+from metabounds.core.topics.classification import exhibits, experiment, table
+from metabounds.core.topics.classification.certificates import PoolSummary
+from metabounds.core.topics.classification.words import at_most, what_is_covered
 from metabounds.core.topics.regression import run as regression
 from metabounds.core.topics.regression import training
 
@@ -18,12 +18,26 @@ def measured():
     return last_report(experiment.run, CLASSIFIER.replace(swaps=100)).result
 
 
-def test_a_guarantee_says_which_images_it_covers(measured):
-    caption = export(exhibit("guarantee"), "txt").decode()
-    assert caption.count("1,000 fixed MNIST images") == 2
-    assert "MNIST at large is not covered" in caption
-    others = pools_note(replace(measured, pools=PoolSizes(51, 50, is_shipped=False)))
-    assert "51 fixed images" in others and "MNIST" not in others
+def test_a_guarantee_leads_with_unseen_images_and_says_what_the_others_cover(measured):
+    shown, limit = exhibit("guarantee"), at_most(measured.rows[0]["unseen_certificate"].mean)
+    assert f"on unseen images, averaged over such tasks, is at most {limit}." in shown.reading
+    assert "δ = 0.1" in shown.reading
+    assert shown.figure.rows[0].endswith("unseen images")
+    caption = export(shown, "txt").decode()
+    assert shown.reading in caption
+    for pool in ("test", "adaptation"):
+        assert f"covers only the {pool} pool's 1,000 MNIST images" in caption
+    others = " ".join(what_is_covered(replace(measured, pools=PoolSummary(51, 50, False))))
+    assert "pool's 51 images" in others and "MNIST" not in others
+
+
+@pytest.mark.parametrize("changes", [{"swaps": 100}, {"methods": "kl,amit_meir", "sweep": "n=2,3"}])
+def test_every_exported_certificate_names_its_pool(changes):
+    scenario = CLASSIFIER.replace(**changes)
+    tabs = exhibits.exhibits(last_report(experiment.run, scenario), scenario)
+    assert list(tabs)[-1] == ("Unseen-image certificate" if scenario.sweep else "Guarantee")
+    for name in tabs.keys() - {"Training", "Test error"}:
+        assert "pool" in export(tabs[name](), "txt").decode(), name
 
 
 def test_no_test_bound_is_promised_where_there_is_none(measured):
