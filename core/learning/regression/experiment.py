@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -16,15 +16,14 @@ from .maml import adapt_by_maml, meta_train_maml, untrained_start
 from .meta_training import meta_train
 from .network import Network
 from .priors import deviations, from_hyper_prior
-from .results import Z_95, Curve, Curves, Example, Pictures, Result, Score
-from .setting import TASKS_SHOWN, RegressionSetting
+from .results import DOTS_DRAWN, Z_95, Curve, Curves, Example, Pictures, Predictions, Result, Score
+from .setting import RegressionSetting
 from .sources import TaskSource
 from .tasks import Rows, Scaling, Stream, Task
 
 _CURVE_POINTS = 50  # of a training curve, at most
 _STEPS_JUDGED = 20  # the last steps, whose median loss shows whether training diverged
 _FUNCTIONS_DRAWN = 15  # from the priors, for their picture
-_DOTS_DRAWN = 400  # the most samples that a picture shows
 
 
 def run_regression(setting: RegressionSetting, source: TaskSource) -> Iterator[Progress]:
@@ -105,9 +104,9 @@ class _Trial:
         self.untrained = from_hyper_prior(random, setting.particles, self.network.size)
         self.particles = {id: self.untrained.copy() for id in setting.methods if id != "maml"}
         self.start = untrained_start(self.untrained)  # MAML's
-        self.shown: list[dict[str, tuple[Floats, Floats]]] = [
-            {} for _ in self.split.test[:TASKS_SHOWN]
-        ]
+        # For each test task, its predictions along the section and at its unseen rows.
+        self.on_section: list[Predictions] = [{} for _ in self.split.test]
+        self.on_rows: list[Predictions] = [{} for _ in self.split.test]
 
     def meta_train(self) -> Iterator[Progress]:
         """The methods take their steps in turn, so that their curves grow together."""
@@ -146,10 +145,9 @@ class _Trial:
             mean, sd = self._predict(method, ensemble, task.unseen.x)
             inside = np.where(np.isnan(sd), np.nan, np.abs(task.unseen.y - mean) <= Z_95 * sd)
             scores.append((_rmse(mean, task), np.mean(inside)))
-            if index < TASKS_SHOWN:
-                rows = task.unseen.x[:_DOTS_DRAWN]
-                where = rows if self.section.holds_others else self.section.line
-                self.shown[index][method] = self._predict(method, ensemble, where)
+            self.on_rows[index][method] = mean, sd
+            if not self.section.holds_others:
+                self.on_section[index][method] = self._predict(method, ensemble, self.section.line)
         return np.array(scores).T
 
     def pictures(self) -> Pictures:
@@ -157,17 +155,14 @@ class _Trial:
         pooled = Rows(np.vstack([r.x for r in training]), np.hstack([r.y for r in training]))
         return Pictures(
             self.section,
-            pooled[Stream.PICTURES.of(self.seed).permutation(len(pooled))[:_DOTS_DRAWN]],
+            pooled[Stream.PICTURES.of(self.seed).permutation(len(pooled))[:DOTS_DRAWN]],
             self._functions(self.untrained),
             {
                 id: self._functions(learned)
                 for id, learned in self.particles.items()
                 if id != "scratch"
             },
-            [
-                Example(replace(task, unseen=task.unseen[:_DOTS_DRAWN]), shown)
-                for task, shown in zip(self.split.test, self.shown, strict=False)
-            ],
+            list(map(Example, self.split.test, self.on_section, self.on_rows)),
         )
 
     def _scaled(self, rows: Rows) -> tuple[Array, Array]:

@@ -12,6 +12,10 @@ from .sources import CrossSection
 from .tasks import Rows, Task
 
 Z_95 = 1.96  # standard deviations on either side of a Gaussian's mean that hold 95% of it
+DOTS_DRAWN = 400  # the most samples that a picture shows
+
+# By method: the predicted means, and their standard deviations, which are NaN for MAML.
+Predictions = dict[str, tuple[Floats, Floats]]
 
 
 @dataclass(frozen=True)
@@ -63,13 +67,11 @@ class Score:
 
 @dataclass(frozen=True)
 class Example:
-    """A test task, with each method's mean and standard deviation.
-
-    They are given along the section, or at the unseen rows if the section fixes other features.
-    """
+    """A test task, with what each method predicts for it."""
 
     task: Task
-    predictions: Mapping[str, tuple[Floats, Floats]]
+    on_section: Predictions  # empty if the section holds other features fixed
+    on_rows: Predictions  # at every row that the task is scored on
 
 
 @dataclass(frozen=True)

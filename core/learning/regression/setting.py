@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from ...support.errors import InputError
 
-TASKS_SHOWN = 5  # the test tasks whose predictions are kept for drawing
 MOST_TASK_ROWS = 200  # a meta-training step samples this many rows of a larger task
 _MOST_NUMBERS = 5 * 10**7  # in one step's weights and activations; about 1 GB with their gradients
 

@@ -9,7 +9,7 @@ from ...support.arrays import Floats
 from ...support.errors import InputError, quoted
 from ...support.wording import first_few
 from .environments import ENVIRONMENTS
-from .setting import MOST_TASK_ROWS, TASKS_SHOWN, RegressionSetting, check_size
+from .setting import MOST_TASK_ROWS, RegressionSetting, check_size
 from .tasks import Rows, Samples, Split, Stream, Task
 
 NEAR_THE_LINE = 0.5
@@ -64,7 +64,7 @@ def simulated(setting: RegressionSetting) -> TaskSource:
         m,
         tests,
         CrossSection(label, environment.line, diagonal=plane),
-        lambda seed: environment.split(seed, n, m, tests, TASKS_SHOWN * (seed == setting.seed)),
+        lambda seed: environment.split(seed, n, m, tests, tests if seed == setting.seed else 0),
     )
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from ...figures.description import Line, LineChart
 from ...figures.style import INK, MUTED, TRUTH, Style
 from ...learning.regression.environments import cauchy_mean
-from ...learning.regression.results import Z_95, Example, Result
+from ...learning.regression.results import DOTS_DRAWN, Z_95, Predictions, Result
+from ...learning.regression.tasks import Task
 from ...support.arrays import Floats
 from ...support.wording import listed, number
 from ..common.exhibit import Exhibit
@@ -49,16 +50,17 @@ def priors(result: Result) -> Exhibit:
 
 
 def predictions(result: Result, shown_task: int) -> Exhibit:
+    """Return the figure of one held-out task's predictions. `shown_task` counts from 1."""
     examples, section = result.pictures.examples, result.pictures.section
     index = min(shown_task, len(examples)) - 1
     example = examples[index]
-    task = example.task
+    task = replace(example.task, unseen=example.task.unseen[:DOTS_DRAWN])
     which = f"the new task {short(task.name)}" if task.headings else "a new task"
     summary = f"Predictions on {which}{', with 95% bands' * bool(set(result.scores) - {'maml'})}."
     if section.holds_others:
-        chart = _by_rank(example, summary)
+        chart = _by_rank(task, example.on_rows, summary)
     else:
-        lines = _predicted(example, section.positions, slice(None))
+        lines = _predicted(example.on_section, section.positions, slice(None))
         if task.curve is not None:
             lines.append(Line("truth", "Truth", section.positions, task.curve.y, TRUTH))
         else:
@@ -75,6 +77,9 @@ def predictions(result: Result, shown_task: int) -> Exhibit:
         label = "" if section.diagonal else "Learned from"
         lines.append(Line("seen", label, *section.dots(task.seen), _SEEN_DOTS, joined=False))
         chart = along(section, lines, summary)
+    if (scored := len(example.task.unseen)) > DOTS_DRAWN:
+        left_out = f"Only {DOTS_DRAWN} of the task's {scored:,} scored rows are drawn."
+        chart = replace(chart, note=f"{chart.note} {left_out}".strip())
     chart = in_users_terms(chart, task, section)
     errors = [
         f"{number(score.errors[0, index], 3)} with {_in_a_sentence(method)}"
@@ -114,23 +119,23 @@ def _bundle(id: str, label: str, x: Floats, drawn: Floats, style: Style) -> Iter
     yield Line(f"{id}_mean", f"{label}: mean", x, drawn.mean(axis=0), style)
 
 
-def _predicted(example: Example, x: Floats, order: slice | Sequence[int]) -> list[Line]:
+def _predicted(predicted: Predictions, x: Floats, order: slice | Sequence[int]) -> list[Line]:
     """A third band would hide the others, so PACOH's goes without beside GOHP's."""
     lines = []
-    for method, values in reversed(list(example.predictions.items())):
+    for method, values in reversed(list(predicted.items())):
         mean, sd = np.array(values)[:, order]
-        bare = np.isnan(sd).any() or (method == "pacoh" and "gohp" in example.predictions)
+        bare = np.isnan(sd).any() or (method == "pacoh" and "gohp" in predicted)
         band = None if bare else (mean - Z_95 * sd, mean + Z_95 * sd)
         lines.append(Line(method, METHODS[method], x, mean, STYLES[method], band=band))
     return lines
 
 
-def _by_rank(example: Example, summary: str) -> LineChart:
+def _by_rank(task: Task, predicted: Predictions, summary: str) -> LineChart:
     """With several features, no one of them can be the x axis."""
-    observed = example.task.unseen.y
-    order = rank_order(example.task).tolist()
+    observed = task.unseen.y
+    order = rank_order(task).tolist()
     ranks = np.arange(1.0, len(order) + 1)
-    lines = _predicted(example, ranks, order)
+    lines = _predicted(predicted, ranks, order)
     lines.append(Line("observed", "Observed", ranks, observed[order], Style(INK), joined=False))
     heights = (part for line in lines for part in (line.y, *(line.band or ())))
     return LineChart(

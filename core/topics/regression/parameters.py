@@ -1,7 +1,7 @@
 """The parameters of `/regression`."""
 
 from ...bounds.parameters import Sizes
-from ...learning.regression.setting import MOST_TASK_ROWS, TASKS_SHOWN, RegressionSetting
+from ...learning.regression.setting import MOST_TASK_ROWS, RegressionSetting
 from ...support.parameters import Choice, Number, Parameters, Values, declared_in
 from ...support.stops import COARSE, log_stops
 from ..common.fitting import FIRST_SEED, Fitting
@@ -68,9 +68,10 @@ ON_THIS_PAGE: Parameters = (
     Sizes.c1.adapted(help="Catoni's environment-level constant, which sets GOHP's weight w."),
     Common.seed.adapted(**FIRST_SEED, help="Seeds the tasks, a table's split and the training."),
     Choosing.shown_task.adapted(
-        high=TASKS_SHOWN, stops=tuple(range(1, TASKS_SHOWN + 1)),
+        high=int(Fitting.test_tasks.high), stops=tuple(range(1, 101)),
         symbol="New task", label="the one to draw",
-        help="Which test task's predictions are drawn. It needs no new run.",
+        help="Which test task's predictions are drawn. It needs no new run. Beyond the number "
+        "of test tasks, it is the last one.",
     ),
     *declared_in(Own),
     Fitting.steps.adapted(default=2000, label="of meta-training"),

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...figures.csv_renderer import columns_of
 from ...figures.description import LineChart
+from ...learning.regression.results import Z_95, Result
 from ...learning.regression.sources import CrossSection
 from ...learning.regression.tasks import Headings, Rows, Task
 from ...support.arrays import Floats, Integers
@@ -50,6 +51,35 @@ def in_users_terms(chart: LineChart, task: Task, section: CrossSection) -> LineC
             name += " (table)"
         data[name] = values
     return replace(chart, y=replace(chart.y, label=short(headings.y)), data=data)
+
+
+def all_predictions(result: Result) -> dict[str, list[float | str]]:
+    """Return the columns of a table of every scored row of every held-out task of the first seed.
+
+    Each row has its task, its place in the user's file, its features and its y. Then come each
+    method's prediction and the two ends of its 95% band.
+    """
+    examples = result.pictures.examples
+    scored = [example.task.unseen for example in examples]
+    x = np.vstack([rows.x for rows in scored])
+    simulated = Headings(task="task", y="y", features=[f"x{k + 1}" for k in range(x.shape[1])])
+    headings = examples[0].task.headings or simulated
+    names = np.repeat([example.task.name for example in examples], list(map(len, scored)))
+    columns = [(headings.task, names)]
+    if numbers := [rows.numbers for rows in scored if rows.numbers is not None]:
+        columns.append(("row", np.hstack(numbers)))
+    columns += zip(headings.features, x.T, strict=True)
+    columns.append((headings.y, np.hstack([rows.y for rows in scored])))
+    for method in result.scores:
+        mean, sd = np.hstack([example.on_rows[method] for example in examples])
+        ends = {"": mean, "_low": mean - Z_95 * sd, "_high": mean + Z_95 * sd}
+        columns += [(method + ending, values) for ending, values in ends.items()]
+    table: dict[str, list[float | str]] = {}
+    for name, values in columns:
+        while name in table:  # a user's heading may be one of ours
+            name += "_"
+        table[name] = values.tolist()
+    return table
 
 
 def _drawn_points(chart: LineChart, task: Task) -> Rows:

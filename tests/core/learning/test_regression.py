@@ -176,8 +176,8 @@ def test_the_scored_values_reach_no_prediction():
         row[1] += 50 * (str(row[0]) == example.task.name and row[2] in example.task.unseen.x)
     second = last_report(table(rows, "task,y,x"), **TINY).result
     assert second.scores["gohp"].errors[0, 0] > 40
-    for method, expected in example.predictions.items():
-        assert np.array_equal(second.pictures.examples[0].predictions[method], expected)
+    for method, expected in example.on_rows.items():
+        assert np.array_equal(second.pictures.examples[0].on_rows[method], expected)
 
 
 def test_scaling_fills_gaps_and_silences_a_feature_that_did_not_vary():
