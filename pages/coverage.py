@@ -28,9 +28,7 @@ def _tools(state: PageState) -> None:
         if scenario.quantity in ("bound", "margin"):
             controls.menu(state, "bound", compact=True)
     elif scenario.figure == "violations" and (failing := posed_problem(scenario).failing_preset):
-        st.button(
-            failing.label, help=failing.help, on_click=state.change, kwargs={**failing.values}
-        )
+        st.button(failing.label, help=failing.help, on_click=state.jump, kwargs={**failing.values})
     counterexamples.search_button(state)
 
 

@@ -36,7 +36,7 @@ def _tools(state: PageState) -> None:
         options = {id: f"x axis: {label}" for id, label in state.scenario.options(name).items()}
         controls.choose(
             st.selectbox, state, name, "x axis", options, state.scenario[name],
-            lambda id: state.change(**{name: id}, xrange=None, yrange=None), False, width=180,
+            controls.setter(state, name), False, width=180,
         )  # fmt: skip
 
 

@@ -9,8 +9,6 @@ from .layouts import figures_page
 from .state.page_state import PageState, open_on_compare
 from .widgets import controls, details, problem_controls
 
-_MAPS = ("winners", "ratio")
-
 
 def render() -> None:
     figures_page.render(TOPIC.id, _sidebar, _tools, _below, opensCells=True)
@@ -18,7 +16,7 @@ def render() -> None:
 
 def _sidebar(state: PageState) -> None:
     scenario = state.scenario
-    if scenario.figure in _MAPS:
+    if scenario.figure in TOPIC.maps:
         for column, name in zip(st.columns(2), ("map_x", "map_y"), strict=True):
             with column:
                 _axis_menu(state, name)
@@ -60,7 +58,7 @@ def _tools(state: PageState) -> None:
 
 
 def _below(state: PageState) -> None:
-    if state.scenario.figure in _MAPS:
+    if state.scenario.figure in TOPIC.maps:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("Open the dot on Compare", on_click=open_on_compare, args=(state,))
             st.caption("A click on any cell opens that point there.", width="content")

@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from metabounds.core.figures.csv_renderer import csv_of
 from metabounds.core.files.choices import ColumnChoices, without_hint
 from metabounds.core.files.sample_table import EXAMPLE, PARTS, read_samples
 from metabounds.core.files.table_file import Preview, preview_table
@@ -19,14 +20,16 @@ from metabounds.core.topics.regression.parameters import deciding_names
 from metabounds.core.topics.regression.run import run
 from metabounds.core.topics.regression.tasks import table_exhibit
 from metabounds.core.topics.regression.training import PREDICTIONS, exhibits
-from metabounds.core.topics.regression.users_terms import columns_in_words
+from metabounds.core.topics.regression.users_terms import all_predictions, columns_in_words
 
 from .layouts import training_page
 from .state.markdown import literal
 from .state.page_state import PageState
-from .state.training_session import Upload, session_of, show_tasks, shown_tab
+from .state.training_session import Upload, session_of, show_new_upload, shown_tab
 from .widgets import controls, details
-from .widgets.kept_upload import KeptUpload
+from .widgets.dials import Dial, dial_of, draw_dials
+from .widgets.download import download_button, send
+from .widgets.kept_upload import KeptUpload, Reading
 from .widgets.table_reading import table_reading, without_flags
 
 _EXAMPLE_NAME = EXAMPLE.rpartition("/")[2]
@@ -48,9 +51,21 @@ def _read(content: bytes, choices: ColumnChoices | None) -> Samples:
 
 
 def _after_change(state: PageState) -> None:
-    if not _TABLE.refusal:
-        state.change(xrange=None, yrange=None)
-        show_tasks(TOPIC.id)
+    """Show the tasks that are now in use. A table that comes back brings its runs with it."""
+    if _TABLE.refusal:
+        return
+    state.change(xrange=None, yrange=None)
+    session, table = session_of(TOPIC.id), _TABLE.shown
+    session.show_runs_on(upload=bool(table))
+    if table and not _was_trained_on(table):
+        show_new_upload(TOPIC.id)
+
+
+def _was_trained_on(table: Reading[Samples]) -> bool:
+    """Return whether the run on show used this file, read in this way."""
+    attempt = session_of(TOPIC.id).current
+    upload = attempt.upload if attempt else None
+    return upload is not None and (upload.content, upload.choices) == (table.content, table.choices)
 
 
 _TABLE: KeptUpload[Samples] = KeptUpload(
@@ -75,9 +90,7 @@ def _reading(state: PageState) -> None:
     """It folds away when a run starts, to leave the screen to the figure."""
     if not (latest := _TABLE.latest):
         return
-    samples, attempt = latest.value, session_of(TOPIC.id).current
-    trained = attempt and attempt.upload and (attempt.upload.content, attempt.upload.choices)
-    is_open = trained != (latest.content, latest.choices)
+    samples, is_open = latest.value, not _was_trained_on(latest)
     with st.container(key="samples-account"):
         if _TABLE.refusal:
             st.error(literal(_TABLE.refusal))
@@ -92,8 +105,10 @@ def _reading(state: PageState) -> None:
 def _sidebar(state: PageState) -> None:
     table, scenario = _TABLE.shown, state.scenario
     if shown_tab(TOPIC.id) == PREDICTIONS:
-        controls.slider(state, "shown_task")
+        _prediction_controls(state)
     if table is None:
+        if removed := _TABLE.removed:
+            st.button(f"Back to {literal(removed.name)}", on_click=_TABLE.restore, args=(state,))
         controls.switch(state, "env")
         controls.slider(state, "n")
     else:
@@ -116,6 +131,22 @@ def _sidebar(state: PageState) -> None:
             own += ("inner_steps", "inner_rate") if "maml" in learners else ()
             controls.sliders(state, ("seed", "test_tasks", "particles", *meta, *own))
             controls.sliders(state, ("fit_steps", "fit_prior_weight"))
+
+
+def _prediction_controls(state: PageState) -> None:
+    """Draw a slider over the run's held-out tasks, and a button that saves all predictions."""
+    results = [x.run.latest.result for x in session_of(TOPIC.id).attempts if x.run.latest]
+    if not (result := next(filter(None, reversed(results)), None)):
+        return
+
+    def dials() -> list[Dial]:
+        dial, count = dial_of(state, "shown_task"), len(result.pictures.examples)
+        parameter = dial.parameter.adapted(stops=tuple(range(1, count + 1)))
+        return [replace(dial, parameter=parameter, value=min(dial.value, count))]
+
+    draw_dials(state, "shown_task", dials)
+    download_button("Download all predictions", "predictions.csv", "sidebar", state.touch)
+    send("predictions.csv", lambda: csv_of(all_predictions(result)), "sidebar")
 
 
 def _usual_m(state: PageState) -> int:

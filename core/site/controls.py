@@ -10,11 +10,10 @@ import numpy as np
 from ..figures.description import LineChart
 from ..scenario import Scenario
 from ..scenario.own_bound import Formula
-from ..scenario.registry import PAGE
 from ..support.parameters import Choice, Number
 from ..support.wording import exact
 from ..topics.common.lookup import controls_of, figure_of, matching_preset, presets_of, view_of
-from ..topics.common.moves import changed
+from ..topics.common.moves import changed, preset_changes
 
 PRESET, SWEEP = "preset", "sweep"
 _OWN_TASKS = "own"
@@ -117,10 +116,9 @@ def scenario_at(start: Scenario, values: Mapping[str, Any]) -> Scenario:
     changes = dict(values)
     if changes.get(SWEEP) == start.x_sweep.name:  # its typed range stays
         del changes[SWEEP]
-    if (id := changes.pop(PRESET, None)) not in (None, _OWN_TASKS, matching_preset(start)):
-        preset = presets_of(start)[id]
-        view = preset.view if start.page == PAGE.default else {}
-        shown = {"bounds": [*start.bounds, *(x.id for x in preset.shows)]} if preset.shows else {}
+    id = changes.pop(PRESET, None)
+    is_other_preset = id not in (None, _OWN_TASKS, matching_preset(start))
+    if is_other_preset:
         # The sliders come last, so that each shows the value in use.
-        changes = {**dict.fromkeys(preset.resets), **view, **shown, **preset.values, **changes}
-    return changed(start, changes)[0]
+        changes = preset_changes(start, presets_of(start)[id]) | changes
+    return changed(start, changes, is_jump=is_other_preset)[0]

@@ -87,8 +87,7 @@ class _Layout:
     def __init__(self, state: PageState, trainer: Trainer, upload: Upload | None) -> None:
         self.state, self.trainer, self.upload = state, trainer, upload
         self.session = session_of(state.page)
-        if not upload:
-            self.session.forget_runs_on_uploads()
+        self.session.show_runs_on(upload=bool(upload))
         scenario = state.scenario
         self.drawn_for = self._outline()
         if state.scenario != scenario:  # the title went with its tab, after the sidebar was drawn
@@ -173,13 +172,15 @@ class _Layout:
                 session.tab = names[-1 if followed.run.finished else 0]
         if session.tab not in tabs:
             session.tab = next(iter(tabs), None) if self.upload else None
-        self._keep_title_with_its_tab()
+        self._settle_tab()
         return tabs[session.tab] if session.tab else None
 
-    def _keep_title_with_its_tab(self) -> None:
+    def _settle_tab(self) -> None:
+        """After a change of tab, bring back the new tab's title and drop the old tab's zoom."""
         session, own = self.session, self.state.scenario.figure
         if session.titled != session.tab:
             self.state.move_title(session.titled or own, session.tab or own)
+            self.state.scenario = self.state.scenario.replace(xrange=None, yrange=None)
             session.titled = session.tab
 
     def _button(self) -> None:
@@ -218,8 +219,8 @@ class _Layout:
 
         def choose(name: str) -> None:
             session.tab, session.follows = None if name in own else name, False
-            self._keep_title_with_its_tab()
-            state.change(xrange=None, yrange=None, **({"figure": name} if name in own else {}))
+            self._settle_tab()
+            state.change(**({"figure": name} if name in own else {}))
 
         chosen = session.tab or state.scenario.figure
         with st.container(key=state.key("figure"), width="content"):

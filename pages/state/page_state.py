@@ -65,7 +65,7 @@ class PageState:
             self.refusals = _ignored(self.read(query))
         if _shares_setting(self.page):
             if came_from_menu and visit.sharing != self.page and _shares_setting(visit.sharing):
-                self.change(**shared_setting(PageState.stored(visit.sharing).scenario))
+                self.jump(**shared_setting(PageState.stored(visit.sharing).scenario))
             visit.sharing = self.page
         self.notices = self.notices + visit.tell_losses(self.page)
         self.query, self.touched = self.written(), False
@@ -99,10 +99,18 @@ class PageState:
         self.touched = True
 
     def change(self, /, **changes: object) -> None:
-        """Bad values leave the scenario as it was, with a message."""
+        """Apply what a control changed. Bad values leave the scenario as it was, with a message."""
+        self._apply(changes, is_jump=False)
+
+    def jump(self, /, **changes: object) -> None:
+        """Go to another setting at once. This drops the zoom, which could hide the new curves."""
+        self._apply(changes, is_jump=True)
+
+    def _apply(self, changes: dict[str, object], is_jump: bool) -> None:
+        """Change the scenario, with its messages and its title, for `change` and `jump`."""
         before = self.scenario
         try:
-            after, notices = changed(before, changes)
+            after, notices = changed(before, changes, is_jump)
         except InputError as error:
             self.refuse(str(error))
             return
@@ -150,7 +158,7 @@ def open_page(scenario: Scenario) -> None:
 
 
 def open_on_compare(state: PageState, **changes: object) -> None:
-    """Takes the setting there. The pins and the view stay as they were."""
+    """Open this setting on Compare, which keeps its pins and its x axis but not its zoom."""
     state.touch()
     scenario, compare = state.scenario, PageState.stored(PAGE.default)
     setting = shared_setting(scenario) | changes
@@ -160,7 +168,7 @@ def open_on_compare(state: PageState, **changes: object) -> None:
         if name in compare.scenario.changes() and name not in setting
     ]
     chosen = {"bounds": scenario.bounds} if "bounds" in scenario.changes() else {}
-    compare.change(**dict.fromkeys(by_hand) | setting | chosen)
+    compare.jump(**dict.fromkeys(by_hand) | setting | chosen)
     if compare.refusals:
         state.refusals, compare.refusals, compare.touched = compare.refusals, [], False
         return
@@ -173,7 +181,7 @@ def open_with_typed(state: PageState, page: str) -> None:
     state.touch()
     scenario, there = state.scenario, PageState.stored(page)
     typed = {name: scenario[name] for name in typed_names(scenario)}
-    there.change(**shared_setting(scenario) if _shares_setting(state.page) else typed)
+    there.jump(**shared_setting(scenario) if _shares_setting(state.page) else typed)
     there.change(bounds=[*there.scenario.bounds, TYPED_ID])
     _go_to(page)
 

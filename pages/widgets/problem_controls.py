@@ -6,9 +6,10 @@ import streamlit as st
 
 from metabounds.core.bounds.parameters import SIZES_AND_CONSTANTS
 from metabounds.core.scenario import Scenario, is_simulated, posed_problem
-from metabounds.core.scenario.registry import PAGE, PROBLEM
+from metabounds.core.scenario.registry import PROBLEM
 from metabounds.core.support.parameters import Choice
 from metabounds.core.topics.common.lookup import matching_preset, presets_of
+from metabounds.core.topics.common.moves import preset_changes
 from metabounds.core.topics.common.setting_words import in_words, that_matter
 from metabounds.core.topics.common.shape import SHAPING, task_weights
 from metabounds.core.topics.common.shown import shown_of
@@ -24,6 +25,7 @@ from .dials import draw_dials
 from .shape_dials import shape_dials
 
 _OWN = "own"
+_KEPT_BY_EXAMPLES = ("bounds", "points", "title", "controls")
 
 
 def problem_menu(state: PageState) -> None:
@@ -42,6 +44,7 @@ def problem_menu(state: PageState) -> None:
 
 
 def preset_menu(state: PageState) -> None:
+    """Draw the menus of problems and of ready-made environments."""
     presets, current = presets_of(state.scenario), matching_preset(state.scenario) or _OWN
     if state.page == state.scenario.page:  # a lesson's tasks are not the visitor's
         keep_own_tasks(state.scenario)
@@ -49,19 +52,16 @@ def preset_menu(state: PageState) -> None:
 
     def choose(id: str) -> None:
         if id not in presets:
-            state.change(**own)
+            state.jump(**own)
             return
         before, preset = state.scenario, presets[id]
         keep_own_tasks(before)
-        view = preset.view if before.page == PAGE.default else {}
-        added = [bound.id for bound in preset.shows]
-        shown = {"bounds": [*before.bounds, *added]} if added else {}
-        state.change(**{**dict.fromkeys(preset.resets), **view, **shown, **preset.values})
+        state.jump(**preset_changes(before, preset))
         # The menu would jump back to a preset that is this one with some more values.
         for other in presets.values():
             if other.values.keys() > preset.values.keys() and other.matches(state.scenario):
                 state.change(**dict.fromkeys(other.values.keys() - preset.values.keys()))
-        _tell_moved_sliders(state, before)
+        _tell_other_changes(state, before)
 
     if PROBLEM.name in state.scenario.parameters:
         problem_menu(state)
@@ -73,20 +73,27 @@ def preset_menu(state: PageState) -> None:
 
 
 def load_example(state: PageState, example: Scenario) -> None:
-    """It replaces the whole setting, so the page says what that was."""
+    """Replace the whole setting and say what it was. The chosen lines and the title stay."""
     before = state.scenario
     kept = keep_own_tasks(before)
-    state.load(example)
-    _tell_moved_sliders(state, before)
+    shown = {name: before[name] for name in _KEPT_BY_EXAMPLES}
+    state.load(example.replace(**shown))
+    if example.figure != before.figure:
+        state.move_title(before.figure, example.figure)
+    _tell_other_changes(state, before)
     if any(example[name] != before[name] for name in kept):
         state.notices.append("“Your own tasks”, under Environment, brings your tasks back.")
 
 
-def _tell_moved_sliders(state: PageState, before: Scenario) -> None:
+def _tell_other_changes(state: PageState, before: Scenario) -> None:
+    """Add notices of the sliders and the x axis that a preset or an example has changed."""
     after = state.scenario
     if names := [name for name in after.sliders if after[name] != before[name]]:
         now, then = in_words(after, names), in_words(before, names)
         state.notices = [*state.notices, f"This also set {now}. Before, you had {then}."]
+    if after.x_sweep.name != before.x_sweep.name:
+        now, then = (each.number(each.x_sweep.name).symbol for each in (after, before))
+        state.notices = [*state.notices, f"This also put {now} on the x axis, in place of {then}."]
 
 
 def task_picture(state: PageState, height: str) -> None:

@@ -45,7 +45,7 @@ PRESETS = {
 }
 # For pages whose n, m and α have other ranges, or are absent.
 TASK_PRESETS = {
-    id: Preset(preset.label, preset.values, resets=())
+    id: Preset(preset.label, preset.values)
     for id, preset in PRESETS.items()
     if preset.values.keys() == _USUAL_TASKS.keys()
 }

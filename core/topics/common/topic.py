@@ -52,8 +52,9 @@ class Topic:
     of_figures: Parameters = ()
     # Raises InputError for values that are each allowed, but not together.
     check: Callable[[Scenario], None] = lambda scenario: None
-    # Given a scenario before and after a control moved, the changes that keep the user's work.
+    # Given a scenario before and after a control moved, the changes that must follow.
     carried_over: Callable[[Scenario, Scenario], Mapping[str, object]] = lambda before, after: {}
+    maps: Names = ()  # the figures whose axis ranges choose what is computed, and are no zoom
     presets: Mapping[str, Preset] = field(default_factory=dict)  # on a page without a problem
     quotes: Callable[[Scenario], Mapping[str, Quote]] = lambda scenario: {}  # for lessons
     quotable: Names = ()  # parameters beside the setting that a lesson can quote and set

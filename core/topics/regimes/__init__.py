@@ -28,6 +28,7 @@ TOPIC = Topic(
         "helps": HELPS,
         "budget": BUDGET,
     },
+    maps=("winners", "ratio"),
     table=bounds_table,
     quotes=catalogue_quotes,
     check=check,

@@ -3,12 +3,19 @@
 from ...bounds.sources import FINN_ET_AL, GUAN_LU, ROTHFUSS_ET_AL
 from ...learning.regression.setting import RegressionSetting, check_size
 from ...learning.regression.sources import simulated
+from ...scenario import Scenario
 from ..common.quotes import Quote
 from ..common.topic import Topic, no_table
 from .parameters import ON_THIS_PAGE
 from .tasks import SIMULATED_TASKS
 
 _M = Quote(lambda scenario: simulated(scenario.fill(RegressionSetting)).m, whole=True)
+
+
+def _unzoomed_for_another_task(before: Scenario, after: Scenario) -> dict[str, None]:
+    """Return the change that drops the y zoom for another task, whose values may lie outside it."""
+    return {"yrange": None} if after.shown_task != before.shown_task else {}
+
 
 TOPIC = Topic(
     id="regression",
@@ -19,6 +26,7 @@ TOPIC = Topic(
     figures={"tasks": SIMULATED_TASKS},
     table=no_table("Use metabounds regress, which trains and prints its results."),
     check=lambda scenario: check_size(scenario.fill(RegressionSetting), 2, scenario.m or 20),
+    carried_over=_unzoomed_for_another_task,
     sources=(GUAN_LU, ROTHFUSS_ET_AL, FINN_ET_AL),
     quotes=lambda scenario: {"m": _M},
     quotable=("env",),

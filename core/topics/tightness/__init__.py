@@ -10,7 +10,7 @@ from ..common.parameters import Choosing, Common
 from ..common.quotes import catalogue_quotes
 from ..common.topic import OF_PROBLEM, SCALES, SWEEPING, Topic
 from .fast_rate import FAST_RATE
-from .hardest import HARDEST, HARDEST_ID, hardest_quotes, opening_preset
+from .hardest import HARDEST, HARDEST_ID, hardest_quotes
 from .ladder import LADDER
 from .levels import information_view, level_view
 from .rates import RATES
@@ -36,7 +36,6 @@ TOPIC = Topic(
         "fast_rate": FAST_RATE,
         HARDEST_ID: HARDEST,
     },
-    carried_over=opening_preset,
     table=bounds_table,
     quotes=lambda scenario: catalogue_quotes(scenario) | hardest_quotes(scenario),
 )

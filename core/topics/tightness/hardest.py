@@ -1,7 +1,6 @@
 """The bounds against m, where the problem is made as hard as it can be for each m."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -50,21 +49,6 @@ def _case(posed: Scenario) -> HardestCase:
 def _held(posed: Scenario) -> list[str]:
     """The parameters of the preset that stay fixed along the curves."""
     return [name for name in _case(posed).preset.values if name not in ("m", _case(posed).slider)]
-
-
-def opening_preset(before: Scenario, after: Scenario) -> Mapping[str, object]:
-    """The figure opens on its preset, unless that would replace values of the user's own."""
-    problem = posed_problem(after)
-    arrived = (before.figure, before.problem) != (after.figure, after.problem)
-    if not (arrived and after.figure == HARDEST_ID and problem.hardest):
-        return {}
-    values = problem.hardest.preset.values
-    changed = values.keys() & after.changes().keys()
-    ready_made = not changed or any(
-        preset.matches(after) and changed <= preset.values.keys()
-        for preset in problem.presets.values()
-    )
-    return values if ready_made else {}
 
 
 def _varied(posed: Scenario, m: Floats) -> dict[str, Floats]:
@@ -158,17 +142,19 @@ def _reading(scenario: Scenario) -> str:
 
 
 def _notes(scenario: Scenario, _: LineChart) -> list[str]:
+    """Return the notes under the figure, which say how to reach the setting where rates show."""
     posed = _posed(scenario)
     preset, notes = _case(posed).preset, []
     if posed is not scenario:
         notes.append(
             f"Your problem has no hardest case, so this is “{posed_problem(posed).label}” at "
-            f"{in_words(posed, _held(posed))}. Choose that problem to change these."
+            f"{in_words(posed, _held(posed))}. To change these, choose that problem and its "
+            f"environment “{preset.label}”."
         )
     elif any(posed[name] != preset.values[name] for name in _held(posed)):
         notes.append(
-            "The bounds' slopes show only when n is so large that the task level dominates, as in "
-            f"“{preset.label}”."
+            "The bounds' slopes show only when n is so large that the task level dominates. To see "
+            f"that, choose “{preset.label}” under Environment."
         )
     return notes + unsupported_bounds(posed, posed.bounds)
 

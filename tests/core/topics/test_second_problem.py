@@ -17,7 +17,6 @@ from metabounds.core.scenario.pins import pinned
 from metabounds.core.topics.common.lookup import TOPICS, exhibit_of
 from metabounds.core.topics.common.moves import slider_frames
 from metabounds.core.topics.common.worked import worked_truth
-from metabounds.core.topics.tightness.hardest import opening_preset
 
 RULES = Scenario(problem="rules")
 FIGURES = [(page, id) for page, x in TOPICS.items() if x.takes_problem for id in x.figures]
@@ -118,11 +117,3 @@ def test_the_hardest_case_shows_both_rates_beside_the_truths():
         assert slope == pytest.approx(rate, abs=0.1)
     own = figure(scenario.replace(problem="rules", **FAST)).data
     assert own["true_loss"] == pytest.approx(data["true_loss"])
-
-
-def test_the_hardest_case_opens_on_its_preset_but_keeps_a_users_own_values():
-    before = Scenario(page="tightness", problem="rules")
-    after = before.replace(figure="hardest")
-    assert opening_preset(before, after) == FAST
-    assert opening_preset(after, after.replace(delta=0.1)) == {}
-    assert opening_preset(before.replace(n=7), after.replace(n=7)) == {}
