@@ -41,6 +41,14 @@ class Costs:
     true_loss: Floats
     own_loss: Floats  # of a new task, on its own samples
 
+    def with_shared_samples(self) -> "Costs":
+        """Return the costs when tasks that are joined may reuse each other's samples.
+
+        The copies of one sample then belong to tasks that are all joined, so the samples' χ is at
+        most the tasks' χ.
+        """
+        return replace(self, inputs=replace(self.inputs, chi_samples=self.inputs.chi_tasks))
+
     @property
     def bounds(self) -> Mapping[str, Parts]:
         return {bound.id: bound.at(self.inputs) for bound in (KL, CHROMATIC)}
@@ -60,19 +68,11 @@ def group_of(scenario: Scenario) -> Group:
     return Group.of(scenario.graph, scenario.block, scenario.n)
 
 
-def costs(
-    scenario: Scenario,
-    chi: Fraction | None = None,
-    *,
-    may_share_samples: bool = False,
-    **varied: ArrayLike,
-) -> Costs:
+def costs(scenario: Scenario, chi: Fraction | None = None, **varied: ArrayLike) -> Costs:
     """Return the bounds' inputs and the true losses, at each value of the `varied` sliders.
 
-    Args:
-        chi: The χ* of a user's graph, which takes the place of the scenario's ready-made graph.
-        may_share_samples: Whether joined tasks may reuse each other's samples. The copies of one
-            sample then belong to tasks that are all joined, so the samples take the tasks' χ.
+    `chi` is the χ* of a user's graph, which takes the place of the scenario's ready-made graph.
+    Every task is taken to draw its own samples.
     """
     given = ({name: scenario[name] for name in scenario.sliders} | varied).items()
     columns = np.broadcast_arrays(*(np.array(x, dtype=float, ndmin=1) for _, x in given))
@@ -85,7 +85,7 @@ def costs(
     inputs = Inputs(
         n=n, m=m, delta=values["delta"], c1=np.nan * ones, c2=np.nan * ones,  # neither is used
         train_loss=train, kl_env=np.log(n * m + 1), kl_task=np.where(alpha > 0, np.log(m + 1), 0),
-        chi_tasks=np.array(chis), chi_samples=np.array(chis) if may_share_samples else ones,
+        chi_tasks=np.array(chis), chi_samples=ones,
     )  # fmt: skip
     return Costs(inputs, np.where(known, true, np.nan), np.where(known, own, np.nan))
 

@@ -36,7 +36,9 @@ def own_exhibit(graph: Graph, scenario: Scenario, separate_samples: bool = False
     part = graph.first(shown)
     picture = cover_picture(part, cover.first(shown), _places(part), cover.weight, cover.optimal)
     what = f"The first {shown} of {size:,} tasks. " if shown < size else ""
-    found = costs(scenario, cover.weight, may_share_samples=not separate_samples, n=size)
+    found = costs(scenario, cover.weight, n=size)
+    if not separate_samples:
+        found = found.with_shared_samples()
     chi = chi_in_words(cover.weight)
     samples = _SEPARATE_SAMPLES if separate_samples else _SHARED_SAMPLES
     weight = (
