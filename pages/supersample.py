@@ -4,8 +4,8 @@ import numpy as np
 import streamlit as st
 
 from metabounds.core.topics.supersample import TOPIC
-from metabounds.core.topics.supersample.parameters import FIG_1
 from metabounds.core.topics.supersample.setting import (
+    FIG_1,
     flipped,
     indexed,
     picks_of,

@@ -14,8 +14,7 @@ from .information import Point, ladder_levels, selection_leak, task_laws, task_l
 from .leak import find_overlaps
 from .mixed_pairs import mixed_pairs
 from .priors import learned_kl_task
-from .selection_entropy import grid_for, least_draws, selection_entropy
-from .supersample import Supersamples
+from .selection_entropy import Supersamples, grid_for, least_draws, selection_entropy
 
 
 def leak_needs(point: Point) -> list[Computation]:

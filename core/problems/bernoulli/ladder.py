@@ -14,8 +14,7 @@ from ...bounds.donsker_varadhan import donsker_varadhan
 from ...support.arrays import Floats
 from .counts import count_law
 from .environment import Environment
-from .laws import binomial_laws
-from .quadrature import coarsened
+from .laws import binomial_laws, coarsened
 
 _NOISE = 1e-16  # a smaller share of the largest mass is the Fourier transform's rounding error
 _FIRST_BINS = 32  # for the output's law; each further try has four times as many

@@ -10,7 +10,7 @@ from ...support.memo import memo
 from .counts import count_law, total_entropy
 from .environment import Environment
 from .information import Point
-from .quadrature import coarsened
+from .laws import coarsened
 
 _MOST_POINTS = 400  # a law of T_(n−1) with more points than this is binned
 

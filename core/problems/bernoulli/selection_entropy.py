@@ -2,21 +2,158 @@
 
 Supersamples are drawn at random, and the entropy given each is computed by Fourier transforms.
 `supersample.py` defines slots, mixed pairs and live draws.
+
+Seeded draws of the meta-supersample, reduced to what the total count depends on.
+
+A task's supersample has m pairs: `sure` of them (1, 1) and `mixed` of them mixed, so its count
+is sure + Bin(mixed, ½). Each of the n slots holds two tasks, and selects one.
+
+A slot whose samples are all 0 adds no entropy. With a rare task nearly every slot is like that,
+and plain sampling sees nothing. So the draws are stratified: only the other, *live* slots are
+drawn, every draw has at least one, and the chance of that is applied exactly.
+
+A mean over supersamples, with the draws weighted to the exact law of their blurred slots.
+
+A slot is *blurred* if one of its tasks has many mixed pairs. Where few slots are, their number
+decides how lumpy T_n is, and so explains nearly all of the entropy's spread. That number is
+binomial, so it need not be left to the sample.
 """
 
 import math
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy import special
 
-from ...support.arrays import Complexes, Floats
+from ...support.arrays import Complexes, Floats, Integers
 from ...support.memo import memo
-from .counts import count_law
+from .counts import Grid, count_law
 from .environment import Environment
-from .grid import Grid
 from .laws import phases
-from .strata import blurred_slots, stratified_mean
-from .supersample import Slots, Supersamples
+
+_SEED = 2021
+_BLOCK = 2048  # slots drawn and cached together; like the seed, it decides the sampled values
+
+Slots = NDArray[np.int16]  # rows: second task's sure − first's, first's mixed, second's mixed
+
+
+def _chance_of_any(chance: Floats | float, trials: int) -> Floats:
+    return np.asarray(-np.expm1(special.xlog1py(trials, -np.minimum(chance, 1.0))))
+
+
+def _trials_after_first_success(rng: np.random.Generator, chances: Floats, trials: int) -> Integers:
+    """How many of `trials` come after the first success, given that there is one."""
+    quantiles = rng.random(chances.size) * _chance_of_any(chances, trials)
+    with np.errstate(divide="ignore"):
+        failures = np.floor(np.log1p(-quantiles) / np.log1p(-chances))
+    return np.asarray(trials - 1 - np.minimum(failures, trials - 1), dtype=np.int64)
+
+
+@dataclass(frozen=True)
+class Supersamples:
+    environment: Environment
+    m: int
+
+    @classmethod
+    def of(cls, environment: Environment, m: int) -> "Supersamples":
+        """An equivalent source that is cheaper to sample. Neither change alters an entropy."""
+        if set(environment.means) <= {0.0, 1.0}:
+            m = 1  # counts are 0 or m
+        p, mu = environment.p, environment.mu
+        if p @ mu ** (2 * m) > p @ (1 - mu) ** (2 * m):  # all 1s is commoner, so swap 0 and 1
+            environment = Environment.of(environment.probs, [1 - x for x in environment.means])
+        return cls(environment, m)
+
+    @property
+    def live_task_weights(self) -> Floats:
+        return self.environment.p * _chance_of_any(self.environment.mu, 2 * self.m)
+
+    @property
+    def live_slot_chance(self) -> float:
+        return float(_chance_of_any(float(self.live_task_weights.sum()), 2))
+
+    def live_draw_chance(self, n: int) -> float:
+        return float(_chance_of_any(self.live_slot_chance, n))
+
+    def draw(self, n: int, first: int, draws: int) -> Slots:
+        """Draws `first` onwards, as (3, draws, slots), padded with slots of all 0s."""
+        rng = np.random.default_rng([_SEED, 0, first])
+        chance = self.live_slot_chance
+        live = 1 + rng.binomial(_trials_after_first_success(rng, np.full(draws, chance), n), chance)
+        start, needed = first * n, int(live.sum())
+        blocks = range(start // _BLOCK, math.ceil((start + needed) / _BLOCK))
+        stream = np.concatenate([_live_slots(self, block) for block in blocks], axis=1)
+        slots = np.zeros((3, draws, live.max()), dtype=np.int16)
+        is_live = np.arange(live.max()) < live[:, None]
+        for row, values in zip(slots, stream[:, start % _BLOCK :], strict=True):
+            row[is_live] = values[:needed]
+        return slots
+
+
+@memo(size=2048)
+def _live_slots(source: Supersamples, block: int) -> Slots:
+    """One block of a fixed random sequence of live slots. All n share it, which saves drawing."""
+    rng = np.random.default_rng([_SEED, 1, block])
+    weights = source.live_task_weights
+    live_task = min(float(weights.sum()), 1.0)
+    mu = rng.choice(source.environment.mu, size=2 * _BLOCK, p=weights / weights.sum())
+    # A live task has a first pair that is not (0, 0). The pairs after it are unconstrained.
+    free = _trials_after_first_success(rng, mu * (2 - mu), source.m)
+    first_is_sure = rng.random(mu.size) < mu / (2 - mu)
+    mixed = rng.binomial(free, 2 * mu * (1 - mu))
+    sure = rng.binomial(free - mixed, mu**2 / (mu**2 + (1 - mu) ** 2)) + first_is_sure
+    sure, mixed = sure.reshape(2, -1), (mixed + ~first_is_sure).reshape(2, -1)
+    # The order within a slot does not matter, so its first task is the live one.
+    both_live = rng.random(_BLOCK) < live_task / (2 - live_task)
+    return np.array([sure[1] * both_live - sure[0], mixed[0], mixed[1] * both_live], np.int16)
+
+
+_THRESHOLDS = np.array([1, 2, 4, 12, 40])  # the meanings of “many” that are tried
+_DRAWS_A_STRATUM = 8  # the fewest that a stratum must expect, so that its variance can be estimated
+
+
+def blurred_slots(slots: Slots) -> Integers:
+    """How many slots of each draw are blurred, with a column for each threshold."""
+    mixed = np.maximum(slots[1], slots[2])
+    return np.stack([np.count_nonzero(mixed >= least, axis=1) for least in _THRESHOLDS], axis=1)
+
+
+def stratified_mean(
+    source: Supersamples, n: int, values: Floats, blurred: Integers
+) -> tuple[float, float]:
+    """The mean over live draws and its standard error, by the threshold that explains most."""
+    pairs = zip(_THRESHOLDS.tolist(), blurred.T, strict=True)
+    estimates = [_weighted(values, counts, _at_least(source, n, least)) for least, counts in pairs]
+    return min(estimates, key=lambda estimate: estimate[1])
+
+
+def _at_least(source: Supersamples, n: int, threshold: int) -> Floats:
+    """The chances that a live draw has at least 1, 2, … blurred slots."""
+    if threshold > source.m:
+        return np.zeros(1)
+    mu = source.environment.mu
+    task = min(source.environment.p @ special.bdtrc(threshold - 1, source.m, 2 * mu * (1 - mu)), 1)
+    tails = special.bdtrc(np.arange(n), n, task * (2 - task))
+    return np.asarray(np.minimum(tails / source.live_draw_chance(n), 1))
+
+
+def _weighted(values: Floats, counts: Integers, at_least: Floats) -> tuple[float, float]:
+    """The stratified mean and its error. Neighbouring counts merge into large enough strata."""
+    share, cuts, tails = _DRAWS_A_STRATUM / values.size, [], [1.0]
+    for count in np.flatnonzero((at_least >= share) & (at_least <= 1 - share)) + 1:
+        if tails[-1] - at_least[count - 1] >= share:
+            cuts.append(count)
+            tails.append(at_least[count - 1])
+    chances = -np.diff(tails, append=0)
+    strata = np.searchsorted(cuts, counts, side="right")
+    sizes = np.bincount(strata, minlength=chances.size)
+    if sizes.min() < 3:
+        return math.nan, math.inf
+    means = np.bincount(strata, values) / sizes
+    variances = np.bincount(strata, (values - means[strata]) ** 2) / (sizes - 1)
+    return float(chances @ means), math.sqrt(chances**2 @ (variances / sizes))
+
 
 _RELATIVE_SE = 0.003  # the aim for the term's square root, and so for the bound on the gap
 # The grid is coarser than in `counts.py`, since each entropy need only be right to about 1e-5.

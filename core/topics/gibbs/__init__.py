@@ -7,11 +7,9 @@ from ..common.topic import Topic, no_table
 from ..common.view import View
 from . import words
 from .curves import bound_and_truth, minimum
-from .densities import hyper_posteriors, shown_task, task_posteriors
-from .parameters import ON_THIS_PAGE, check
-from .particles import settling
-from .quotes import QUOTES
-from .setting import axis_of, caption_names, is_perturbed, model_of
+from .densities import hyper_posteriors, settling, shown_task, task_posteriors
+from .setting import ON_THIS_PAGE, axis_of, caption_names, check, is_perturbed, model_of
+from .words import QUOTES
 
 _BOUND = "the bound of Guan & Lu's Corollary 3.3, which holds with probability 1 − δ"
 _YOURS = "Yours is the Gibbs hyper-posterior, shifted and sharpened."

@@ -1,4 +1,7 @@
-"""The hyper-posteriors over the prior's centre, and the tasks' posteriors over the prediction."""
+"""The hyper-posteriors over the prior's centre, and the tasks' posteriors over the prediction.
+
+SVGD's particles as they settle on the exact Gibbs hyper-posterior.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -6,13 +9,24 @@ from dataclasses import replace
 import numpy as np
 
 from ...figures.axes import roomy_range
-from ...figures.description import Axis, Line, LineChart, Rule, Slider
-from ...figures.style import TRAINING
+from ...figures.description import Axis, KeyEntry, Line, LineChart, Rule, Slider
+from ...figures.style import MUTED, TRAINING, TRUTH, Style
 from ...problems.bernoulli.gibbs import GRID, STEP, GibbsModel
 from ...scenario import Scenario
 from ...support.arrays import Floats
 from ...support.wording import number
-from .setting import GIBBS, PRIOR, YOURS, Candidate, candidates, is_perturbed, model_of, yours
+from .setting import (
+    GIBBS,
+    PRIOR,
+    YOURS,
+    Candidate,
+    candidates,
+    crowding,
+    is_perturbed,
+    model_of,
+    particle_paths,
+    yours,
+)
 
 CENTRE = "u: the centre of a new task's prior"
 MOST_POSTERIORS = 40
@@ -105,3 +119,46 @@ def task_posteriors(scenario: Scenario) -> LineChart:
 
     slider = Slider("shown_task", "Task", current, tasks, lambda: map(with_task, tasks))
     return replace(with_task(current), slider=slider if model.n > 1 else None)
+
+
+_CROWDING, _PLACE = Style(YOURS.colour, weight=1.4), Style(MUTED, weight=0.4)
+
+
+def centres_at(scenario: Scenario) -> Floats:
+    """The particles' positions: one sorted row for each step."""
+    return np.sort(particle_paths(model_of(scenario), scenario.particles, scenario.learning_rate))
+
+
+def settling(scenario: Scenario) -> LineChart:
+    exact = model_of(scenario).hyper_posterior() / STEP
+    y_axis, paths = density_axis(scenario, [1.3 * exact]), centres_at(scenario)
+    floor = np.full(scenario.particles, 0.025 * density_axis(scenario, [exact]).range[1])
+    start = LineChart(
+        summary="SVGD's particles beside the exact Gibbs hyper-posterior",
+        x=Axis(CENTRE, scenario.xrange or (-STEP, 1 + STEP), name="u"),
+        y=y_axis,
+        lines=(),
+        key=(
+            KeyEntry("Particles", _PLACE.colour, "●"),
+            KeyEntry("The density that their spacing implies", _CROWDING.colour, "●"),
+        ),
+    )
+
+    def at(step: float) -> LineChart:
+        centres = paths[int(step)]
+        heights = crowding(centres)
+        lines = (
+            Line("exact", "Exact", GRID, exact, TRUTH),
+            Line("particles", "", centres, floor, _PLACE, joined=False),
+            Line("crowding", "", centres, heights, _CROWDING, joined=False),
+        )
+        data = {
+            "series": ["exact"] * GRID.size + ["particle"] * centres.size,
+            "u": np.r_[GRID, centres],
+            "density": np.r_[exact, heights],
+        }
+        return replace(start, lines=lines, data=data)
+
+    steps = slider_values(scenario, "steps")
+    slider = Slider("steps", "Step", scenario.steps, steps, lambda: map(at, steps))
+    return replace(at(scenario.steps), slider=slider)

@@ -1,12 +1,38 @@
-"""A scenario's training set, and the hyper-posteriors that the page compares on it."""
+"""A scenario's training set, and the hyper-posteriors that the page compares on it.
 
+SVGD particles on the Gibbs hyper-posterior, where the exact density can check them.
+
+The parameters of `/gibbs`.
+"""
+
+import math
 from dataclasses import dataclass
+from typing import Any, cast
 
+import numpy as np
+from scipy import special
+
+from ...bounds.parameters import Sizes
 from ...figures.style import MUTED, Style
-from ...problems.bernoulli.gibbs import GibbsModel, Performance, draw_counts, uniform
-from ...problems.bernoulli.parameters import environment_of
+from ...learning.svgd import svgd_direction
+from ...problems.bernoulli.gibbs import (
+    GRID,
+    LARGEST_SHIFT,
+    STEP,
+    GibbsModel,
+    Performance,
+    draw_counts,
+    uniform,
+)
+from ...problems.bernoulli.parameters import Coins, environment_of
 from ...scenario import Scenario
 from ...support.arrays import Floats
+from ...support.errors import InputError
+from ...support.memo import memo
+from ...support.parameters import Choice, Number, Numbers, Parameters, declared_in
+from ...support.stops import log_stops
+from ..common.fitting import Fitting
+from ..common.parameters import Choosing, Common
 
 GIBBS = Style("#0067B1", weight=1.4)
 PACOH = Style("#B5478C", (6, 1.8, 1, 1.8))
@@ -62,3 +88,98 @@ def caption_names(scenario: Scenario, *others: str) -> tuple[str, ...]:
     """The parameters that a caption must state, with a figure's `others`."""
     training_set = ("counts",) if scenario.counts else ("n", "seed")
     return (*training_set, "m", "width", "c1", *others, "probs", "means")
+
+
+MOST_STEPS = 500
+# Each point of the grid stands for a cell around it.
+_START, _LENGTH = -STEP / 2, 1 + STEP
+
+
+@memo(size=16)
+def particle_paths(model: GibbsModel, particles: int, learning_rate: float) -> Floats:
+    """Row t holds the centres after t steps. They start at the hyper-prior's quantiles.
+
+    The particles move in logits, so that none leaves the range, with AdaGrad's step sizes.
+    """
+    slopes = np.gradient(model.log_gibbs(), STEP, edge_order=2)
+    logits = special.logit((np.arange(particles) + 0.5) / particles)
+    path, squares = [special.expit(logits)], np.full(particles, 1e-12)
+    for _ in range(MOST_STEPS):
+        share = path[-1]
+        slope = np.interp(_START + _LENGTH * share, GRID, slopes)
+        # The slope of the log density in logits. The last two terms come from the Jacobian.
+        scores = slope * _LENGTH * share * (1 - share) + 1 - 2 * share
+        direction = svgd_direction(logits[:, None], scores[:, None])[:, 0]
+        squares = squares + direction**2
+        logits = logits + learning_rate * direction / np.sqrt(squares)
+        path.append(special.expit(logits))
+    return np.asarray(_START + _LENGTH * np.array(path))
+
+
+def crowding(centres: Floats) -> Floats:
+    """The density around each of the sorted particles: its neighbours' mass per length."""
+    if centres.size < 2:
+        return np.full(centres.size, np.nan)
+    places = np.arange(centres.size)
+    # As many neighbours on each side, where there are any, so that a slope does not bias it.
+    reach = np.clip(np.minimum(places, places[::-1]), 1, math.isqrt(centres.size) // 2 or 1)
+    first, last = np.maximum(places - reach, 0), np.minimum(places + reach, places[-1])
+    room = centres[last] - centres[first]
+    return np.asarray((last - first) / (centres.size * np.where(room > 1e-12, room, np.nan)))
+
+
+_PLAYED_STEPS = (*range(40), *range(40, 100, 4), *range(100, MOST_STEPS + 1, 50))
+
+
+class Own:
+    counts = Numbers(
+        default=cast(Any, None), high=1000, whole=True, most=10_000, label="Your own counts",
+        help="Each training task's number of ones, out of m. They replace the n tasks that are "
+        "otherwise drawn from the environment.",
+    )  # fmt: skip
+    width = Number[float](
+        default=0.1, low=0, open=True, log=True, stops=log_stops(0.01, 1),
+        symbol="Width", label="each prior's spread",
+        help="A prior is a Gaussian of this standard deviation around its centre u, cut to the "
+        "predictions 0, 0.01, …, 1.",
+    )  # fmt: skip
+    shift = Number[float](
+        default=0.0, low=-LARGEST_SHIFT, high=LARGEST_SHIFT, decimals=2,
+        stops=tuple(k / 50 for k in range(-25, 26)),
+        symbol="Shift", label="moves your hyper-posterior",
+        help="Moves the Gibbs hyper-posterior along u. It is rounded to hundredths.",
+    )  # fmt: skip
+    sharpness = Number[float](
+        default=1.0, low=0, high=1000, stops=(0, *log_stops(0.1, 100)),
+        symbol="Sharpness", label="narrows yours",
+        help="Raises the Gibbs hyper-posterior to this power. 1 leaves it as it is, and 0 gives "
+        "the hyper-prior.",
+    )  # fmt: skip
+    perturbation = Choice(
+        default="shift", options={"shift": "Shift", "sharpness": "Sharpness"},
+        label="x axis", help="Which change to the Gibbs hyper-posterior runs along the x axis.",
+    )  # fmt: skip
+    gibbs_axis = Choice(
+        default="n", options={"n": "n", "m": "m", "c1": "C₁", "width": "Width"},
+        label="x axis", help="The parameter that the Gibbs bound is plotted against.",
+    )  # fmt: skip
+    shown_task = Choosing.shown_task
+
+
+def check(scenario: Scenario) -> None:
+    for place, count in enumerate(scenario.counts or (), 1):
+        if count > scenario.m:
+            allowed = f"counts must each be from 0 to m = {scenario.m}"
+            raise InputError(f"{allowed}, but number {place} is {count}.", "counts", "m")
+
+
+ON_THIS_PAGE: Parameters = (
+    *(Sizes.n, Sizes.m, Sizes.delta, Sizes.c1, Coins.probs, Coins.means),
+    *declared_in(Own),
+    Common.seed.adapted(
+        label="of the draw", help="Picks the training set that is drawn from the environment."
+    ),
+    Fitting.steps.adapted(default=MOST_STEPS, high=MOST_STEPS, stops=_PLAYED_STEPS),
+    Fitting.learning_rate.adapted(default=0.3, high=10, stops=log_stops(0.01, 3)),
+    Fitting.particles.adapted(default=50, label="how many"),
+)

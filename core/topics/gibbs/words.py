@@ -1,11 +1,16 @@
-"""The sentences and tables that read the figures."""
+"""The sentences and tables that read the figures.
+
+This page's numbers for lessons.
+"""
+
+from functools import partial
 
 from ...problems.bernoulli.gibbs import STEP, centre, spread
 from ...scenario import Scenario
 from ...support.wording import exact, number
+from ..common.quotes import Quote
 from ..common.view import Rows
-from .densities import shown_task
-from .particles import centres_at
+from .densities import centres_at, shown_task
 from .setting import axis_of, candidates, is_perturbed, model_of, yours
 
 PACOH_NOTE = (
@@ -129,3 +134,21 @@ def _bound(value: float) -> str:
 def _excess(bound: float, least: float) -> float:
     """How far a bound is above the least. A difference within rounding error is 0."""
     return bound - least if abs(bound - least) > 1e-13 * least else 0.0
+
+
+_ENDS = {"": "bound", ".true": "true_loss"} | {
+    f".{name}": name for name in ("train_loss", "kl_env", "kl_task")
+}
+
+
+def _outcome(id: str, name: str, scenario: Scenario) -> float:
+    return float(getattr(candidates(scenario, model_of(scenario))[id].outcome, name))
+
+
+QUOTES = {
+    id + end: Quote(partial(_outcome, id, name))
+    for id in ("gibbs", "yours", "pacoh", "hyper_prior")
+    for end, name in _ENDS.items()
+}
+# A user's own counts decide n, whatever its slider says.
+QUOTES["n"] = Quote(lambda scenario: len(model_of(scenario).counts), whole=True)

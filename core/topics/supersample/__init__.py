@@ -7,11 +7,9 @@ from ...scenario import Scenario
 from ..common.topic import Topic
 from ..common.view import View
 from . import words
-from .inequalities import inequalities
-from .information import QUOTES, information
+from .information import QUOTES, inequalities, information
 from .matrix import observer, selections
-from .parameters import ON_THIS_PAGE, check
-from .setting import same_selections
+from .setting import ON_THIS_PAGE, check, same_selections
 
 LEARNER = ("n", "m", "alpha", "probs", "means")
 _DRAW = (*LEARNER, "seed", "task_picks", "sample_picks")

@@ -13,8 +13,7 @@ from ...problems.bernoulli.selections import Observer
 from ...scenario import Scenario
 from ...support.wording import listed, number
 from ..common.view import Rows
-from .inequalities import levels
-from .information import terms
+from .information import levels, terms
 from .setting import bracketed, indexed, picks_of, point_of, selected_in
 
 _MOST_LISTED = 32

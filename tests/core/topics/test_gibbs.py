@@ -25,7 +25,7 @@ from metabounds.core.problems.bernoulli.gibbs import (
 from metabounds.core.problems.bernoulli.parameters import environment_of
 from metabounds.core.scenario import Scenario
 from metabounds.core.topics.common.lookup import TOPICS, view_of
-from metabounds.core.topics.gibbs.svgd_paths import crowding, particle_paths
+from metabounds.core.topics.gibbs.setting import crowding, particle_paths
 
 TWO_TASKS = Environment.of([0.3, 0.7], [0.2, 0.9])
 SMALL = GibbsModel(TWO_TASKS, (2, 9, 8, 10, 1, 9), m=10, width=0.2, c1=2, delta=0.05)

@@ -11,7 +11,7 @@ from metabounds.core.problems.bernoulli.counts import total_entropy
 from metabounds.core.problems.bernoulli.environment import Environment
 from metabounds.core.problems.bernoulli.information import Point, selection_leak, task_leaks
 from metabounds.core.problems.bernoulli.priors import learned_kl_task
-from metabounds.core.problems.bernoulli.supersample import Supersamples
+from metabounds.core.problems.bernoulli.selection_entropy import Supersamples
 from metabounds.core.scenario import Scenario
 
 VARIED = Scenario().probs, Scenario().means

@@ -8,15 +8,18 @@ import oracles
 import pytest
 from scipy import stats
 
-from metabounds.core.problems.bernoulli import leak, selection_entropy, skeleton
+from metabounds.core.problems.bernoulli import leak, selection_entropy
 from metabounds.core.problems.bernoulli.counts import count_law
 from metabounds.core.problems.bernoulli.environment import Environment
 from metabounds.core.problems.bernoulli.information import task_laws
 from metabounds.core.problems.bernoulli.laws import binomial_laws
+from metabounds.core.problems.bernoulli.leak import Strands
 from metabounds.core.problems.bernoulli.mixed_pairs import mixed_pairs
-from metabounds.core.problems.bernoulli.strands import Strands
-from metabounds.core.problems.bernoulli.strata import blurred_slots, stratified_mean
-from metabounds.core.problems.bernoulli.supersample import Supersamples
+from metabounds.core.problems.bernoulli.selection_entropy import (
+    Supersamples,
+    blurred_slots,
+    stratified_mean,
+)
 
 MEANS = np.linspace(0, 1, 40)
 SPIKES = Environment.of([1, *[1e-3] * 38, 1], MEANS)
@@ -71,7 +74,7 @@ def interpolate(values, features):
         asked.append(row)
         return values[row]
 
-    return skeleton.interpolated(exact, features, np.full(values.size, 1e-11)), len(asked)
+    return leak.interpolated(exact, features, np.full(values.size, 1e-11)), len(asked)
 
 
 def test_interpolation_computes_few_rows_of_a_smooth_function():
@@ -84,7 +87,7 @@ def test_interpolation_computes_few_rows_of_a_smooth_function():
 
 @pytest.mark.parametrize("most_pivots", [30, 1000])
 def test_interpolation_computes_every_row_if_the_features_explain_nothing(most_pivots, monkeypatch):
-    monkeypatch.setattr(skeleton, "_MOST_PIVOTS", most_pivots)
+    monkeypatch.setattr(leak, "_MOST_PIVOTS", most_pivots)
     values = np.random.default_rng(0).random(150)
     found, _ = interpolate(values, lambda count: np.ones((count, values.size)))
     assert found == pytest.approx(values, abs=1e-12)
