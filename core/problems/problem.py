@@ -54,7 +54,6 @@ class Preset:
     values: Mapping[str, object]
     view: Mapping[str, object] = field(default_factory=dict)  # further values that `/` opens it at
     shows: tuple[Bound, ...] = ()  # bounds that make its point, which it adds to the chosen ones
-    resets: tuple[str, ...] = ("xrange", "yrange")
     # Writes a note from n, the order of the bounds in `remark_on` as text, and the tightest one.
     remark: Callable[[int, str, Bound], str] | None = None
     remark_on: tuple[Bound, ...] = ()
