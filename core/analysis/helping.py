@@ -1,59 +1,193 @@
-"""Whether meta-learning helps at the current point, and whether a bound proves it."""
+"""Whether meta-learning helps, and which bound proves it.
+
+Meta-learning helps where its true loss is below the loss of learning each task alone. A valid
+bound below that loss is a proof. A bound on average is one number, so it either is a proof or is
+not. A bound with a δ differs from one training set to the next, and where its curve first crosses
+that loss, only about half of the training sets give a proof. So this module simulates training
+sets and counts. `planner` finds where the curves cross, and `coverage` evaluates the draws.
+"""
 
 import math
+from bisect import bisect_left
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..bounds.bound import Bound, Guarantee
-from ..problems.yardsticks import ALONE
+from ..bounds.terms import Term
+from ..problems.yardsticks import ALONE, TIE, just_below
 from ..scenario import Scenario, bounds_of, posed_problem
-from .evaluation import evaluate
+from ..support.memo import memo
+from .coverage import claims_on
+from .evaluation import evaluate, points_of, terms_of
+from .maps import may_compete
+from .planner import Plan, plans, round_sizes
 from .promises import is_guaranteed
 
-TIE = 1e-9  # losses this close, relative to their size, count as equal
+DRAWS = 2000  # The share of so many training sets has a standard error of 0.005 at 0.95.
+RELIABLE = 19 / 20  # A bound with a δ counts as a proof if this share of training sets gives one.
+_SEED = 0  # The seed is fixed, so that every page and every export gives the same count.
+
+
+@dataclass(frozen=True)
+class Proof:
+    """A valid bound whose curve is below the loss of learning alone, at one point.
+
+    `share` is the share of simulated training sets on which the bound is below that loss too. It
+    is NaN if the simulation lacks a term that the bound requires, and None for a bound on average.
+    """
+
+    bound: Bound
+    value: float
+    share: float | None
+
+    @property
+    def is_reliable(self) -> bool:
+        """Return whether the bound holds on average, or succeeds on 19 of 20 training sets."""
+        return self.share is None or self.share >= RELIABLE
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """The two losses at one point, and the bound that comes closest to proving that it helps."""
+
     true_loss: float
     alone_loss: float
-    proof: Bound | None  # a valid bound below `alone_loss`
+    proof: Proof | None
 
     @property
     def is_tie(self) -> bool:
+        """Return whether the two losses differ only by rounding."""
         return math.isclose(self.true_loss, self.alone_loss, rel_tol=TIE)
 
     @property
     def helps(self) -> bool:
+        """Return whether the true loss is below the loss of learning alone."""
         return self.true_loss < self.alone_loss and not self.is_tie
 
 
+@dataclass(frozen=True)
+class ProofPlan:
+    """How many tasks one bound needs to prove that meta-learning helps."""
+
+    crossing: Plan  # where its curve first falls below the loss of learning alone
+    least: int | None  # the n from which its proof is reliable, or None if no n was found
+    proof: Proof | None  # its proof at `least`, or else at the crossing
+
+    @property
+    def bound(self) -> Bound:
+        """Return the bound that this plan is for."""
+        return self.crossing.bound
+
+    @property
+    def value(self) -> float:
+        """Return its curve's value at `least`, or NaN if it only crosses, or else its lowest."""
+        if self.proof:
+            return self.proof.value if self.least else math.nan
+        return self.crossing.value
+
+    @property
+    def is_uncounted(self) -> bool:
+        """Return whether its curve crosses, but the simulation cannot evaluate the bound."""
+        return self.proof is not None and math.isnan(self.proof.share or 0)
+
+
 def with_certificates(scenario: Scenario) -> Scenario:
-    """With those of its bounds that are valid here, and all others that hold with a δ."""
-    others = [
-        id for id, bound in bounds_of(scenario).items() if bound.guarantee is Guarantee.PROBABILITY
-    ]
+    """Return the scenario with every bound that could prove that meta-learning helps.
+
+    These are the valid bounds with the kind of guarantee that the page asks for. A bound that is
+    not chosen takes part only if it needs no slow computation beyond those of the chosen ones.
+    """
+    problem, point = posed_problem(scenario), points_of(scenario)
+
+    def slow_calls(terms: Iterable[Term]) -> set[Hashable]:
+        return {(call.function, call.arguments) for call in problem.needs(point, terms, kl=False)}
+
+    bounds, paid_for = bounds_of(scenario), slow_calls(terms_of(scenario))
     valid = [
         id
-        for id in dict.fromkeys((*scenario.bounds, *others))
-        if is_guaranteed(bounds_of(scenario)[id], scenario)
-        and posed_problem(scenario).supplies(bounds_of(scenario)[id].requires)
+        for id in dict.fromkeys((*scenario.bounds, *bounds))
+        if may_compete(scenario, id)
+        and is_guaranteed(bounds[id], scenario)
+        and problem.supplies(bounds[id].requires)
+        and slow_calls(bounds[id].requires) <= paid_for
     ]
     return scenario.replace(bounds=valid, yardsticks=[ALONE.id])
 
 
 def verdict(scenario: Scenario) -> Verdict | None:
-    """None if the problem does not know the loss of learning alone."""
-    results = evaluate(with_certificates(scenario))
+    """Return the verdict at the scenario's point, or None if learning alone has no known loss.
+
+    Of several proofs, a reliable one is preferred, then one by a chosen bound, then one with a δ.
+    """
+    truth, alone, proofs = _proofs_at(with_certificates(scenario))
+
+    def preference(proof: Proof) -> tuple[bool, bool, bool, float]:
+        is_hidden = proof.bound.id not in scenario.bounds
+        return not proof.is_reliable, is_hidden, proof.share is None, proof.value
+
+    best = min(proofs.values(), key=preference, default=None)
+    return None if math.isnan(alone) else Verdict(truth, alone, best)
+
+
+@memo(size=64)
+def proof_plans(scenario: Scenario) -> list[ProofPlan]:
+    """Return a plan for each bound of a scenario from `with_certificates`, the quickest first."""
+    found = [_proof_plan(scenario, crossing) for crossing in plans(scenario, ALONE)]
+    return sorted(found, key=lambda plan: plan.least or math.inf)
+
+
+def _proof_plan(scenario: Scenario, crossing: Plan) -> ProofPlan:
+    """Return the least n, from the crossing on, at which this bound's proof is reliable.
+
+    Values of two significant digits are tried in order, and the last step is then bisected. Trying
+    every n would gain nothing, since the simulation's noise is larger than the step to the next n.
+    """
+    if not (first := crossing.least):
+        return ProofPlan(crossing, None, None)
+    scenario = scenario.replace(bounds=[crossing.bound.id])
+
+    def proof_at(n: int) -> Proof | None:
+        return _proofs_at(scenario.replace(n=n))[2].get(crossing.bound.id)
+
+    def is_proved(n: int) -> bool:
+        return (proof := proof_at(n)) is not None and proof.is_reliable
+
+    unproved = ProofPlan(crossing, None, proof_at(first))
+    if unproved.is_uncounted:
+        return unproved
+    too_few = first - 1
+    for n in (first, *(int(size) for size in round_sizes(scenario) if size > first)):
+        if is_proved(n):
+            least = bisect_left(range(n), True, lo=too_few + 1, key=is_proved)
+            return ProofPlan(crossing, least, proof_at(least))
+        too_few = n
+    return unproved
+
+
+@memo(size=512)
+def _proofs_at(scenario: Scenario) -> tuple[float, float, Mapping[str, Proof]]:
+    """Return the true loss, the loss of learning alone, and the proofs by their bounds' ids.
+
+    Training sets are drawn only where the curve of a bound with a δ is below the loss of learning
+    alone, so most moves of a slider draw none.
+    """
+    results = evaluate(scenario)
     assert results.truth
-    alone = float(results.yardsticks[ALONE][0])
-    below = {id: x.total[0] for id, x in results.bounds.items() if x.total[0] < alone * (1 - TIE)}
+    alone, goal = float(results.yardsticks[ALONE][0]), just_below(results.yardsticks[ALONE])[0]
 
-    def preference(id: str) -> tuple[bool, bool, float]:
-        return (
-            id not in scenario.bounds,
-            bounds_of(scenario)[id].guarantee is Guarantee.AVERAGE,
-            below[id],
-        )
+    def share(bound: Bound) -> float | None:
+        if bound.guarantee is Guarantee.AVERAGE:
+            return None
+        draws = posed_problem(scenario).simulation(points_of(scenario), DRAWS, _SEED).run()
+        values = claims_on(draws, bound, results)
+        return math.nan if np.isnan(values).all() else float(np.mean(values <= goal))
 
-    proof = bounds_of(scenario)[min(below, key=preference)] if below else None
-    return None if math.isnan(alone) else Verdict(float(results.truth.total[0]), alone, proof)
+    proofs = {
+        id: Proof(bound, float(parts.total[0]), share(bound))
+        for id, parts in results.bounds.items()
+        for bound in [bounds_of(scenario)[id]]
+        if parts.total[0] <= goal
+    }
+    return float(results.truth.total[0]), alone, proofs

@@ -10,13 +10,12 @@ import numpy as np
 
 from ..bounds.bound import Bound
 from ..bounds.quantities import Parts
-from ..problems.yardsticks import Yardstick
+from ..problems.yardsticks import Yardstick, just_below
 from ..scenario import Scenario, bounds_of, posed_problem
 from ..support.arrays import Floats
 from ..support.memo import memo
 from ..support.wording import number
 from .evaluation import Results, evaluate, has_slow_terms
-from .helping import TIE
 from .rates import GOVERNED_LEVEL
 
 
@@ -44,12 +43,17 @@ def is_exhaustive(scenario: Scenario, bound: Bound) -> bool:
     return scenario.thorough or not is_slow
 
 
-def candidates(scenario: Scenario, bound: Bound) -> Floats:
-    """Every allowed value, or those of two significant digits."""
+def round_sizes(scenario: Scenario) -> Floats:
+    """Return the allowed values of the varied size that have at most two significant digits."""
     values = np.arange(1, scenario.number(scenario.vary).high + 1)
-    if is_exhaustive(scenario, bound):
-        return values
     return np.asarray(values[values % 10 ** np.maximum(np.floor(np.log10(values)) - 1, 0) == 0])
+
+
+def candidates(scenario: Scenario, bound: Bound) -> Floats:
+    """Return the sizes to try: every allowed one, or only the round ones if the bound is slow."""
+    if is_exhaustive(scenario, bound):
+        return np.arange(1, scenario.number(scenario.vary).high + 1)
+    return round_sizes(scenario)
 
 
 @memo(size=64)
@@ -93,7 +97,7 @@ def best_splits(scenario: Scenario) -> tuple[Allocation, list[Allocation]]:
 
 def _targets(scenario: Scenario, results: Results) -> Floats:
     for loss in results.yardsticks.values():
-        return loss * (1 - TIE)
+        return just_below(loss)
     return np.full_like(results.inputs.n, scenario.target)
 
 

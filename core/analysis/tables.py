@@ -11,6 +11,7 @@ from ..scenario import Scenario
 from ..support.arrays import Floats
 from .evaluation import Results, evaluate, sweep_values
 from .promises import no_guarantees
+from .true_parts import multi_task_truth
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,16 @@ def varied_in(scenario: Scenario) -> dict[str, Floats]:
 
 
 def bounds_table(scenario: Scenario, parts: bool) -> ResultTable:
-    """The catalogue's bounds, and the truth if there is a problem."""
+    """Return the catalogue's bounds, and the truth if there is a problem.
+
+    With `parts`, the last column is the multi-task loss, if the problem knows it.
+    """
     varied = varied_in(scenario)
-    return ResultTable(
-        columns_of(evaluate(scenario, **varied), varied, parts), no_guarantees(scenario)
-    )
+    results = evaluate(scenario, **varied)
+    columns = columns_of(results, varied, parts)
+    if parts and (truth := multi_task_truth(scenario, results)):
+        columns["multi_task_loss"] = truth.train_loss + truth.task
+    return ResultTable(columns, no_guarantees(scenario))
 
 
 def columns_of(results: Results, varied: Collection[str], parts: bool) -> dict[str, Any]:

@@ -112,7 +112,10 @@ class Problem(ABC):
 
     @abstractmethod
     def truth(self, points: Points) -> Parts:
-        """The expected training loss, and the true gap at each level."""
+        """Return the expected training loss, and the true gap at each level.
+
+        The levels meet at the training loss on a new task, as in Rezazadeh et al., Eq. 8.
+        """
 
     @abstractmethod
     def kl_values(self, points: Points) -> tuple[Floats, Floats]:
@@ -133,6 +136,15 @@ class Problem(ABC):
     def input_errors(self, points: Points) -> list[dict[str, Floats]]:
         """Where the bounds' inputs are estimates: independent errors of one deviation each."""
         return []
+
+    def multi_task_split(self, points: Points, truth: Parts) -> Parts | None:
+        """Return the same `truth` with the levels of Guan & Lu, or None if they are not known.
+
+        Their levels meet at the multi-task loss, which is the true loss on the n training tasks.
+        The task level leads from the training loss to it, and the environment level, which can be
+        negative, leads from it to the loss on a new task.
+        """
+        return None
 
     def alone_loss(self, points: Points) -> Floats | None:
         """The true loss of learning each task without the others, or None if it is not known."""

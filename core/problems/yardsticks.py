@@ -9,6 +9,8 @@ from ..figures.style import INK, MUTED, Style
 from ..support.arrays import Floats
 from .problem import Points, Problem
 
+TIE = 1e-9  # Losses this close, relative to their size, count as equal.
+
 
 @dataclass(frozen=True, kw_only=True)
 class Yardstick:
@@ -22,16 +24,25 @@ class Yardstick:
     loss: Callable[[Problem, Points, Floats], Floats]
 
 
+def just_below(loss: Floats) -> Floats:
+    """Return the greatest value that counts as below this loss, and not as a tie with it."""
+    return np.asarray(np.nextafter(loss * (1 - TIE), -np.inf))
+
+
 def _alone(problem: Problem, points: Points, true_loss: Floats) -> Floats:
     known = problem.alone_loss(points)
     return np.full_like(true_loss, np.nan) if known is None else known
 
 
 def _floor(problem: Problem, points: Points, true_loss: Floats) -> Floats:
-    """A task of probability η, on which every loss is 1, is missed by a share 2δ of the training
-    sets when (1 − η)ⁿ = 2δ. A bound that assumes nothing must allow for it on half of them."""
-    eta = np.maximum(0, -np.expm1(np.log(2 * points["delta"]) / points["n"]))
-    return np.asarray(true_loss + (1 - true_loss) * eta)
+    """Return the approximate floor under a bound's median, or NaN where δ is ½ or more.
+
+    A task of probability η, on which every loss is 1, is missed by a share 2δ of the training sets
+    when (1 − η)ⁿ = 2δ. A bound that assumes nothing must allow for it on half of them. The floor is
+    approximate because it puts the mean true loss in place of each training set's own.
+    """
+    eta = -np.expm1(np.log(2 * points["delta"]) / points["n"])
+    return np.where(points["delta"] < 0.5, true_loss + (1 - true_loss) * eta, np.nan)
 
 
 ALONE = Yardstick(
@@ -40,16 +51,18 @@ ALONE = Yardstick(
     label="Learning alone",
     style=Style(INK, (2.2, 1.2), weight=1.3),
     meaning="A valid bound below the loss of learning each task alone proves that meta-learning "
-    "helps.",
+    "helps. Where the curve of a bound with a δ just crosses that line, only about half of the "
+    "training sets give such a proof.",
     loss=_alone,
 )
 FLOOR = Yardstick(
     id="floor",
     column="floor",
-    label="Floor",
+    label="Approximate floor",
     style=Style(MUTED, (0.8, 0.8), weight=1.3),
-    meaning="Any distribution-free bound with probability 1 − δ must reach the floor on half of "
-    "the training sets, though its average may be lower.",
+    meaning="A distribution-free bound with probability 1 − δ must reach about the floor on half "
+    "of the training sets, though its average may be lower. The floor is approximate, and exists "
+    "only for δ below ½.",
     reads=("delta",),
     loss=_floor,
 )

@@ -68,6 +68,29 @@ def truth(environment: Environment, n: Floats, m: Floats, alpha: Floats) -> Part
     )
 
 
+def multi_task_levels(
+    environment: Environment, n: Floats, m: Floats, alpha: Floats
+) -> tuple[Floats, Floats]:
+    """Return the true gap's environment level and task level, split as in Guan & Lu, Table 2.
+
+    They meet at the true loss on the training tasks, which is
+    v + α²v/m + (1 − α²)v/(nm) + (1 − α)²s(1 − 1/n). A training task's own noise enters its
+    prediction twice, directly and through U, so that loss can exceed the loss on a new task.
+    """
+    s, noise = environment.between_variance, environment.within_variance / m
+    across = 2 * (1 - alpha) * ((1 - alpha) * s - alpha * noise) / n
+    return across, 2 * noise * (alpha + (1 - alpha) / n)
+
+
+def alone_loss(environment: Environment, m: Floats) -> Floats:
+    """Return the true loss of the better of two learners that use no other task.
+
+    From k ones in m flips, the sample mean predicts k/m and Laplace's rule (k + 1)/(m + 2).
+    """
+    v = environment.within_variance
+    return v + np.minimum(v / m, (m * v + 1 - 4 * v) / (m + 2) ** 2)
+
+
 def best_alpha(environment: Environment, n: int, m: int) -> float:
     """The α of least true loss, which weighs the error of U against that of a task's own mean.
     NaN if the data are constant, as every α then loses nothing."""

@@ -37,7 +37,7 @@ from .cost import (
     selection_needs,
     simulation_seconds,
 )
-from .environment import best_alpha, truth
+from .environment import alone_loss, best_alpha, multi_task_levels, truth
 from .information import BernoulliInformation, Point
 from .parameters import Coins, environment_of
 from .presets import EXTREMES, FAILING_ON_SOME_DRAWS, PRESETS
@@ -102,9 +102,16 @@ class Bernoulli(Problem):
     def truth(self, points: Points) -> Parts:
         return truth(environment_of(points), points["n"], points["m"], points["alpha"])
 
+    def multi_task_split(self, points: Points, truth: Parts) -> Parts:
+        """Return the truth with the levels of Guan & Lu."""
+        levels = multi_task_levels(
+            environment_of(points), points["n"], points["m"], points["alpha"]
+        )
+        return Parts(truth.train_loss, *levels, exact_total=truth.total)
+
     def alone_loss(self, points: Points) -> Floats:
-        """At α = 1 the learner ignores the other tasks."""
-        return self.truth({**points, "alpha": np.ones_like(points["alpha"])}).total
+        """Return the true loss of the better of the sample mean and Laplace's rule."""
+        return alone_loss(environment_of(points), points["m"])
 
     def advice(self, values: Values) -> str:
         best = best_alpha(environment_of(values), values.n, values.m)

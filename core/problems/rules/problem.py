@@ -60,6 +60,14 @@ class Rules(Problem):
     def truth(self, points: Points) -> Parts:
         return Learner.at(points).truth()
 
+    def multi_task_split(self, points: Points, truth: Parts) -> Parts:
+        """Return the whole gap as the task level.
+
+        A rule of a wrong family has the same risk on a training task as on a new one, and the
+        pick within the right family does not depend on the other tasks.
+        """
+        return Parts(truth.train_loss, np.zeros_like(truth.gap), truth.gap)
+
     def alone_loss(self, points: Points) -> Floats:
         return Learner.at(points).alone_loss()
 

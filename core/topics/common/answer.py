@@ -4,11 +4,10 @@ import math
 from collections.abc import Iterator
 
 from ...analysis.dips import Dip, dip_needs, dips
-from ...analysis.helping import verdict, with_certificates
+from ...analysis.helping import DRAWS, Proof, verdict, with_certificates
 from ...analysis.needs import point_needs
 from ...analysis.promises import Promise, promise
 from ...analysis.ranking import Ranking, Standing, ranking
-from ...bounds.bound import Guarantee
 from ...scenario import Scenario, posed_problem, problem_of
 from ...support.wording import exact, listed, number
 from ...support.workload import Computation
@@ -53,6 +52,7 @@ def ranking_in_words(scenario: Scenario, ranked: Ranking) -> list[str]:
 
 
 def whether_it_helps(scenario: Scenario) -> str:
+    """Return a sentence on whether meta-learning beats learning alone, and what proves it."""
     if not (found := verdict(scenario)):
         return ""
     digits = next(  # as many as tell the two losses apart
@@ -63,14 +63,25 @@ def whether_it_helps(scenario: Scenario) -> str:
     if found.is_tie:
         text = "Meta-learning changes nothing here."
     elif not found.helps:
-        text = f"Meta-learning hurts here: {alone}."
-    elif not found.proof:
-        text = f"Meta-learning helps ({alone}), but no bound shown proves it."
+        text = f"Meta-learning does not help here: {alone}."
     else:
-        hidden = "" if found.proof.id in scenario.bounds else ", which is not shown,"
-        how = " on average" if found.proof.guarantee is Guarantee.AVERAGE else ""
-        text = f"Meta-learning helps ({alone}), and {found.proof.label}{hidden} proves it{how}."
+        text = f"Meta-learning helps ({alone}), {_proof_in_words(scenario, found.proof)}."
     return f"{text} {posed_problem(scenario).advice(scenario)}".rstrip()
+
+
+def _proof_in_words(scenario: Scenario, proof: Proof | None) -> str:
+    """Return the clause that says how far a bound proves that meta-learning helps."""
+    if not proof:
+        return "but no bound shown proves it"
+    name = proof.bound.label + ", which is not shown," * (proof.bound.id not in scenario.bounds)
+    if proof.share is None:
+        return f"and {name} proves it on average"
+    if math.isnan(proof.share):
+        return f"and {name} may prove it, but the simulation cannot count how often"
+    sets = f"{round(proof.share * DRAWS):,} of {DRAWS:,} simulated training sets"
+    if proof.is_reliable:
+        return f"and {name} proves it on {sets}"
+    return f"but {name} proves it on only {sets}"
 
 
 def answer_needs(scenario: Scenario) -> Iterator[Computation]:

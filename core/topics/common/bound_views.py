@@ -9,7 +9,7 @@ from . import captions
 from .answer import answer, answer_needs
 from .captions import in_problem
 from .curves import curves
-from .parts import parts
+from .parts import parts, parts_notes
 from .view import View
 
 RANKED = "Bounds on the loss on a new task, tightest first."
@@ -43,6 +43,7 @@ PARTS = View(
     subject=lambda scenario: (
         f"{_bounds_on(scenario, False)}, as training loss, environment level and task level."
     ),
+    notes=parts_notes,
     rows=ranked_rows,
     table_subject=lambda scenario: RANKED,
     needs=point_needs,

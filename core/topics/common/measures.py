@@ -8,6 +8,7 @@ import numpy as np
 
 from ...analysis.evaluation import Results, terms_of
 from ...analysis.promises import marked_label
+from ...analysis.true_parts import Split, true_label, true_parts
 from ...bounds.parameters import INPUTS
 from ...bounds.terms import Term
 from ...figures.description import Line
@@ -16,6 +17,8 @@ from ...scenario import Scenario, bounds_of
 from ...support.arrays import Floats
 
 _KL_VALUE = Style(MUTED, weight=1.5)
+_TRUE_STYLES = {Split.INFORMATION: TRUTH, Split.PAC_BAYES: replace(TRUTH, dash=(2.5, 1))}
+_WHOLE = ("total", "gap")  # These are the same in both splits.
 
 
 @dataclass(frozen=True)
@@ -45,23 +48,40 @@ def _line(id: str, label: str, x: Floats, y: Floats, style: Style) -> Line:
     return Line(id, label + (" = 0" if np.all(y == 0) else ""), x, y, style)
 
 
+def _true_lines(
+    part: str, noun: str, scenario: Scenario, results: Results, x: Floats
+) -> list[Line]:
+    """Return the true curve, or for one level of the gap, a true curve for each split."""
+    assert results.truth
+    is_whole = part in _WHOLE
+    truths = {Split.INFORMATION: results.truth} if is_whole else true_parts(scenario, results)
+    lines = []
+    for split, truth in truths.items():
+        y, error = getattr(truth, part), truth.intermediates.get(f"{part}_se")
+        band = None if error is None or np.isnan(y).all() else (y - 2 * error, y + 2 * error)
+        label = f"True {noun}" if is_whole else true_label(f"True {noun}", split, scenario)
+        line = _line(split.id_of(f"true_{noun}"), label, x, y, _TRUE_STYLES[split])
+        lines.append(replace(line, band=band))
+    return lines
+
+
 def _parts(
     part: str, noun: str, scenario: Scenario, results: Results, x: Floats
 ) -> tuple[Line, ...]:
-    lines = []
+    """Return the curves of the truth, the bounds and the yardsticks for one `part` of a loss."""
+    lines, further_truths = [], []
     if results.truth:
-        y, error = getattr(results.truth, part), results.truth.intermediates.get(f"{part}_se")
-        band = None if error is None or np.isnan(y).all() else (y - 2 * error, y + 2 * error)
-        lines.append(replace(_line(f"true_{noun}", f"True {noun}", x, y, TRUTH), band=band))
+        first, *further_truths = _true_lines(part, noun, scenario, results, x)
+        lines.append(first)
     elif part == "total":
         lines.append(_line("train_loss", "Training loss", x, results.inputs.train_loss, TRAINING))
     for id, parts in results.bounds.items():
         label = marked_label(bounds_of(scenario)[id], scenario, along_sweep=True)
         lines.append(_line(id, label, x, getattr(parts, part), bounds_of(scenario)[id].style))
-    for yardstick, loss in results.yardsticks.items() if part in ("total", "gap") else ():
+    for yardstick, loss in results.yardsticks.items() if part in _WHOLE else ():
         y = loss if part == "total" else loss - results.inputs.train_loss
         lines.append(_line(yardstick.column, yardstick.label, x, y, yardstick.style))
-    return tuple(lines)
+    return (*lines, *further_truths)  # In the exported CSV, a newer column follows the older ones.
 
 
 def _nats(kl: str, scenario: Scenario, results: Results, x: Floats) -> tuple[Line, ...]:

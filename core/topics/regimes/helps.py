@@ -1,50 +1,85 @@
-"""The least n at which each bound proves that meta-learning helps."""
+"""The figure of how many tasks each bound needs to prove that meta-learning helps.
+
+`analysis.helping` finds the numbers. The chart is the planner's, with another goal.
+"""
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from ...analysis.evaluation import evaluate, points_of, yardstick_at
-from ...analysis.helping import TIE, with_certificates
+from ...analysis.helping import DRAWS, ProofPlan, proof_plans, with_certificates
 from ...analysis.maps import competing
-from ...analysis.planner import Plan, plans
+from ...bounds.bound import Guarantee
 from ...figures.description import DotChart
-from ...problems.yardsticks import ALONE
+from ...problems.yardsticks import ALONE, just_below
 from ...scenario import Scenario, bounds_of, posed_problem
-from ...support.wording import exact, listed, number
+from ...support.wording import DASH, exact, listed, number
 from ...support.workload import Computation
 from ..common.captions import in_problem
-from ..common.view import View
-from .planner import plans_chart, plans_needs, plans_notes, plans_rows
+from ..common.view import Rows, View
+from .planner import plans_chart, plans_needs, plans_notes
+
+_UNCOUNTED = "the simulated training sets do not give the scores that it needs"
 
 
 def _posed(scenario: Scenario) -> Scenario:
+    """Return the scenario with all the bounds that compete for a proof, as n varies."""
     return with_certificates(competing(scenario)).replace(vary="n")
 
 
-def _plans(scenario: Scenario) -> list[Plan]:
-    """Those of the chosen bounds, and that of another if it arrives before them all."""
+def _plans(scenario: Scenario) -> list[ProofPlan]:
+    """Return the plans of the chosen bounds, and of any other that does or may come first."""
     if math.isnan(yardstick_at(scenario, ALONE)):
         return []
-    found, chosen = plans(_posed(scenario), ALONE), competing(scenario).bounds
-    return [x for x in found if x.bound.id in chosen or (x is found[0] and x.least)]
+    found, chosen = proof_plans(_posed(scenario)), competing(scenario).bounds
+    first = min((plan.least or math.inf for plan in found), default=math.inf)
+    winner = next((plan for plan in found if plan.least), None)
+    return [
+        plan
+        for plan in found
+        if plan.bound.id in chosen
+        or plan is winner
+        or (plan.is_uncounted and (plan.crossing.least or math.inf) < first)
+    ]
 
 
 def _draw(scenario: Scenario) -> DotChart:
-    return plans_chart(_posed(scenario), _plans(scenario), "a proof that it helps")
+    """Return a dot for each bound, at the least n from which its proof is reliable."""
+    found = _plans(scenario)
+    reached = [replace(plan.crossing, least=plan.least, value=plan.value) for plan in found]
+    chart = plans_chart(_posed(scenario), reached, "a proof that it helps")
+    texts = (
+        "not counted" if plan.is_uncounted else text
+        for plan, text in zip(found, chart.texts, strict=True)
+    )
+    crossings = np.array([plan.crossing.least or math.nan for plan in found])
+    return replace(
+        chart,
+        note="A bound with a δ must give the proof on 19 of 20 training sets." * _has_delta(found),
+        texts=tuple(texts),
+        data={**chart.data, "crossing_n": crossings},
+    )
+
+
+def _has_delta(found: list[ProofPlan]) -> bool:
+    """Return whether any of these plans is for a bound with a δ."""
+    return any(plan.bound.guarantee is Guarantee.PROBABILITY for plan in found)
 
 
 def _first_help(scenario: Scenario) -> int | None:
-    """The least n at which the true loss is below that of learning alone."""
+    """Return the least n at which the true loss is below that of learning alone."""
     ns = np.arange(1, scenario.number("n").high + 1)
     results = evaluate(_posed(scenario).replace(bounds=()), n=ns, kl_env=0, kl_task=0)
     assert results.truth
-    helps = results.truth.total < results.yardsticks[ALONE] * (1 - TIE)
+    helps = results.truth.total <= just_below(results.yardsticks[ALONE])
     return int(ns[helps.argmax()]) if helps.any() else None
 
 
 def _reading(scenario: Scenario) -> str:
+    """Return the line that says from which n it helps, and from which n a bound proves it."""
     alone, limit = yardstick_at(scenario, ALONE), exact(scenario.number("n").high)
     if math.isnan(alone):
         return f"The loss of learning alone is not known {in_problem(scenario)}."
@@ -53,26 +88,77 @@ def _reading(scenario: Scenario) -> str:
         text = f"Meta-learning does no better at any n up to {limit}, so nothing can prove it."
         return f"{opening} {text} {posed_problem(scenario).advice(scenario)}".rstrip()
     opening += f" Meta-learning truly helps from n = {first:,}"
-    for best in _plans(scenario)[:1]:
-        if best.least:
-            return f"{opening}, and {best.bound.label} proves it first, at n = {best.least:,}."
-    return f"{opening}, but no bound here proves it by n = {limit}."
+    found = _plans(scenario)
+    if not (found and (best := found[0]).least):
+        how = " on 19 of 20 training sets" * (scenario.guarantee == "probability")
+        text = f"{opening}, but no bound was found to prove it{how} by n = {limit}."
+    elif best.bound.guarantee is Guarantee.AVERAGE:
+        text = f"{opening}, and {best.bound.label} proves it on average at n = {best.least:,}."
+    else:
+        text = (
+            f"{opening}, and {best.bound.label} proves it on 19 of 20 training sets at about "
+            f"n = {best.least:,}."
+        )
+    uncounted = listed([plan.bound.label for plan in found if plan.is_uncounted])
+    return text + f" {uncounted} could not be counted: {_UNCOUNTED}." * bool(uncounted)
 
 
 def _notes(scenario: Scenario, _: DotChart) -> list[str]:
-    found = _plans(scenario)
-    added = [plan.bound.label for plan in found if plan.bound.id not in competing(scenario).bounds]
-    notes = [f"{label} is not chosen, but is shown because it comes first." for label in added]
-    chosen = (bounds_of(scenario)[id] for id in competing(scenario).bounds)
-    if claimed := [bound.label for bound in chosen if bound.is_claimed]:
+    """Return notes on how the training sets were counted, and on which bounds are shown."""
+    found, chosen = _plans(scenario), competing(scenario).bounds
+    notes = [
+        f"{plan.bound.label} is not chosen, but is shown because it "
+        f"{'comes' if plan.least else 'may come'} first."
+        for plan in found
+        if plan.bound.id not in chosen
+    ]
+    if _has_delta([plan for plan in found if plan.least]):
+        notes.append(
+            f"A bound with a δ differs between training sets, so {DRAWS:,} were simulated at each "
+            "n that was tried. Its curve crosses the loss of learning alone earlier, but only "
+            "about half of the training sets give a proof there."
+        )
+    bounds = [bounds_of(scenario)[id] for id in chosen]
+    if claimed := [bound.label for bound in bounds if bound.is_claimed]:
         notes.append(f"Left out, since a claim proves nothing: {listed(claimed)}.")
-    return notes + plans_notes(scenario, found)
+    return notes + plans_notes(scenario, [plan.crossing for plan in found])
+
+
+def _remark(plan: ProofPlan) -> str:
+    """Return the table's words on how a bound gives its proof, or why it does not."""
+    if not plan.proof:
+        return f"Held back by {plan.crossing.obstacle}"
+    if plan.is_uncounted:
+        return f"Not counted, because {_UNCOUNTED}"
+    if not plan.least:
+        return "Fewer than 19 of 20 training sets give a proof at every n that was tried"
+    if plan.proof.share is None:
+        return "It proves it on average" + ", but not at every larger n" * (not plan.crossing.stays)
+    return f"{round(plan.proof.share * DRAWS):,} of {DRAWS:,} training sets give a proof there"
+
+
+def _rows(scenario: Scenario) -> Rows:
+    """Return a row for each bound, with the n of its proof beside the n where its curve crosses."""
+    return [
+        {
+            "Bound": plan.bound.label,
+            "Least n": f"{plan.least:,}" if plan.least else DASH,
+            "Value there, or its lowest": number(plan.value),
+            "Remark": _remark(plan),
+            "Its curve crosses at n": f"{plan.crossing.least:,}" if plan.crossing.least else DASH,
+        }
+        for plan in _plans(scenario)
+    ]
 
 
 def _subject(scenario: Scenario) -> str:
+    """Return the opening of the exported caption."""
+    counted = (
+        f" A bound with a δ must be below it on 19 of 20 training sets, among {DRAWS:,} drawn."
+    )
     return (
         "The least n at which each bound is below the true loss of learning each task alone, "
-        f"{in_problem(scenario)}."
+        f"{in_problem(scenario)}." + counted * _has_delta(_plans(scenario))
     )
 
 
@@ -89,7 +175,7 @@ HELPS = View(
     subject=_subject,
     table_subject=_subject,
     notes=_notes,
-    rows=lambda scenario: plans_rows(_posed(scenario), _plans(scenario)),
+    rows=_rows,
     controls=lambda scenario: ("m", "delta"),
     needs=_needs,
 )

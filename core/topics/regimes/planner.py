@@ -8,6 +8,7 @@ import numpy as np
 from ...analysis.maps import competing
 from ...analysis.needs import point_needs
 from ...analysis.planner import Plan, candidates, plans
+from ...bounds.bound import Guarantee
 from ...figures.description import Axis, DotChart, Rule
 from ...scenario import Scenario, bounds_of, is_simulated
 from ...support.wording import DASH, exact, listed, number
@@ -92,7 +93,9 @@ def plans_notes(scenario: Scenario, found: list[Plan]) -> list[str]:
     return mixed_kinds(scenario, None) + claims + [text] * bool(sparse)
 
 
-def plans_rows(scenario: Scenario, found: list[Plan]) -> Rows:
+def _rows(scenario: Scenario) -> Rows:
+    """Return a row for each bound, with the size at which it reaches the target."""
+
     def remark(plan: Plan) -> str:
         if not plan.least:
             return f"Held back by {plan.obstacle}"
@@ -107,8 +110,19 @@ def plans_rows(scenario: Scenario, found: list[Plan]) -> Rows:
             "Value there, or its lowest": number(plan.value),
             "Remark": remark(plan),
         }
-        for plan in found
+        for plan in _plans(scenario)
     ]
+
+
+def _notes(scenario: Scenario, _: DotChart) -> list[str]:
+    """Return the notes on the search, and on what it means that a bound with a δ has arrived."""
+    found = _plans(scenario)
+    typical = (
+        "A bound with a δ is evaluated at the expected inputs. At the size shown, only about half "
+        "of the training sets may reach the target."
+    )
+    arrives = any(plan.least and plan.bound.guarantee is Guarantee.PROBABILITY for plan in found)
+    return [typical] * arrives + plans_notes(scenario, found)
 
 
 def plans_needs(scenario: Scenario) -> Iterator[Computation]:
@@ -132,8 +146,8 @@ PLANNER = View(
     reading=_reading,
     subject=_subject,
     table_subject=_subject,
-    notes=lambda scenario, _: plans_notes(scenario, _plans(scenario)),
-    rows=lambda scenario: plans_rows(scenario, _plans(scenario)),
+    notes=_notes,
+    rows=_rows,
     controls=lambda scenario: ("target", "m" if scenario.vary == "n" else "n"),
     needs=lambda scenario: plans_needs(competing(scenario)),
 )

@@ -41,7 +41,7 @@ def _derived(rungs: list[Standing]) -> str:
 
 
 def _floor_gap(scenario: Scenario) -> float:
-    """NaN where it has no place: without a bound that has a δ, or on top of the truth."""
+    """Return the floor's gap, or NaN if no bound has a δ or the floor is not above the truth."""
     truth = ranking(scenario).truth
     assert truth
     rise = yardstick_at(scenario, FLOOR) - truth.value
@@ -79,7 +79,9 @@ def _draw(scenario: Scenario) -> DotChart:
         key=key,
         texts=tuple(number(value, 3) + " ×" * bool(is_ratio and value > 0) for value in values),
         rule=Rule("the truth", float(is_ratio)),
-        yardstick=None if math.isnan(floor) else Rule("floor, for a bound with a δ", floor),
+        yardstick=None
+        if math.isnan(floor)
+        else Rule("approximate floor, for a bound with a δ", floor),
         data={
             "bound": ids,
             "gap": [rung.split.gap for rung in rungs],
@@ -108,12 +110,13 @@ def _reading(scenario: Scenario) -> str:
 
 
 def _against_floor(scenario: Scenario) -> str:
+    """Return a sentence that measures the tightest bound with a δ against the floor."""
     if math.isnan(floor := float(ratio_to_truth(_floor_gap(scenario), _true_gap(scenario)))):
         return ""
     best = [rung for rung in _rungs(scenario) if _has_delta(rung)][-1]
     return (
-        f" A bound with a δ is fairly judged against the floor, at {number(floor, 3)}: "
-        f"{best.bound.label} is {number(_over_floor(scenario, best), 3)} times that."
+        f" A bound with a δ can hardly get below an approximate floor at {number(floor, 3)}, and "
+        f"{best.bound.label} allows {number(_over_floor(scenario, best), 3)} times that gap."
     )
 
 

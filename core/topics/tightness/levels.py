@@ -1,11 +1,15 @@
 """One level of the gap along a sweep, and the information terms behind it."""
 
 import math
+from dataclasses import dataclass
 from functools import partial
+
+import numpy as np
 
 from ...analysis.evaluation import evaluate
 from ...analysis.needs import sweep_needs
 from ...analysis.ranking import ranking, ratio_to_truth
+from ...analysis.true_parts import Split, split_of, true_label
 from ...bounds.parameters import KL_VALUES
 from ...figures.description import LineChart
 from ...scenario import Scenario, bounds_of, posed_problem
@@ -15,6 +19,7 @@ from ..common.captions import in_problem
 from ..common.claims import without_levels
 from ..common.curves import curves
 from ..common.measures import measure_of, terms_in_nats
+from ..common.parts import about_splits, true_parts_here
 from ..common.stated import setting_behind
 from ..common.view import Rows, View
 
@@ -29,56 +34,110 @@ def _notes(level: str, scenario: Scenario, chart: LineChart) -> list[str]:
     return captions.notes(scenario, chart) + captions.point_caveats(scenario) * at_one_alpha
 
 
+@dataclass(frozen=True)
+class _Compared:
+    """One bound's part at one level, and its ratio to the true part in the bound's own split."""
+
+    part: float
+    label: str
+    split: Split
+    ratio: float  # NaN if that true part is unknown, or is not above 0
+
+
+def _true_levels(level: str, scenario: Scenario) -> dict[Split, float]:
+    """Return the true gap at this level and the current point, in each split that is shown."""
+    return {split: getattr(truth, level) for split, truth in true_parts_here(scenario).items()}
+
+
+def _compared(level: str, scenario: Scenario) -> list[_Compared]:
+    """Return each bound's part at this level, the smallest first."""
+    truths, found = _true_levels(level, scenario), []
+    for entry in ranking(scenario).standings:
+        if entry.split.is_split:
+            part, split = getattr(entry.split, level), split_of(entry.bound)
+            ratio = float(ratio_to_truth(part, truths.get(split, math.nan)))
+            found.append(_Compared(part, entry.bound.label, split, ratio))
+    return sorted(found, key=lambda compared: compared.part)
+
+
+def _truth_in_words(level: str, scenario: Scenario) -> str:
+    """Return a sentence with the true gap at this level, in the split of each bound shown."""
+    truths = _true_levels(level, scenario)
+    if math.isnan(truths[Split.INFORMATION]):
+        return "The true gap has no levels: the function of this problem gives no env_part."
+    opening = f"{captions.at_this_point(scenario)} the true {level}-level gap is"
+    used = {compared.split for compared in _compared(level, scenario)}
+    if Split.PAC_BAYES not in used:
+        return f"{opening} {number(truths[Split.INFORMATION], 3)}."
+    values = [
+        f"{number(truths[split], 3) if split in truths else 'not known'} as {split.value} bounds "
+        "split it"
+        for split in (Split.PAC_BAYES, Split.INFORMATION)
+    ]
+    return f"{opening} {values[0]}, and {values[1]}."
+
+
+def _level_reading(level: str, scenario: Scenario) -> str:
+    """Return the line under the figure: the truth, and the smallest and largest bound's part."""
+    text, bounds = _truth_in_words(level, scenario), _compared(level, scenario)
+    if len(bounds) < 2:
+        return text
+    ends = [
+        f"{number(end.part, 3)} for {end.label}" + f" ({number(end.ratio, 3)} ×)" * (end.ratio > 0)
+        for end in (bounds[0], bounds[-1])
+    ]
+    return f"{text} The bounds' parts run from {ends[0]} to {ends[1]}."
+
+
+def _level_rows(level: str, scenario: Scenario) -> Rows:
+    """Return a row for the truth in each split, and then one for each bound."""
+    truths = [
+        _Compared(x, true_label("True gap", split, scenario), split, float(ratio_to_truth(x, x)))
+        for split, x in _true_levels(level, scenario).items()
+    ]
+    return [
+        {
+            "Bound": row.label,
+            f"{level.title()} level": number(row.part),
+            "Ratio to the true gap's part": number(row.ratio, 3),
+            "Split": row.split.value,
+        }
+        for row in (*truths, *_compared(level, scenario))
+    ]
+
+
+def _level_notes(level: str, scenario: Scenario, chart: LineChart) -> list[str]:
+    """Return the notes on the two splits, and on what the curves leave out."""
+    true_id = Split.PAC_BAYES.id_of("true_gap")
+    negative = [
+        f"{line.label} is negative in places, and is not drawn there. The training tasks then have "
+        "a higher true loss than a new task."
+        for line in chart.lines
+        if line.id == true_id and np.any(line.y < 0)
+    ]
+    general = _notes(level, scenario, chart) + without_levels(scenario)
+    return about_splits(scenario) + negative + general
+
+
 def level_view(level: str) -> View:
-    def parts(scenario: Scenario) -> tuple[float, list[tuple[float, str]]]:
-        ranked = ranking(scenario)
-        found = [
-            (getattr(entry.split, level), entry.bound.label)
-            for entry in ranked.standings
-            if entry.split.is_split
-        ]
-        return getattr(ranked.truth, level), sorted(found)
-
-    def reading(scenario: Scenario) -> str:
-        truth, bounds = parts(scenario)
-        text = (
-            f"{captions.at_this_point(scenario)} the true {level}-level gap is {number(truth, 3)}."
-        )
-        if math.isnan(truth):
-            text = "The true gap has no levels: the function of this problem gives no env_part."
-        if len(bounds) < 2:
-            return text
-        ends = [
-            f"{number(part, 3)} for {label}" + f" ({number(ratio, 3)} ×)" * (ratio > 0)
-            for part, label in (bounds[0], bounds[-1])
-            for ratio in [float(ratio_to_truth(part, truth))]
-        ]
-        return f"{text} The bounds' parts run from {ends[0]} to {ends[1]}."
-
-    def rows(scenario: Scenario) -> Rows:
-        truth, bounds = parts(scenario)
-        return [
-            {
-                "Bound": label,
-                f"{level.title()} level": number(part),
-                "Ratio to the true gap's part": number(float(ratio_to_truth(part, truth)), 3),
-            }
-            for part, label in [(truth, "True gap"), *bounds]
-        ]
-
+    """Return the view of each bound's part at one level, against the true gap at that level."""
     return View(
         name=f"{level.title()} level",
         table_subject=lambda scenario: (
-            f"Each bound's {level}-level part, against the true gap's, {in_problem(scenario)}."
+            f"Each bound's {level}-level part, against the true gap's in the same split, "
+            f"{in_problem(scenario)}."
         ),
         draw=curves,
-        reading=reading,
-        subject=lambda scenario: (
-            f"Each bound's {level}-level part, and the true {level}-level gap "
-            f"{in_problem(scenario)}, {captions.against(scenario)}."
+        reading=partial(_level_reading, level),
+        subject=lambda scenario: " ".join(
+            [
+                f"Each bound's {level}-level part, and the true {level}-level gap "
+                f"{in_problem(scenario)}, {captions.against(scenario)}.",
+                *about_splits(scenario),
+            ]
         ),
-        notes=lambda scenario, chart: _notes(level, scenario, chart) + without_levels(scenario),
-        rows=rows,
+        notes=partial(_level_notes, level),
+        rows=partial(_level_rows, level),
         needs=sweep_needs,
         sweeps=True,
     )
