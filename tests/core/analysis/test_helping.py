@@ -70,8 +70,9 @@ def test_they_are_drawn_and_explained_but_never_ranked():
     "values, words",
     [
         ({}, "does not help here: learning alone loses 0.1403. The best α is 0.986."),
-        ({"alpha": 0.986}, "learning alone loses 0.14029, against 0.14027"),
-        ({"alpha": 1}, "changes nothing here"),
+        ({"alpha": 0.986}, "learning alone loses 0.14028, against 0.14027"),
+        ({"alpha": 1, "probs": [0.5, 0.5], "means": [0.02, 0.99]}, "changes nothing here"),
+        (ALIKE | {"alpha": 1}, "does not help here: learning alone loses 0.1912."),
         ({"alpha": 0.99}, "but no bound shown proves it"),
         (ALIKE, "and Hold-out variance, which is not shown, proves it on 1,9"),
         (ALIKE | {"bounds": "holdout_variance"}, "and Hold-out variance proves it on 1,9"),

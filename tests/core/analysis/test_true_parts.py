@@ -9,6 +9,7 @@ from oracles import RawBits
 from support import reference
 
 from metabounds.core import add_problem, figure, table
+from metabounds.core.analysis.rates import slopes
 from metabounds.core.exports import export
 from metabounds.core.scenario import Scenario
 from metabounds.core.topics.common.lookup import exhibit_of
@@ -45,6 +46,13 @@ def test_the_coins_multi_task_loss_against_every_training_set(n, m, alpha):
     assert within == pytest.approx(expected - row["train_loss"][0], abs=1e-13)
 
 
+def test_the_multi_task_loss_of_one_block_is_that_of_one_coin_on_average():
+    sizes = {"n": 3, "m": 2, "alpha": 0.37}
+    each = [multi_task_loss_of_raw_bits([1], [mean], **sizes) for mean in (0.2, 0.9)]
+    block = Scenario(page="dependence", probs=(0.3, 0.7), means=(0.2, 0.9), block=3, **sizes)
+    assert table(block, parts=True)["multi_task_loss"][0] == pytest.approx(each @ np.r_[0.3, 0.7])
+
+
 @pytest.mark.parametrize("case", reference("later_bounds"))
 def test_the_multi_task_loss_matches_the_reference(case):
     row = table(Scenario(bounds=(), **case["given"]), parts=True)
@@ -77,6 +85,16 @@ def test_each_ratio_is_to_the_true_part_in_the_bounds_own_split():
     assert ratios("environment")["kl"] == "–"  # Guan & Lu's environment level is 0 for the rules.
 
 
+def test_each_split_has_its_own_true_slopes():
+    rates = Scenario(page="tightness", figure="rates", problem="rules", n=1, bounds="kl,itmi")
+    rows = {cells["Slope of"]: cells for cells in exhibit_of(rates).rows}
+    assert rows["True gap (PAC-Bayes split)"]["Environment in n"] == "–"
+    assert rows["True gap (information split)"]["Environment in n"] != "–"
+    # Here the environment level is negative up to m = 5 and positive after, so it has no slope.
+    coins = {"probs": (0.5, 0.5), "means": (0.3, 0.7), "m": 5, "bounds": "kl"}
+    assert np.isnan(slopes(Scenario(**coins), "m")["true_loss_multi_task"].environment)
+
+
 def test_a_negative_environment_level_is_stated_and_gives_no_ratio():
     given = {"probs": (1,), "means": (0.5,), "n": 2, "m": 2, "bounds": "kl"}
     scenario = Scenario(page="tightness", figure="environment_level", **given)
@@ -88,8 +106,8 @@ def test_a_negative_environment_level_is_stated_and_gives_no_ratio():
     assert any("negative" in note for note in exhibit_of(Scenario(figure="parts", **given)).notes)
 
 
-def test_a_problem_that_lacks_the_multi_task_loss_gives_no_ratio():
-    def run(n, m, rng):
+def test_a_problem_that_lacks_the_multi_task_loss_gives_no_ratio(scratch_registry):
+    def run(rng, n, m):
         return {"train_loss": 0.1, "true_loss": 0.3, "kl_env": 1, "kl_task": 1, "env_part": 0.05}
 
     add_problem("only_one_split", run)

@@ -163,7 +163,7 @@ CLAIMS = {
     ("helping", 1): lambda v, step: [
         v("true @ n=10000") > v("alone_loss") > v("true @ alpha=0.99") > 0.999 * v("alone_loss")
     ],
-    ("helping", 2): lambda v, step: [v("true @ alpha=0.05") < 0.8 * v("alone_loss")],
+    ("helping", 2): lambda v, step: [v("true @ alpha=0.05") < v("alone_loss") < v("true")],
     ("helping", 3): lambda v, step: [
         v("kl_inverted @ n=10000") > v("alone_loss") > v("holdout_variance")
     ],

@@ -111,7 +111,9 @@ def test_the_levels_add_up_to_the_gaps():
         figure(Scenario(page="tightness", figure=f"{level}_level", **view)).lines
         for level in ("environment", "task")
     )
-    for whole, *parts in zip(figure(Scenario(show="gap", **view)).lines, *levels, strict=True):
+    wholes = figure(Scenario(show="gap", **view)).lines
+    # The last line of each level is the true gap again, in the PAC-Bayes split.
+    for whole, *parts in zip((*wholes, wholes[0]), *levels, strict=True):
         assert whole.y == pytest.approx(parts[0].y + parts[1].y)
 
 
