@@ -9,8 +9,10 @@ import numpy as np
 from ..scenario import Scenario
 from ..support.arrays import Floats
 from .evaluation import evaluate, general_values, has_special_values
+from .true_parts import Split, true_parts
 
 TRUTH = "true_loss"
+TRUE_SPLITS = {split.id_of(TRUTH): split for split in Split}  # by the id of their slopes
 GOVERNED_LEVEL = {"n": "environment", "m": "task"}  # the level that each size mainly shrinks
 
 
@@ -27,10 +29,11 @@ def window(scenario: Scenario, name: str) -> Floats:
 
 
 def slopes(scenario: Scenario, name: str) -> Mapping[str, Slopes]:
-    """By the bound's id, and for the truth, as `name` varies."""
+    """Return the slopes as `name` varies, for the truth in each split and for each bound."""
     x = window(scenario, name)
     results = evaluate(scenario, **{name: x})
-    every = ({TRUTH: results.truth} if results.truth else {}) | dict(results.bounds)
+    truths = {split.id_of(TRUTH): parts for split, parts in true_parts(scenario, results).items()}
+    every = truths | dict(results.bounds)
     return {
         id: Slopes(slope(x, parts.environment), slope(x, parts.task)) for id, parts in every.items()
     }
@@ -51,8 +54,8 @@ def off_special_values(scenario: Scenario) -> dict[str, float]:
 
 
 def slope(x: Floats, y: Floats) -> float:
-    """By least squares. NaN for a part that is 0, which has no logarithm."""
+    """Return the least-squares log–log slope, or NaN if the part is anywhere 0 or negative."""
     usable = y > 0
-    if np.any(y == 0) or usable.sum() < 2:
+    if np.any(y <= 0) or usable.sum() < 2:
         return math.nan
     return float(np.polyfit(np.log(x[usable]), np.log(y[usable]), 1)[0])

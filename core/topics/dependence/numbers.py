@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
+
 from ...analysis.evaluation import Results
 from ...analysis.promises import Promise
 from ...analysis.ranking import PartsAtPoint
@@ -11,6 +13,8 @@ from ...bounds.bound import Bound
 from ...bounds.pac_bayes_entries import CHROMATIC, KL
 from ...bounds.parameters import INPUTS
 from ...bounds.quantities import Parts
+from ...problems.bernoulli.environment import multi_task_levels
+from ...problems.bernoulli.parameters import environment_of
 from ...scenario import Scenario
 from ..common.quotes import PARTS_QUOTED, Quote, formula_quotes
 from ..common.worked import Worked, worked_from
@@ -20,6 +24,7 @@ from .draws import DRAWS, draw_needs, failures
 
 
 def dependence_table(scenario: Scenario, parts: bool) -> ResultTable:
+    """Return the two bounds at each point, and the truth where the graph is one of blocks."""
     varied = varied_in(scenario)
     found = costs(scenario, None, **varied)
     x, true, own = found.inputs, found.true_loss, found.own_loss
@@ -29,7 +34,13 @@ def dependence_table(scenario: Scenario, parts: bool) -> ResultTable:
     notices = [] if scenario.graph == "blocks" else [NO_TRUTH]
     if x.chi_tasks.max() > 1 and KL.id in scenario.bounds:
         notices.append(f"{Promise.ASSUMES_INDEPENDENCE.value} ({KL.id}).")
-    return ResultTable(columns_of(results, varied, parts), notices)
+    columns = columns_of(results, varied, parts)
+    if parts:
+        # Guan & Lu's task level comes from the flips alone, so blocks do not change it.
+        alpha = varied.get("alpha", np.full_like(true, scenario.alpha))
+        _, task = multi_task_levels(environment_of(scenario), x.n, x.m, alpha)
+        columns["multi_task_loss"] = np.where(np.isnan(true), np.nan, x.train_loss + task)
+    return ResultTable(columns, notices)
 
 
 def _part(id: str, part: str, scenario: Scenario) -> float:

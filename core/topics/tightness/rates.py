@@ -7,13 +7,22 @@ import numpy as np
 
 from ...analysis.evaluation import has_slow_terms, has_special_values
 from ...analysis.needs import point_needs
-from ...analysis.rates import GOVERNED_LEVEL, TRUTH, Slopes, off_special_values, slopes, window
+from ...analysis.rates import (
+    GOVERNED_LEVEL,
+    TRUE_SPLITS,
+    Slopes,
+    off_special_values,
+    slopes,
+    window,
+)
+from ...analysis.true_parts import true_label
 from ...figures.description import Axis, DotChart, Dots, KeyEntry, Rule
 from ...figures.style import INK
 from ...scenario import Scenario, bounds_of, is_simulated, posed_problem
 from ...support.wording import exact, listed, signed
 from ...support.workload import Computation
 from ..common.claims import unsplit, without_levels
+from ..common.parts import about_splits
 from ..common.view import Rows, View
 
 _STEEPEST = 5  # an exponential fall would press every other slope onto one mark
@@ -21,12 +30,15 @@ _LEAST_CHANGE = 0.015  # in a slope; a smaller one could vanish when both are ro
 
 
 def _label(scenario: Scenario, id: str) -> str:
-    return "True gap" if id == TRUTH else bounds_of(scenario)[id].label
+    """Return the name of a row: a bound, or the true gap in one split."""
+    if id in TRUE_SPLITS:
+        return true_label("True gap", TRUE_SPLITS[id], scenario)
+    return bounds_of(scenario)[id].label
 
 
 def _printed(scenario: Scenario, id: str, name: str) -> float:
     """Table 3's order, for the level that this size mainly governs."""
-    orders = None if id == TRUTH else bounds_of(scenario)[id].printed_slopes
+    orders = None if id in TRUE_SPLITS else bounds_of(scenario)[id].printed_slopes
     return orders["nm".index(name)] if orders else math.nan
 
 
@@ -80,7 +92,9 @@ def _dependence(scenario: Scenario, sizes: Iterable[str]) -> str:
 def _draw(scenario: Scenario) -> DotChart:
     name, own = scenario.vary, GOVERNED_LEVEL[scenario.vary]
     found = _applying(scenario, name)
-    colours = tuple(INK if id == TRUTH else bounds_of(scenario)[id].style.colour for id in found)
+    colours = tuple(
+        INK if id in TRUE_SPLITS else bounds_of(scenario)[id].style.colour for id in found
+    )
     measured = {
         level: np.array([getattr(s, level) for s in found.values()])
         for level in GOVERNED_LEVEL.values()
@@ -115,13 +129,12 @@ def _draw(scenario: Scenario) -> DotChart:
 def _reading(scenario: Scenario) -> str:
     name, own = scenario.vary, GOVERNED_LEVEL[scenario.vary]
     found = {id: getattr(both, own) for id, both in slopes(scenario, name).items()}
-    truth = found.pop(TRUTH)
-    none = "unknown, or not above 0" if is_simulated(scenario) else "0"
-    text = f"A slope of −1 is the rate 1/{name}, and −0.5 is 1/√{name}. " + (
-        f"The true {own}-level gap is {none}, so it has no slope."
-        if math.isnan(truth)
-        else f"The true {own}-level gap has {signed(truth)}."
-    )
+    none = "unknown, or not above 0" if is_simulated(scenario) else "not above 0"
+    text = f"A slope of −1 is the rate 1/{name}, and −0.5 is 1/√{name}."
+    for id in [id for id in TRUE_SPLITS if id in found]:
+        gap, truth = true_label(f"true {own}-level gap", TRUE_SPLITS[id], scenario), found.pop(id)
+        has = f"is {none}, so it has no slope" if math.isnan(truth) else f"has {signed(truth)}"
+        text += f" The {gap} {has}."
     ranked = sorted((value, id) for id, value in found.items() if not math.isnan(value))
     if len(ranked) > 1:
         (steep, first), (flat, last) = ranked[0], ranked[-1]
@@ -136,6 +149,7 @@ def _notes(scenario: Scenario, _: DotChart) -> list[str]:
     return [
         "Guan & Lu's Table 3 holds the KL values fixed, though this learner's grow. It also leaves "
         "the training loss out of both parts.",
+        *about_splits(scenario),
         *without_levels(scenario),
     ]
 

@@ -35,7 +35,11 @@ def formulas():
 
 def tightness():
     scenario = Scenario(page="tightness", figure="task_level", sweep="n=1,4", **COINS)
-    curves_agree(scenario, lambda id: id.removesuffix("_gap") + "_task_part")
+    rows, (*lines, last) = table(scenario, parts=True), figure(scenario).lines
+    for line in lines:
+        column = rows[line.id.removesuffix("_gap") + "_task_part"]
+        assert column.tolist() == pytest.approx(line.y, rel=1e-12)
+    assert (rows["multi_task_loss"] - rows["train_loss"]).tolist() == pytest.approx(last.y)
 
 
 def regimes():
