@@ -93,4 +93,4 @@ def _method_menu(state: PageState, methods: list[str], usual: int) -> None:
 
 
 def _explanation(state: PageState) -> None:
-    details.explanation(state, "The methods and the four bounds, explained", "terms")
+    details.explanation(state, "The methods and the certificates, explained", "terms")

@@ -78,7 +78,7 @@ UNSEEN = Certificate(
     "unseen images",
     HOLDOUT.error,
     HOLDOUT.error_label,
-    Style("#0067B1", weight=1.3),
+    Style("#7A1FA2", weight=1.3),
     _unseen,
 )
 # In the order of their columns. A figure or a sentence puts `UNSEEN` first.

@@ -96,7 +96,7 @@ def against_tasks(measured: Measured, method: str) -> Exhibit:
     return Exhibit(
         chart,
         f"{METHODS[row.method]}: with {counted(total, 'fresh task')}, the {leading.label.lower()} "
-        f"has come down to {at_most(row[leading.id].mean)}. The measured error is "
+        f"is {at_most(row[leading.id].mean)}. The measured error is "
         f"{fixed(row[leading.error].mean)}.",
         [_with_more_tasks(measured, row), *covered],
         scope=" ".join(covered),
