@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from ..bounds.bound import Bound, Guarantee
+from ..bounds.bound import Bound, Evaluated, Guarantee
 from ..bounds.parameters import INPUTS, KL_VALUES
 from ..bounds.quantities import Inputs
 from ..bounds.terms import TermValues
 from ..problems.problem import Draws
 from ..scenario import Scenario, bounds_of, posed_problem
 from ..support.arrays import Floats
-from ..support.memo import memo
+from ..support.memo import memo, record
 from ..support.parameters import LARGEST
 from ..support.workload import Computation
 from .evaluation import Results, evaluate, points_of
@@ -45,7 +45,6 @@ class Rate:
 class Coverage:
     draws: Draws
     bounds: Mapping[str, Floats]  # those that apply
-    left_out: tuple[str, ...]  # those that apply on average, but whose terms the draws lack
     rounding: float  # a bound that is below the truth by less than this has not failed
     silent: Mapping[str, int]  # the draws on which a bound has no value, and so counts as 1
 
@@ -60,6 +59,7 @@ def failures_of(claimed: Floats, draws: Draws, rounding: float) -> Rate:
 
 @memo(size=16)
 def coverage(scenario: Scenario) -> Coverage:
+    """Return the scenario's drawn training sets, and each chosen bound's value on each."""
     draws, expected = simulation_of(scenario)[-1].run(), evaluate(scenario)
     bounds = {id: claims_on(draws, bounds_of(scenario)[id], expected)[0] for id in expected.bounds}
     missing = {id: np.isnan(x) for id, x in bounds.items()}
@@ -67,10 +67,8 @@ def coverage(scenario: Scenario) -> Coverage:
         id: np.where(missing[id], 1.0, x) for id, x in bounds.items() if not missing[id].all()
     }
     silent = {id: int(missing[id].sum()) for id in applying if missing[id].any()}
-    left_out = tuple(
-        id for id, x in expected.bounds.items() if id not in applying and not np.isnan(x.total[0])
-    )
-    return Coverage(draws, applying, left_out, posed_problem(scenario).rounding, silent)
+    record((id, Evaluated.NO_VALUE_ON_DRAWS) for id in bounds if id not in applying)
+    return Coverage(draws, applying, posed_problem(scenario).rounding, silent)
 
 
 def claims_on(draws: Draws, bound: Bound, expected: Results) -> Floats:

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ..figures.style import Style
+from ..support.memo import record
 from .families import PAC_BAYES, Family
 from .obstacles import Obstacle, level_in_the_way
 from .parameters import INPUTS, KL_VALUES
@@ -20,6 +21,14 @@ from .terms import Term
 class Guarantee(Enum):
     PROBABILITY = "with probability 1 − δ"
     AVERAGE = "on average"
+
+
+class Evaluated(Enum):
+    """What came of evaluating a bound. It is recorded in a pair, after the bound's id."""
+
+    VALUE = "it had a value at some point"
+    NO_VALUE = "it had a value at no point"
+    NO_VALUE_ON_DRAWS = "it had a value on none of the drawn training sets"
 
 
 class SizeRule(Enum):
@@ -75,15 +84,23 @@ class Bound:
         object.__setattr__(self, "style", marked)
 
     def at(self, x: Inputs) -> Parts:
-        """Its parts at these inputs, or NaN if they lack a term that it requires."""
+        """Return the bound's parts at these inputs, or NaN if they lack a term that it requires."""
         if all(term in x.terms for term in self.requires):
-            return self.function(x)
-        return Parts(x.train_loss, *np.full((2, *x.train_loss.shape), np.nan))
+            parts = self.function(x)
+        else:
+            parts = Parts(x.train_loss, *np.full((2, *x.train_loss.shape), np.nan))
+        record([(self.id, Evaluated.NO_VALUE if np.isnan(parts.total).all() else Evaluated.VALUE)])
+        return parts
 
     @property
     def is_claimed(self) -> bool:
         """Whether it is a user's own, with no proof behind it."""
         return self.source is OWN
+
+    @property
+    def is_python(self) -> bool:
+        """Return whether this is a user's function, which has no written formula."""
+        return self.is_claimed and not self.typed
 
     @cached_property
     def as_shown(self) -> "Bound":
@@ -98,7 +115,7 @@ class Bound:
     @property
     def may_read(self) -> frozenset[str]:
         """A user's function may read another input at a setting that it has yet to meet."""
-        return frozenset(INPUTS) if self.is_claimed and not self.typed else self._written
+        return frozenset(INPUTS) if self.is_python else self._written
 
     @cached_property
     def _written(self) -> frozenset[str]:

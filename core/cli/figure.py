@@ -7,15 +7,16 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ..exports import FORMATS, export, format_of
-from ..figures.look import MOST_PANELS, Look, Printing
+from ..figures.look import MOST_PANELS, Look, Printing, letter
 from ..files.writing import write_whole
 from ..scenario import Scenario
 from ..support.errors import InputError
 from ..support.wording import listed
-from ..topics.common.lookup import TOPICS
-from .flags import Commands, add_flag, add_flags, flags_of, help_of, scenario_from
+from ..topics.common.lookup import TOPICS, drawn_of
+from .flags import Commands, add_flag, add_flags, flags_of, help_of, notice, scenario_from
 
 _VALUED = (Printing.dpi, Printing.font, Printing.leave_out, Printing.per_row)
+_DRAWING_NOTHING = ("json", "py")  # these keep every chosen bound, and compute no figure
 _OWN_FLAGS = ("output", "size", "panel", "math", *(parameter.name for parameter in _VALUED))
 
 
@@ -59,6 +60,7 @@ def _run(
     flags: Mapping[str, argparse.Action],
     options: argparse.Namespace,
 ) -> None:
+    """Write the file, and name on standard error each chosen bound that it lacks."""
     own = {name: getattr(options, f"own {name}") for name in _OWN_FLAGS}
     output, panels = own.pop("output"), own.pop("panel")
     if options.help:
@@ -70,6 +72,10 @@ def _run(
     format, look = format_of(output), Look.of(**own)
     scenarios = _panels(options, panels) if panels else [scenario_from(options)]
     write_whole(Path(output), export(scenarios, format, **vars(look)))
+    if format not in _DRAWING_NOTHING:
+        for place, scenario in enumerate(scenarios):
+            panel = f"Panel {letter(place)}: " * bool(panels)
+            notice(*(panel + text for text in drawn_of(scenario).omissions()))
 
 
 def _panels(options: argparse.Namespace, files: list[str]) -> list[Scenario]:

@@ -4,6 +4,7 @@ import argparse
 import sys
 from functools import partial
 
+from ..analysis.applicability import empty_cells
 from ..topics import compare, formulas
 from ..topics.common.lookup import topic_of
 from .flags import Commands, add_flags, flags_of, notice, scenario_from
@@ -35,8 +36,9 @@ def add_parts_flag(parser: argparse.ArgumentParser) -> None:
 
 
 def _print_table(options: argparse.Namespace, page: str | None) -> None:
+    """Print the table as CSV, and say on standard error why any of its cells are empty."""
     scenario = scenario_from(options, page)
     found = topic_of(scenario).table(scenario, options.parts)
-    notice(*found.notices)
+    notice(*found.notices, *empty_cells(scenario, found.columns))
     rows = zip(*(column.tolist() for column in found.columns.values()), strict=True)
     write_csv(sys.stdout, found.columns, rows)

@@ -11,7 +11,6 @@ from ..analysis.promises import Promise, promises
 from ..bounds.bound import Bound
 from ..bounds.parameters import KL_VALUES
 from ..bounds.sources import DERIVED
-from ..bounds.user import TYPED_ID
 from ..figures.axes import within
 from ..figures.description import Figure, LineChart
 from ..figures.look import Look, letter
@@ -20,7 +19,7 @@ from ..support.wording import listed, number
 from ..topics.common.captions import about_yardsticks, coincidences
 from ..topics.common.claims import typed_in_words
 from ..topics.common.exhibit import Exhibit
-from ..topics.common.lookup import bounds_shown, simulation_notes, view_of
+from ..topics.common.lookup import bounds_shown, drawn_of, inputs_read, simulation_notes, view_of
 from ..topics.common.setting_words import differences, in_words, that_matter
 from ..topics.common.stated import setting_behind
 from .latex_text import escaped, with_codes
@@ -34,6 +33,12 @@ _PROMISES = {
     Promise.WHAT_IF: "What-if, with no guarantee for this learner",
     Promise.ASSUMES_INDEPENDENCE: "Assuming independence, with no guarantee for χ above 1",
     Promise.HINDSIGHT: "Tuned in hindsight, with no guarantee",
+}
+# The inputs that vary between training sets, and whose means a figure of a problem uses.
+_EXPECTED = {
+    "training loss": ("train_loss",),
+    "KL values": KL_VALUES,
+    "hold-out scores": ("test_loss", "test_variance"),
 }
 
 
@@ -129,13 +134,16 @@ def _words(subject: Subject) -> _Words:
 def _parameters(
     scenario: Scenario, of_table: bool = False, marked: bool = True
 ) -> tuple[list[str], list[str]]:
-    """Each parameter in words, and sentences on the values computed from them and on a typed
-    bound. Unless the figure has the current point `marked`, nothing is said of that point."""
-    view = view_of(scenario)
+    """Return each parameter in words, and the sentences that follow that list.
+
+    Those give the computed KL values, a typed bound's formula, and the chosen bounds that are left
+    out. Unless the figure has the current point `marked`, nothing is said of that point.
+    """
+    view, drawn = view_of(scenario), drawn_of(scenario)
     chosen = (of_table and view.table_names) or view.caption_names
     if chosen is None:
         swept = [scenario.x_sweep.name] if view.sweeps else []  # the figure marks its value
-        chosen = tuple(setting_behind(scenario, bounds_shown(scenario), swept))
+        chosen = tuple(setting_behind(scenario, drawn.shown, swept))
     names = that_matter(scenario, chosen(scenario) if callable(chosen) else chosen)
     names = [name for name in names if marked or name != scenario.x_sweep.name]
     computed = [
@@ -144,8 +152,8 @@ def _parameters(
         if marked and name in names and scenario[name] is None
     ]
     stated = [in_words(scenario, [name], explained=True) for name in names]
-    typed = scenario.get(TYPED_ID) and typed_in_words(scenario, bounds_shown(scenario))
-    return stated, [f"At this point {listed(computed)} nats." if computed else "", typed or ""]
+    at_this_point = f"At this point {listed(computed)} nats." if computed else ""
+    return stated, [at_this_point, typed_in_words(scenario, drawn.shown), *drawn.omissions()]
 
 
 def _marks(chart: Figure) -> list[str]:
@@ -165,13 +173,15 @@ def _marks(chart: Figure) -> list[str]:
 
 
 def _promises(scenario: Scenario, bounds: list[Bound], along_sweep: bool) -> list[str]:
+    """Return a sentence for each kind of guarantee, which names the bounds that give it."""
     sentences = []
     for kind, words in _PROMISES.items():
         group = [bound for bound in bounds if kind in promises(bound, scenario, along_sweep)]
         has_delta = kind in (Promise.PROBABILITY, Promise.CLAIMED)
         if has_delta and problem_of(scenario) and not view_of(scenario).per_draw:
-            words += ", evaluated at the expected training loss and KL values"
-            words += " or scores" * any(bound.family.stands_apart for bound in group)
+            read = inputs_read(scenario, [bound.id for bound in group])
+            if expected := [text for text, names in _EXPECTED.items() if read.intersection(names)]:
+                words += f", evaluated at the expected {listed(expected)}"
         if group:
             sentences.append(f"{words}: {listed([bound.label for bound in group])}.")
     if derived := [bound.label for bound in bounds if bound.is_derived or bound.source is DERIVED]:

@@ -11,6 +11,7 @@ from ..bounds.catalogue import BOUNDS
 from ..scenario import Scenario
 from ..scenario.registry import PROBLEMS
 from ..support.errors import InputError, blamed_on, failure_in
+from ..support.user_code import stop_hung_calls
 from .documents import read_bytes
 
 _VARIABLE = "METABOUNDS_PLUGINS"  # how a command hands them to a process that it starts
@@ -37,7 +38,13 @@ def hand_on_plugins() -> None:
 
 
 def load_handed_plugins() -> None:
-    load_plugins(filter(None, os.environ.get(_VARIABLE, "").split(os.pathsep)))
+    """Load the plugins that the environment names, as the dashboard does when it starts.
+
+    Its visitors share one process, so from then on a plugin's function is stopped if it hangs.
+    """
+    if names := list(filter(None, os.environ.get(_VARIABLE, "").split(os.pathsep))):
+        stop_hung_calls()
+        load_plugins(names)
 
 
 def plugins_behind(scenario: Scenario) -> list[Path]:
@@ -53,6 +60,7 @@ def plugins_behind(scenario: Scenario) -> list[Path]:
 
 
 def _run(path: Path) -> None:
+    """Run a plugin's file as a module, or raise an `InputError` that says where it failed."""
     source = read_bytes(path)
     module = ModuleType(f"metabounds_plugin_{len(PLUGINS)}")
     sys.modules[module.__name__] = module  # dataclasses and pickle look for it there
@@ -64,7 +72,7 @@ def _run(path: Path) -> None:
     except SyntaxError as error:
         where = f" in line {error.lineno} of {Path(error.filename or path).name}"
         raise InputError(f"It is not Python{where * bool(error.lineno)}: {error.msg}.") from None
-    except InputError:
+    except (InputError, KeyboardInterrupt):
         raise
-    except (Exception, SystemExit) as error:
+    except BaseException as error:  # `sys.exit` too, which would pass for the command's own result
         raise InputError(f"It {failure_in(error)}") from error

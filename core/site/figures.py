@@ -5,16 +5,19 @@ from dataclasses import replace
 from ..figures.browser import chart_payload
 from ..figures.description import LineChart
 from ..figures.screen.parts import Spec
-from ..lessons.legend import missing_curves
 from ..scenario import Scenario
-from ..topics.common.lookup import figure_of
+from ..topics.common.lookup import drawn_of
 
 
 def figure_payload(scenario: Scenario) -> Spec:
-    """Its legend lists only the curves that it holds, and the page brings its own sliders."""
-    figure = figure_of(scenario)
+    """Return the figure as the chart's script takes it, with a note on bounds that do not apply.
+
+    Its legend lists only the curves that it holds, and the page brings its own sliders.
+    """
+    drawn = drawn_of(scenario)
+    note = " ".join([drawn.figure.note, *drawn.not_applying()]).strip()
+    figure = replace(drawn.figure, note=note)
     if isinstance(figure, LineChart):
         held = tuple(entry for entry in figure.legend if entry.shown)
-        note = f"{figure.note} {missing_curves(scenario, figure)}".strip()
-        figure = replace(figure, slider=None, legend=held, note=note)
+        figure = replace(figure, slider=None, legend=held)
     return chart_payload(figure)

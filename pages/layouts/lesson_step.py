@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from metabounds.core.lessons.legend import missing_curves
 from metabounds.core.lessons.lesson import Step, step_html
 from metabounds.core.support.assets import asset_text
 from metabounds.core.support.errors import InputError
@@ -43,7 +42,7 @@ def _picture(state: LessonState, **layout: Any) -> None:
     exhibit = figure_block(
         state, "400px" if "fill" in layout else "330px", "caption" in chosen, False, **layout
     )
-    if exhibit and (reason := missing_curves(state.scenario, exhibit.figure)):
+    if exhibit and (reason := " ".join(exhibit.not_applying)):
         st.caption(literal(reason))
     presentation.control_row(state)
 

@@ -12,6 +12,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl
+from weakref import WeakValueDictionary
 
 import anyio
 import numpy as np
@@ -23,7 +24,7 @@ from starlette.routing import Route
 from metabounds.core.figures.screen.parts import as_text
 from metabounds.core.files.documents import parse_document
 from metabounds.core.files.links import from_query
-from metabounds.core.scenario import Scenario
+from metabounds.core.scenario import Scenario, bounds_of, is_simulated
 from metabounds.core.support.arrays import Floats
 from metabounds.core.support.errors import InputError
 from metabounds.core.support.memo import memo
@@ -38,28 +39,55 @@ from ..streamlit_internals import under_base
 LIVE_PATH = "live/frames"
 _LARGEST_REQUEST = 2**17  # bytes
 _MOST_SECONDS = 3.0  # longer work waits for the release, where the page can ask first
-# Slow work has a lane of its own, so that it cannot hold up anyone's quick frames.
-_QUICK, _SLOW = anyio.CapacityLimiter(2), anyio.CapacityLimiter(1)
 # Proxies and gzip would hold the lines back until the last.
 _UNBUFFERED = {"X-Accel-Buffering": "no", "Content-Encoding": "identity"}
 
 
+class _Threads:
+    """Limits on the threads that work at once. Slow work cannot hold up quick frames."""
+
+    def __init__(self) -> None:
+        self.quick, self.slow = anyio.CapacityLimiter(2), anyio.CapacityLimiter(1)
+
+
+_SHARED = _Threads()
+_PRIVATE: WeakValueDictionary[Scenario, _Threads] = WeakValueDictionary()
+
+
+def _threads_for(start: Scenario) -> _Threads:
+    """Return the threads for a drag that began at this scenario.
+
+    A plugin's function may never return, and would then keep its thread for good. So a drag that
+    can call one gets threads of its own, and holds up nobody else.
+    """
+    bounds = bounds_of(start)
+    calls_bound = any(
+        bounds[id].is_python for id in (*start.get("bounds", ()), start.get("bound")) if id
+    )
+    calls_problem = any(map(is_simulated, (start, *start.pins)))
+    return _PRIVATE.setdefault(start, _Threads()) if calls_bound or calls_problem else _SHARED
+
+
 def live_route() -> Route:
+    """Return the route that answers the sliders' requests."""
     return Route(under_base(LIVE_PATH), _answer, methods=["POST"])
 
 
 async def _answer(request: Request) -> Response:
+    """Return the frames that a request asks for, or status 400 with the cause."""
     try:
         asked = await _read(request)
         start = _scenario(asked["page"], asked["query"])
         scenario = moved(start, asked["moves"])
+        threads = _threads_for(start)
         if "slider" in asked:
             job = partial(_all_frames, start, asked["slider"], json.dumps(asked["moves"]))
-            content = await to_thread.run_sync(job, limiter=_QUICK)
+            content = await to_thread.run_sync(job, limiter=threads.quick)
             return Response(content, media_type="application/json", headers=_UNBUFFERED)
     except (InputError, ClientDisconnect) as error:
         return PlainTextResponse(str(error), 400)
-    lines = _position(scenario, whole=asked.get("whole") is True or not view_of(scenario).sweeps)
+    whole = asked.get("whole") is True or not view_of(scenario).sweeps
+    lines = _position(scenario, whole, threads)
     return StreamingResponse(
         _until_refused(lines), media_type="application/x-ndjson", headers=_UNBUFFERED
     )
@@ -94,7 +122,9 @@ def _scenario(page: str, query: str) -> Scenario:
     return scenario.replace(title=None, present=None, controls=None, drag=None)
 
 
-async def _position(scenario: Scenario, whole: bool) -> AsyncIterator[bytes]:
+async def _position(scenario: Scenario, whole: bool, threads: _Threads) -> AsyncIterator[bytes]:
+    """Yield a line of JSON whenever more is ready: the curves' heights, or the `whole` figure."""
+
     def plan() -> list[Workload]:
         """As many of the first stages as there is time for."""
         steps = [workload(scenario)] if whole else stages(scenario)
@@ -106,15 +136,17 @@ async def _position(scenario: Scenario, whole: bool) -> AsyncIterator[bytes]:
         return _as_json(frame_at(scenario), [0]) + b"\n"
 
     if not whole:
-        yield await to_thread.run_sync(frame, limiter=_QUICK)
-    for step in await to_thread.run_sync(plan, limiter=_QUICK):
+        yield await to_thread.run_sync(frame, limiter=threads.quick)
+    for step in await to_thread.run_sync(plan, limiter=threads.quick):
         for call in step.computations:
             if not call.is_done:
-                await to_thread.run_sync(call.run, limiter=_SLOW)
+                await to_thread.run_sync(call.run, limiter=threads.slow)
         if whole:  # some figures take a second to draw
-            yield (await to_thread.run_sync(shown_of, scenario, limiter=_SLOW)).payload + b"\n"
+            yield (
+                await to_thread.run_sync(shown_of, scenario, limiter=threads.slow)
+            ).payload + b"\n"
         else:
-            yield await to_thread.run_sync(frame, limiter=_QUICK)
+            yield await to_thread.run_sync(frame, limiter=threads.quick)
 
 
 @memo(size=128)

@@ -1,7 +1,7 @@
 """What a search found for one bound, as words, a link and a row of a table."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ...bounds.bound import Bound
@@ -36,7 +36,8 @@ class Finding:
     left_out: int  # settings that would have taken too long
     held: Mapping[str, object]
     faults: Sequence[str] = ()  # a message for each setting at which a user's function failed
-    why_untested: str = ""  # a clause, for a user's bound that had no value anywhere
+    # For each problem in which the bound had no value at all, a clause that gives the cause.
+    why_untested: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def broken(self) -> bool:
@@ -80,21 +81,29 @@ class Finding:
 
 
 def summary(unbroken: Sequence[Finding]) -> str:
-    """What was tried, for bounds of one search that it did not break."""
+    """Return what one search tried and could not try, for the bounds that it did not break."""
     if not unbroken:
         return ""
     held = listed([f"{name} = {_text(x)}" for name, x in unbroken[0].held.items()])
     among = f" with {held}" * bool(held)
-    sentences = []
-    for why in dict.fromkeys(x.why_untested for x in unbroken if not x.tried):
-        untested = [x.bound.label for x in unbroken if not x.tried and x.why_untested == why]
-        since = f", since {why}" * bool(why)
-        sentences.append(f"No setting{among} could test {listed(untested, 'or')}{since}.")
+    untested: dict[str, list[str]] = {}
+    for finding in (x for x in unbroken if not x.tried):
+        why = listed(list(dict.fromkeys(finding.why_untested.values())))
+        untested.setdefault(f", since {why}" * bool(why), []).append(finding.bound.label)
+    sentences = [
+        f"No setting{among} could test {listed(labels, 'or')}{since}."
+        for since, labels in untested.items()
+    ]
     if tested := [x for x in unbroken if x.tried]:
         counts = {id: [x.tried[id] for x in tested if id in x.tried] for id in PROBLEMS}
         each = [f"{_settings(x)} of the {PROBLEMS[id].name}" for id, x in counts.items() if x]
         labels = listed([x.bound.label for x in tested], "or")
         sentences.append(f"Nothing broke {labels}{among}. Tried: {listed(each)}.")
+        for id, problem in PROBLEMS.items():
+            if missed := [x for x in tested if id in x.why_untested]:
+                labels = listed([x.bound.label for x in missed], "or")
+                why = listed(list(dict.fromkeys(x.why_untested[id] for x in missed)))
+                sentences.append(f"The {problem.name} could not test {labels}, since {why}.")
     if skipped := [x.left_out for x in unbroken if x.left_out]:
         sentences.append(f"Left out for lack of time: {_settings(skipped)}.")
     for first in dict.fromkeys(x.faults[0] for x in unbroken if x.faults):

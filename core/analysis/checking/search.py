@@ -11,7 +11,6 @@ import numpy as np
 
 from ...bounds.bound import Bound, Guarantee
 from ...bounds.parameters import KL_VALUES
-from ...bounds.user.entries import why_no_value
 from ...bounds.user.function import BoundError
 from ...problems.problem import Draws
 from ...scenario import Scenario, bounds_of, is_simulated, posed_problem
@@ -21,6 +20,7 @@ from ...support.errors import InputError
 from ...support.parameters import Number
 from ...support.user_code import UserCodeError
 from ...support.workload import Computation
+from ..applicability import cause, lacks_terms
 from ..coverage import simulation_of
 from ..evaluation import evaluate
 from ..needs import point_needs
@@ -48,7 +48,8 @@ class _Tally:
     counterexample: Counterexample | None = None
     # Of a user's function, as messages.
     faults: dict[SearchPoint, str] = field(default_factory=dict)
-    valueless: SearchPoint | None = None  # the first at which it does not apply
+    # For each problem, the simplest setting at which the bound has no value.
+    valueless: dict[str, SearchPoint] = field(default_factory=dict)
 
 
 class Search:
@@ -66,7 +67,8 @@ class Search:
             raise InputError("bounds must name at least one bound to check.", "bounds")
         self._held = dict(held or {})
         self._bounds = [bounds_of(scenario)[id] for id in scenario.bounds]
-        self._trials = trials(_starts(scenario, self._held), self._held, scenario)
+        self._starts = _starts(scenario, self._held)
+        self._trials = trials(self._starts, self._held, scenario)
         self._level = FALSE_ALARM / len(self._trials)  # Bonferroni
         self._allowance = seconds * len(self._bounds)
         self._tallies = {bound.id: _Tally() for bound in self._bounds}
@@ -95,7 +97,7 @@ class Search:
         return [
             Finding(
                 bound, x.counterexample, dict(x.tried), x.left_out, self._held,
-                tuple(x.faults.values()), _why_untested(bound, x),
+                tuple(x.faults.values()), _why_untested(bound, x, self._starts),
             )
             for bound, x in zip(self._bounds, self._tallies.values(), strict=True)
         ]  # fmt: skip
@@ -120,7 +122,7 @@ class Search:
             if suspicions is None:
                 tally.left_out += 1
             elif (is_suspicious := suspicions[trial.place]) is None:
-                tally.valueless = tally.valueless or point
+                tally.valueless.setdefault(point.start.problem, point)
             else:
                 try:
                     if is_suspicious:
@@ -132,7 +134,11 @@ class Search:
                     tally.faults[point] = str(error)
 
     def _first_look(self, point: SearchPoint) -> Generator[None, None, Seen]:
-        """A user's function that fails here costs this point, for the bounds that need it."""
+        """Return what a few draws show at this point, yielding between the steps of that work.
+
+        If a user's function fails here, the bounds that need it skip this point. A fatal failure,
+        such as a call of `sys.exit`, ends the whole search instead.
+        """
         bounds = [bound for bound in self._standing() if _suits(bound, point)]
         while bounds:
             try:
@@ -202,12 +208,15 @@ def _starts(scenario: Scenario, held: Changes) -> list[Scenario]:
     return [Scenario(**{**held, **kept, PROBLEM.name: id}) for id in ids]
 
 
-def _why_untested(bound: Bound, tally: _Tally) -> str:
-    if tally.tried or not (tally.valueless and bound.is_claimed):
-        return ""
-    scenario = _briefly(tally.valueless.start, {**tally.valueless.changes, "bounds": [bound.id]})
-    with np.errstate(all="ignore"):
-        return why_no_value(bound, evaluate(scenario).inputs)
+def _why_untested(bound: Bound, tally: _Tally, starts: Sequence[Scenario]) -> dict[str, str]:
+    """Return the cause for each problem in which the bound had a value at no setting."""
+    causes = {}
+    for start in (start for start in starts if not tally.tried[start.problem]):
+        if lacks_terms(bound, start):
+            causes[start.problem] = cause(bound, start)
+        elif point := tally.valueless.get(start.problem):
+            causes[start.problem] = cause(bound, _briefly(start, point.changes), on_draws=True)
+    return causes
 
 
 def _has_delta(bound: Bound) -> bool:

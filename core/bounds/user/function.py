@@ -112,6 +112,7 @@ class PythonBound:
             record((self.id, name) for name in evaluation.asked)
         # A function that returns pairs may return a plain NaN where it does not apply.
         if np.isnan(whole).all() and not np.isnan([environment, task]).all():
+            record([(self.id, "train_loss")])  # we add it to the parts
             return Parts(x.train_loss, environment, task)
         total = np.where(np.isnan(whole), x.train_loss + environment + task, whole)
         return Parts.whole(x.train_loss, total)

@@ -1,19 +1,17 @@
 """Sentences that read the answer off the current numbers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
 
-from ...analysis.evaluation import evaluate, has_slow_terms
+from ...analysis.evaluation import has_slow_terms
 from ...analysis.promises import is_what_if
 from ...analysis.ranking import order_in_words, ranking
-from ...bounds.user.entries import why_no_value
 from ...figures.description import LineChart
 from ...problems.yardsticks import YARDSTICKS
 from ...scenario import Scenario, bounds_of, is_simulated, posed_problem, problem_of
 from ...support.wording import exact, listed
-from .claims import unsplit
 from .depth import below_the_plot
 
 
@@ -51,7 +49,6 @@ def notes(scenario: Scenario, chart: LineChart) -> list[str]:
         _missing_negatives(scenario, chart),
         *about_yardsticks(chart),
         "" if scenario.yrange else below_the_plot(chart),
-        _not_applicable(scenario, chart),
         _outside(scenario, chart),
         *(problem.curve_caveats(scenario, chart) if problem else ()),
     )
@@ -61,41 +58,6 @@ def notes(scenario: Scenario, chart: LineChart) -> list[str]:
 def point_caveats(scenario: Scenario, _: object = None) -> list[str]:
     is_shown = has_slow_terms(scenario, scenario.bounds)
     return posed_problem(scenario).point_caveats(scenario) if is_shown else []
-
-
-def unsupported_bounds(scenario: Scenario, chosen: Iterable[str]) -> list[str]:
-    """One line on the chosen bounds that do not apply to the chosen problem, if there are any."""
-    problem = problem_of(scenario)
-    lacking = [
-        (bounds_of(scenario)[id].label, term.name)
-        for id in chosen
-        for term in bounds_of(scenario)[id].requires
-        if problem and term not in problem.supports
-    ]
-    if not lacking:
-        return []
-    labels, terms = (list(dict.fromkeys(column)) for column in zip(*lacking, strict=True))
-    verb, whose = ("does", "its") if len(labels) == 1 else ("do", "their")
-    what = f"the {terms[0]}" if len(terms) == 1 else f"{whose} terms"
-    return [
-        f"{listed(labels)} {verb} not apply here: no exact way is known to compute {what} "
-        f"{in_problem(scenario)}."
-    ]
-
-
-def too_few_samples(scenario: Scenario, chosen: Iterable[str]) -> list[str]:
-    """Why some chosen bounds have no value at this m."""
-    short = {
-        bounds_of(scenario)[id].label: term
-        for id in chosen
-        for term in bounds_of(scenario)[id].requires
-        if term in posed_problem(scenario).supports and scenario.m < term.least_m
-    }
-    return [
-        f"At m = {exact(scenario.m)} there is no {listed(list(short), 'or')}: the {term.name} "
-        f"needs m of {term.least_m} or more."
-        for term in list(short.values())[:1]
-    ]
 
 
 def families_apart(scenario: Scenario) -> list[str]:
@@ -186,28 +148,6 @@ def _missing_negatives(scenario: Scenario, chart: LineChart) -> str:
     return f"Below 0 in places, and not drawn there: {listed(below)}." if below else ""
 
 
-def _not_applicable(scenario: Scenario, chart: LineChart) -> str:
-    # By `unsupported_bounds`, `too_few_samples` or `without_levels`.
-    explained = [entry.bound.id for entry in unsplit(scenario)] + [
-        id
-        for id in scenario.bounds
-        for term in bounds_of(scenario)[id].requires
-        if term not in posed_problem(scenario).supports or term.least_m > 1
-    ]
-    by_reason: dict[str, list[str]] = {}
-    for line in chart.lines:
-        if np.isnan(line.y).all() and line.id not in explained:
-            by_reason.setdefault(_why_not_drawn(scenario, line.id), []).append(line.label)
-    return " ".join(f"Not drawn, since {why} here: {listed(x)}." for why, x in by_reason.items())
-
-
-def _why_not_drawn(scenario: Scenario, id: str) -> str:
-    bound = bounds_of(scenario).get(id)
-    if not (bound and bound.is_claimed):
-        return "its conditions fail"
-    return why_no_value(bound, evaluate(scenario.replace(bounds=[id])).inputs)
-
-
 def _outside(scenario: Scenario, chart: LineChart) -> str:
     low, high = chart.x.range
     if chart.rule and not scenario.xrange and not low <= chart.rule.x <= high and chart.rule.x > 0:
@@ -216,3 +156,8 @@ def _outside(scenario: Scenario, chart: LineChart) -> str:
     if any(zoom and zoom != axis.range for zoom, axis in zooms):
         return "A log axis cannot reach 0 or below, so that end of the range is not used."
     return ""
+
+
+def unsupported_bounds(scenario: Scenario, chosen: object) -> list[str]:
+    """Return nothing. This goes as soon as the hardest case uses `View.asked`."""
+    return []

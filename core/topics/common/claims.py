@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from ...analysis.ranking import Ranking, Standing, ranking
+from ...bounds.bound import Bound
 from ...bounds.user import TYPED_ID, TYPED_LABEL
-from ...scenario import Scenario, bounds_of, posed_problem
+from ...scenario import Scenario, posed_problem
 from ...support.wording import listed
 
 
@@ -14,20 +15,14 @@ def typed_in_words(scenario: Scenario, shown: Iterable[str]) -> str:
     return f"{TYPED_LABEL} = {text}." if text and TYPED_ID in shown else ""
 
 
-def doubts(scenario: Scenario, chosen: Iterable[str]) -> list[str]:
-    bounds = [bounds_of(scenario)[id] for id in chosen]
-    return [f"{x.label} may be wrong. {x.caveat}" for x in bounds if x.is_claimed and x.caveat]
-
-
 def unsplit(scenario: Scenario) -> list[Standing]:
     """The bounds that give one value, and no levels."""
     return [entry for entry in ranking(scenario).standings if not entry.split.is_split]
 
 
-def without_levels(scenario: Scenario) -> list[str]:
-    """For a figure of the levels."""
-    labels = listed([entry.bound.label for entry in unsplit(scenario)])
-    return [f"Left out, with no split into two levels: {labels}."] * bool(labels)
+def has_no_levels(scenario: Scenario, bound: Bound) -> str:
+    """Return why a figure of the two levels leaves out a bound, for its `View.leaves_out`."""
+    return "with no split into two levels"
 
 
 def below_the_truth(scenario: Scenario, ranked: Ranking) -> str:
@@ -39,3 +34,8 @@ def below_the_truth(scenario: Scenario, ranked: Ranking) -> str:
         x.bound.label for x in ranked.standings if x.bound.is_claimed and x.split.value < least
     ]
     return f"Below the true loss here: {listed(labels)}." if labels else ""
+
+
+def without_levels(scenario: Scenario) -> list[str]:
+    """Return nothing. This goes as soon as the views of the levels use `has_no_levels`."""
+    return []

@@ -15,6 +15,7 @@ class Exhibit:
     notes: Sequence[str] = ()  # what a reader could misread
     rows: Rows = field(default_factory=list)
     is_markdown: bool = False  # if False, its texts are literal, and may hold a user's words
+    not_applying: Sequence[str] = ()  # those of the notes that name bounds with no value
     # For exports of a run or an upload, which no scenario describes.
     setting: str = ""  # whole sentences on what gave these numbers
     scope: str = ""  # what the numbers cover, for a caption: too long to print under the figure

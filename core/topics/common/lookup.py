@@ -1,21 +1,22 @@
 """What a scenario's topic, and its chosen figure, say about it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import chain
 from typing import cast
 
-import numpy as np
-
 from ...analysis.needs import point_needs, sweep_needs
-from ...figures.description import BarChart, DotChart, Figure, LineChart
+from ...bounds.parameters import INPUTS
+from ...bounds.user import TERM_INPUTS
+from ...figures.description import Figure
 from ...problems.problem import Preset
 from ...scenario import Scenario, bounds_of, is_simulated, problem_of
 from ...scenario.registry import SCHEMAS
+from ...support.memo import recording
 from ...support.workload import Workload
-from .captions import too_few_samples, unsupported_bounds
-from .claims import doubts
 from .exhibit import Exhibit, framed
 from .legend import with_families
+from .omissions import Drawn
 from .simulated import about_errors
 from .topic import Topic
 from .view import Names, View
@@ -31,18 +32,27 @@ def view_of(scenario: Scenario) -> View:
     return topic_of(scenario).figures[scenario.figure]
 
 
+def drawn_of(scenario: Scenario) -> Drawn:
+    """Return the scenario's figure, with its key, title and zoom, and the bounds that it shows."""
+    drawn = Drawn.of(view_of(scenario), scenario)
+    return replace(drawn, figure=framed(with_families(drawn.figure, scenario), scenario))
+
+
 def figure_of(scenario: Scenario) -> Figure:
-    return framed(with_families(view_of(scenario).draw(scenario), scenario), scenario)
+    """Return the figure to export. With no notes beside it, it names what does not apply."""
+    return drawn_of(scenario).noted()
 
 
 def exhibit_of(scenario: Scenario) -> Exhibit:
-    view, drawn = view_of(scenario), figure_of(scenario)
-    chosen = view.bounds(scenario) if view.bounds else scenario.get("bounds", ())
-    chosen = chosen if view.of_problem else ()
-    notes = [*view.notes(scenario, drawn), *unsupported_bounds(scenario, chosen)]
-    notes += too_few_samples(scenario, chosen) + doubts(scenario, chosen)
-    notes += simulation_notes(scenario, drawn)
-    return Exhibit(drawn, view.reading(scenario), notes, view.rows(scenario), is_markdown=True)
+    """Return the scenario's figure with the line, the notes and the table that a page shows."""
+    view, drawn = view_of(scenario), drawn_of(scenario)
+    not_applying = drawn.not_applying()
+    notes = [*view.notes(scenario, drawn.figure), *not_applying, *drawn.left_out()]
+    notes += simulation_notes(scenario, drawn.figure)
+    return Exhibit(
+        drawn.figure, view.reading(scenario), notes, view.rows(scenario),
+        is_markdown=True, not_applying=not_applying,
+    )  # fmt: skip
 
 
 def simulation_notes(scenario: Scenario, drawn: Figure) -> list[str]:
@@ -84,14 +94,21 @@ def workload(scenario: Scenario, frames: bool = False) -> Workload:
 
 
 def bounds_shown(scenario: Scenario) -> list[str]:
-    """The ids of the bounds that its figure really draws."""
-    if listed := view_of(scenario).bounds:
-        return list(listed(scenario))
-    match figure_of(scenario):
-        case LineChart(lines=lines):
-            ids = [line.id for line in lines if not np.isnan(line.y).all()]
-        case BarChart(ids=rows) | DotChart(ids=rows):
-            ids = list(rows)
-        case _:
-            ids = []
-    return [id for id in dict.fromkeys(ids) if id in bounds_of(scenario)]
+    """Return the ids of the bounds that the scenario's figure really draws."""
+    return list(drawn_of(scenario).shown)
+
+
+def inputs_read(scenario: Scenario, ids: Iterable[str]) -> set[str]:
+    """Return the inputs that these bounds read for the scenario's figure and its table.
+
+    A written formula always reads the same ones. A Python function may read others at other
+    settings, so it is watched while the figure is drawn.
+    """
+    bounds = [bounds_of(scenario)[id] for id in ids]
+    read = {name for bound in bounds if not bound.is_python for name in bound.reads}
+    if watched := [bound.id for bound in bounds if bound.is_python]:
+        with recording() as facts:
+            view_of(scenario).draw(scenario)
+            view_of(scenario).rows(scenario)
+        read |= {name for id in watched for name in (*INPUTS, *TERM_INPUTS) if (id, name) in facts}
+    return read

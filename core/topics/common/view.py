@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...analysis.ranking import TextRow
+from ...bounds.bound import Bound
 from ...figures.description import Figure
 from ...scenario import Scenario
 from ...support.workload import Computation
@@ -34,6 +35,10 @@ class View:
     table_subject: Callable[[Scenario], str] | None = None  # where `subject` is not of the table
     # The catalogue's bounds in it, where its lines or rows do not carry their ids.
     bounds: Callable[[Scenario], Iterable[str]] | None = None
+    # The scenario whose `bounds` the user expects in it, if that is not told by the field above.
+    asked: Callable[[Scenario], Scenario] | None = None
+    # Why it leaves out a chosen bound that has a value, as a phrase to follow "Left out,".
+    leaves_out: Callable[[Scenario, Bound], str] | None = None
     guaranteed: bool = True  # whether its caption says what those bounds promise
     per_draw: bool = False  # whether its bounds are those of drawn training sets, not expected ones
     of_problem: bool = True  # whether it is always drawn in the scenario's own problem

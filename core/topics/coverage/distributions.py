@@ -16,7 +16,7 @@ from ...support.arrays import Floats
 from ...support.wording import number
 from ..common.captions import missing_zeros
 from ..common.view import Rows, View
-from .violations import draws_names, left_out
+from .violations import draws_names, silent_draws
 
 _QUANTILES = np.linspace(0, 1, 201)
 _OF_A_BOUND = ("bound", "margin")
@@ -152,10 +152,7 @@ def _histogram(scenario: Scenario) -> LineChart:
 def _histogram_reading(scenario: Scenario) -> str:
     label, values = _quantity(scenario)
     if not values.size:
-        return " ".join(left_out(_with_its_bound(scenario))) or (
-            f"{bounds_of(scenario)[scenario.bound].label} does not apply here. "
-            f"{bounds_of(scenario)[scenario.bound].conditions}"
-        )
+        return f"{bounds_of(scenario)[scenario.bound].label} has no value on any draw."
     if np.ptp(values) == 0:
         why = posed_problem(scenario).why_kl_is_constant(scenario) * (
             scenario.quantity in KL_VALUES
@@ -183,7 +180,9 @@ SPREAD = View(
         "Quantiles of the true loss, the training loss and the bounds, over training sets drawn "
         f"from a {posed_problem(scenario).name}."
     ),
-    notes=lambda scenario, chart: list(filter(None, [missing_zeros(chart), *left_out(scenario)])),
+    notes=lambda scenario, chart: list(
+        filter(None, [missing_zeros(chart), *silent_draws(scenario)])
+    ),
     rows=_summary,
     needs=coverage_needs,
     caption_names=draws_names,
@@ -197,6 +196,7 @@ HISTOGRAM = View(
     subject=lambda scenario: (
         f"{_quantity(scenario)[0]}, over training sets drawn from a {posed_problem(scenario).name}."
     ),
+    notes=lambda scenario, _: silent_draws(_with_its_bound(scenario)),
     needs=lambda scenario: coverage_needs(_with_its_bound(scenario)),
     bounds=lambda scenario: _with_its_bound(scenario).bounds,
     caption_names=lambda scenario: draws_names(_with_its_bound(scenario), scenario.quantity),

@@ -25,10 +25,9 @@ def draws_names(scenario: Scenario, *drawn: str) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def left_out(scenario: Scenario, _: object = None) -> list[str]:
-    labels = listed([bounds_of(scenario)[id].label for id in coverage(scenario).left_out])
-    text = f"Left out, since this problem's draws do not give each set's own terms: {labels}."
-    return [text] * bool(labels) + [
+def silent_draws(scenario: Scenario, _: object = None) -> list[str]:
+    """Return a sentence for each bound that has a value on only some of the draws."""
+    return [
         f"{_label(scenario, id)} has no value on {count:,} of the draws, and counts there as 1."
         for id, count in coverage(scenario).silent.items()
     ]
@@ -182,7 +181,7 @@ VIOLATIONS = View(
         f"The share of training sets, drawn from a {posed_problem(scenario).name}, on which the "
         f"learner's true loss exceeds each bound, with {CONFIDENCE:.0%} Clopper–Pearson intervals."
     ),
-    notes=left_out,
+    notes=silent_draws,
     rows=_rows,
     needs=coverage_needs,
     caption_names=lambda scenario: draws_names(scenario, "delta"),  # δ is drawn as a line

@@ -1,0 +1,86 @@
+"""Why a bound has no value in some setting.
+
+Figures, tables, commands and the search for counterexamples all take the cause from here, so that
+they name the same one.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from ..bounds.bound import Bound, Guarantee
+from ..bounds.user.entries import why_no_value
+from ..scenario import Scenario, bounds_of, problem_of
+from ..support.wording import exact, listed
+from .coverage import simulation_of
+from .evaluation import evaluate
+
+
+def lacks_terms(bound: Bound, scenario: Scenario) -> bool:
+    """Return whether the bound requires a term that the scenario's problem cannot compute."""
+    problem = problem_of(scenario)
+    return problem is not None and not problem.supplies(bound.requires)
+
+
+def cause(bound: Bound, scenario: Scenario, on_draws: bool = False) -> str:
+    """Return a clause that says why the bound has no value at the scenario's own point.
+
+    With `on_draws`, the bound was evaluated on each training set of `/coverage`.
+    """
+    if problem := problem_of(scenario):
+        if lacking := [term.name for term in bound.requires if term not in problem.supports]:
+            return f"no exact way is known to compute the {lacking[0]} in a {problem.name}"
+        for term in bound.requires:
+            if scenario.m < term.least_m:
+                return f"the {term.name} needs m of {term.least_m} or more"
+        of_each_draw = {term for term in bound.requires if term.per_draw}
+        needs_them = on_draws and of_each_draw and bound.guarantee is Guarantee.PROBABILITY
+        if needs_them and of_each_draw - simulation_of(scenario)[-1].run().terms.keys():
+            return f"the training sets drawn from a {problem.name} have no hold-out scores"
+    if not bound.is_claimed:
+        conditions = bound.conditions.removesuffix(".")
+        return f"its conditions fail ({conditions[:1].lower()}{conditions[1:]})"
+    with np.errstate(all="ignore"):
+        return why_no_value(bound, evaluate(scenario.replace(bounds=[bound.id])).inputs)
+
+
+def not_applying(
+    scenario: Scenario, ids: Iterable[str], where: str = "here", on_draws: bool = False
+) -> list[str]:
+    """Return sentences that name these bounds, which have no value `where`, with the causes."""
+    bounds = [bounds_of(scenario)[id] for id in ids]
+    by_cause: dict[str, list[str]] = {}
+    for bound in bounds:
+        by_cause.setdefault(cause(bound, scenario, on_draws), []).append(bound.label)
+    # A user's problem lacks every term, and a sentence for each would bury the other notes.
+    lacking = [bound for bound in bounds if lacks_terms(bound, scenario)]
+    if len(causes := {cause(bound, scenario) for bound in lacking}) > 1:
+        problem = problem_of(scenario)
+        assert problem
+        joint = f"no exact way is known to compute their terms in a {problem.name}"
+        others = {why: labels for why, labels in by_cause.items() if why not in causes}
+        by_cause = {joint: [bound.label for bound in lacking]} | others
+    return [
+        f"{listed(labels)} {'do' if labels[1:] else 'does'} not apply {where}: {why}."
+        for why, labels in by_cause.items()
+    ]
+
+
+def empty_cells(scenario: Scenario, columns: Mapping[str, Any]) -> list[str]:
+    """Return sentences that explain the empty cells in the bounds' columns of a table."""
+    empty = {id: np.isnan(columns[id]) for id in scenario.get("bounds", ()) if id in columns}
+    sentences = not_applying(scenario, [id for id, rows in empty.items() if rows.all()])
+    for id, rows in empty.items():
+        if rows.any() and not rows.all():
+            name, others = scenario.sweep.name, rows.sum() - 1
+            value = float(columns[name][rows.argmax()])
+            where = f"at {name} = {exact(value)}" + f" and {others:,} more" * bool(others)
+            sentences += not_applying(scenario.replace(**{name: value}), [id], where)
+    unsplit = [
+        bounds_of(scenario)[id].label
+        for id, rows in empty.items()
+        if not rows.all() and np.isnan(columns.get(f"{id}_env_part", 0)).all()
+    ]
+    text = f"There is no split into two levels for {listed(unsplit)}, so those parts are empty."
+    return sentences + [text] * bool(unsplit)
