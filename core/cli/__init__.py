@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from .. import __version__
-from ..files.plugins import load_plugins
 from ..support.errors import InputError
 from ..support.startup import raise_on_interrupt
 from . import (
@@ -25,7 +24,7 @@ from . import (
     tables,
 )
 from .flags import join_negative_values
-from .streams import prepare_streams
+from .streams import load_plugins_aside, prepare_streams
 
 
 class _Parser(argparse.ArgumentParser):
@@ -63,7 +62,7 @@ def _after_plugins(words: list[str]) -> list[str]:
     parser = _Parser(prog="metabounds", add_help=False, allow_abbrev=False)
     _add_plugin_flag(parser)
     options, others = parser.parse_known_args(words)
-    load_plugins(options.plugin)
+    load_plugins_aside(options.plugin)
     return others if options.plugin else words
 
 

@@ -156,8 +156,3 @@ def _outside(scenario: Scenario, chart: LineChart) -> str:
     if any(zoom and zoom != axis.range for zoom, axis in zooms):
         return "A log axis cannot reach 0 or below, so that end of the range is not used."
     return ""
-
-
-def unsupported_bounds(scenario: Scenario, chosen: object) -> list[str]:
-    """Return nothing. This goes as soon as the hardest case uses `View.asked`."""
-    return []

@@ -34,8 +34,3 @@ def below_the_truth(scenario: Scenario, ranked: Ranking) -> str:
         x.bound.label for x in ranked.standings if x.bound.is_claimed and x.split.value < least
     ]
     return f"Below the true loss here: {listed(labels)}." if labels else ""
-
-
-def without_levels(scenario: Scenario) -> list[str]:
-    """Return nothing. This goes as soon as the views of the levels use `has_no_levels`."""
-    return []

@@ -12,10 +12,10 @@ import numpy as np
 from ...analysis.evaluation import evaluate, points_of, yardstick_at
 from ...analysis.helping import DRAWS, ProofPlan, proof_plans, with_certificates
 from ...analysis.maps import competing
-from ...bounds.bound import Guarantee
+from ...bounds.bound import Bound, Guarantee
 from ...figures.description import DotChart
 from ...problems.yardsticks import ALONE, just_below
-from ...scenario import Scenario, bounds_of, posed_problem
+from ...scenario import Scenario, posed_problem
 from ...support.wording import DASH, exact, listed, number
 from ...support.workload import Computation
 from ..common.captions import in_problem
@@ -118,10 +118,14 @@ def _notes(scenario: Scenario, _: DotChart) -> list[str]:
             "n that was tried. Its curve crosses the loss of learning alone earlier, but only "
             "about half of the training sets give a proof there."
         )
-    bounds = [bounds_of(scenario)[id] for id in chosen]
-    if claimed := [bound.label for bound in bounds if bound.is_claimed]:
-        notes.append(f"Left out, since a claim proves nothing: {listed(claimed)}.")
     return notes + plans_notes(scenario, [plan.crossing for plan in found])
+
+
+def _why_left_out(scenario: Scenario, bound: Bound) -> str:
+    """Return why a chosen bound has no row."""
+    if bound.is_claimed:
+        return "since a claim proves nothing"
+    return f"since the loss of learning alone is not known {in_problem(scenario)}"
 
 
 def _remark(plan: ProofPlan) -> str:
@@ -175,6 +179,7 @@ HELPS = View(
     subject=_subject,
     table_subject=_subject,
     notes=_notes,
+    leaves_out=_why_left_out,
     rows=_rows,
     controls=lambda scenario: ("m", "delta"),
     needs=_needs,

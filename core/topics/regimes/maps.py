@@ -182,6 +182,7 @@ WINNERS = View(
     ),
     needs=lambda scenario: _needs(competing(scenario)),
     bounds=lambda scenario: competing(scenario).bounds,
+    asked=lambda scenario: scenario,
 )
 RATIO = View(
     name="Ratio to the truth",

@@ -18,7 +18,7 @@ from ...scenario import Scenario, bounds_of, posed_problem
 from ...scenario.registry import PROBLEMS
 from ...support.arrays import Floats
 from ...support.wording import exact, number, signed
-from ..common.captions import in_problem, unsupported_bounds
+from ..common.captions import in_problem
 from ..common.measures import measure_of
 from ..common.quotes import Quote
 from ..common.setting_words import in_words
@@ -156,7 +156,7 @@ def _notes(scenario: Scenario, _: LineChart) -> list[str]:
             "The bounds' slopes show only when n is so large that the task level dominates. To see "
             f"that, choose “{preset.label}” under Environment."
         )
-    return notes + unsupported_bounds(posed, posed.bounds)
+    return notes
 
 
 def _rows(scenario: Scenario) -> Rows:
@@ -228,6 +228,7 @@ HARDEST = View(
     needs=lambda scenario: point_needs(posed := _posed(scenario), **_varied(posed, _sizes(posed))),
     caption_names=_stated,
     bounds=_drawn_bounds,
+    asked=_posed,
     of_problem=False,
     controls=lambda scenario: tuple(
         name for name in ("n", "delta") if name not in unused_controls(scenario)

@@ -16,7 +16,7 @@ from ...scenario import Scenario, bounds_of, posed_problem
 from ...support.wording import listed, number
 from ..common import captions
 from ..common.captions import in_problem
-from ..common.claims import without_levels
+from ..common.claims import has_no_levels
 from ..common.curves import curves
 from ..common.measures import measure_of, terms_in_nats
 from ..common.parts import about_splits, true_parts_here
@@ -115,7 +115,7 @@ def _level_notes(level: str, scenario: Scenario, chart: LineChart) -> list[str]:
         for line in chart.lines
         if line.id == true_id and np.any(line.y < 0)
     ]
-    general = _notes(level, scenario, chart) + without_levels(scenario)
+    general = _notes(level, scenario, chart)
     return about_splits(scenario) + negative + general
 
 
@@ -137,6 +137,7 @@ def level_view(level: str) -> View:
             ]
         ),
         notes=partial(_level_notes, level),
+        leaves_out=has_no_levels,
         rows=partial(_level_rows, level),
         needs=sweep_needs,
         sweeps=True,
@@ -186,6 +187,7 @@ def information_view(level: str) -> View:
         notes=partial(_notes, level),
         rows=rows,
         needs=lambda scenario: sweep_needs(narrowed(scenario)),
+        leaves_out=lambda scenario, bound: "with no information term to draw",
         caption_names=stated,
         guaranteed=False,
         sweeps=True,

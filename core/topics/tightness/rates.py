@@ -21,7 +21,7 @@ from ...figures.style import INK
 from ...scenario import Scenario, bounds_of, is_simulated, posed_problem
 from ...support.wording import exact, listed, signed
 from ...support.workload import Computation
-from ..common.claims import unsplit, without_levels
+from ..common.claims import has_no_levels, unsplit
 from ..common.parts import about_splits
 from ..common.view import Rows, View
 
@@ -150,7 +150,6 @@ def _notes(scenario: Scenario, _: DotChart) -> list[str]:
         "Guan & Lu's Table 3 holds the KL values fixed, though this learner's grow. It also leaves "
         "the training loss out of both parts.",
         *about_splits(scenario),
-        *without_levels(scenario),
     ]
 
 
@@ -195,6 +194,7 @@ RATES = View(
     subject=lambda scenario: _subject(scenario, [scenario.vary]),
     table_subject=lambda scenario: _subject(scenario, list(GOVERNED_LEVEL)),
     notes=_notes,
+    leaves_out=has_no_levels,
     rows=_rows,
     needs=_needs,
 )

@@ -53,7 +53,7 @@ def test_one_line_says_which_bounds_do_not_apply():
 def test_coverage_says_why_it_leaves_a_bound_out():
     scenario = Scenario(page="coverage", problem="rules", bounds="kl,holdout_kl", draws=10)
     [note] = exhibit_of(scenario).notes
-    assert note.startswith("Left out") and "Hold-out kl" in note
+    assert "have no hold-out scores" in note and "Hold-out kl" in note
 
 
 def test_the_worked_truth_has_the_tables_value():
