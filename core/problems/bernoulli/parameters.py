@@ -29,7 +29,7 @@ def collides(alpha: ArrayLike, n: ArrayLike, m: ArrayLike) -> Booleans:
     units = np.rint(np.multiply(alpha, ALPHA_UNITS)).astype(np.int64)
     p, q = units * np.asarray(n).astype(np.int64), ALPHA_UNITS - units
     common = np.gcd(p, q)
-    return np.asarray((q > 0) & (q // common <= m) & (p // common <= np.multiply(n, m)))
+    return np.asarray((q > 0) & (q // common <= np.asarray(m)) & (p // common <= np.multiply(n, m)))
 
 
 @memo(size=1024)

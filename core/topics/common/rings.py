@@ -64,7 +64,7 @@ def with_rings(lines: Iterable[Line], general: Iterable[Line], width: int) -> tu
 
 def heights_by_id(lines: Iterable[Line]) -> dict[str, Floats]:
     """Return the y of each line and of its rings, by the id under which they are drawn."""
-    found = {}
+    found: dict[str, Floats] = {}
     for line in lines:
         found |= {line.id: line.y} | ({line.rings_id: line.rings[1]} if line.rings else {})
     return found
@@ -76,6 +76,6 @@ def rings_note(scenario: Scenario, lines: Iterable[Line]) -> str:
         return ""
     swept = scenario.number(scenario.x_sweep.name)
     return (
-        f"A ring is the value at exactly that {swept.symbol}, where {swept.why_special}. "
-        f"The lines show the values at the {swept.symbol} around it."
+        f"A ring is a bound's value at exactly that {swept.symbol}, where {swept.why_special}. "
+        f"Its line shows the value just beside that {swept.symbol}."
     )

@@ -77,8 +77,8 @@ def _dependence(scenario: Scenario, sizes: Iterable[str]) -> str:
             near = listed([f"{x} = {exact(beside[name])}" for name, x in symbols.items()])
             why = listed([scenario.number(name).why_special for name in beside])
             return (
-                f"These slopes hold only at exactly {now}, where {why}. The slope in {size} of "
-                f"{label}'s {level} part is {special} there, but {usual} at {near}."
+                f"Some of these slopes hold only at exactly {now}, where {why}. The slope in "
+                f"{size} of {label}'s {level} part is {special} there, but {usual} at {near}."
             )
     jumping = [scenario.number(x) for x in scenario.sliders if has_special_values(scenario, x)]
     return " ".join(

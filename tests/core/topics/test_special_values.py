@@ -114,7 +114,7 @@ def test_tables_keep_the_exact_value_and_the_csv_adds_the_line():
 def test_a_picture_has_the_rings_and_says_what_they_are():
     picture = export(SMALL, "svg").decode()
     assert 'id="cmi-rings"' in picture and 'id="true_loss-rings"' not in picture
-    assert figure(SMALL).note.startswith("A ring is the value at exactly that α")
+    assert figure(SMALL).note.startswith("A ring is a bound's value at exactly that α")
 
 
 @pytest.mark.parametrize("axes", [("alpha", "m"), ("n", "alpha")])
@@ -128,6 +128,12 @@ def test_no_cell_of_a_map_lies_on_a_special_fraction(axes):
 @pytest.mark.parametrize("format", ["txt", "caption.tex", "tex", "table.csv"])
 def test_exported_slopes_say_that_they_depend_on_alpha(format):
     rates = Scenario(page="tightness", figure="rates", vary="m", bounds="kl,cmi", n=20, m=20)
-    assert b"These slopes hold only at exactly" in export(rates, format)
+    assert b"slopes hold only at exactly" in export(rates, format)
     assert b"very different at special values" in export(rates.replace(alpha=0.49), format)
     assert b"prediction" not in export(rates.replace(bounds="kl"), format)
+
+
+def test_the_slope_quoted_beside_one_half_is_the_general_one():
+    rates = Scenario(page="tightness", figure="rates", vary="m", bounds="cmi")
+    assert "CMI's task part is −0.82 there, but −0.38 at α = 0.499999." in figure(rates).note
+    assert figure(rates.replace(alpha=0.49)).texts[-1] == "● −0.38"
