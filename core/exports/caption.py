@@ -20,6 +20,7 @@ from ..topics.common.captions import about_yardsticks, coincidences
 from ..topics.common.claims import typed_in_words
 from ..topics.common.exhibit import Exhibit
 from ..topics.common.lookup import bounds_shown, drawn_of, inputs_read, simulation_notes, view_of
+from ..topics.common.rings import rings_note
 from ..topics.common.setting_words import differences, in_words, that_matter
 from ..topics.common.stated import setting_behind
 from .latex_text import escaped, with_codes
@@ -125,6 +126,8 @@ def _words(subject: Subject) -> _Words:
             which = f" ({place}, strongest first)" if len(scenario.pins) > 1 else ""
             changed = in_words(pin, differences(pin, scenario)) or "the same parameters"
             rest.append(f"Faint lines{which}: {changed}.")
+    if isinstance(figure, LineChart):
+        rest.append(rings_note(scenario, (*figure.lines, *figure.faint)))
     shows = view.subject(scenario)
     if "point" in subject.leave_out and isinstance(figure, LineChart):
         shows = shows.partition(" The vertical line ")[0]

@@ -166,6 +166,7 @@ def _as_json(frames: Frames, stops: Sequence[float]) -> bytes:
         "stops": stops,
         "x": frames.x.tolist(),
         "heights": {id: packed(rows) for id, rows in frames.heights.items()},
+        "across": {id: packed(rows) for id, rows in frames.across.items()},
         "floors": None if frames.floors is None else packed(frames.floors),
         "labels": [{id: as_text(text) for id, text in row.items()} for row in frames.labels],
     }

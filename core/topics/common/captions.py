@@ -135,10 +135,10 @@ def about_yardsticks(chart: LineChart) -> list[str]:
 
 
 def missing_zeros(chart: LineChart) -> str:
-    with_zeros = [line.label.removesuffix(" = 0") for line in chart.lines if np.any(line.y == 0)]
+    with_zeros = [line.label.removesuffix(" = 0") for line in chart.lines if 0 in line.swept[1]]
     if chart.y.log and with_zeros:
         return f"A log axis cannot show 0, so points are missing from: {listed(with_zeros)}."
-    if chart.x.log and any(np.any(line.x == 0) for line in chart.lines):
+    if chart.x.log and any(0 in line.swept[0] for line in chart.lines):
         return "A log axis cannot show 0, so the first point is missing. A linear x scale shows it."
     return ""
 

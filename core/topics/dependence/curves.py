@@ -16,6 +16,7 @@ from ...figures.style import TRAINING, TRUTH
 from ...scenario import Scenario
 from ...support.arrays import Floats
 from ...support.wording import exact, listed, number
+from ..common.rings import rings_note, with_rings
 from ..common.view import View
 from .costs import COSTS_SUBJECT, NO_TRUTH, Costs, bound_in_words, cost_in_words, cost_rows, costs
 from .cover import graph_names
@@ -42,17 +43,27 @@ def _heights(found: Costs, one_level: bool) -> tuple[Floats, Mapping[str, Floats
     return found.true_loss, {id: parts.total for id, parts in found.bounds.items()}
 
 
-def _draw(scenario: Scenario, one_level: bool) -> LineChart:
-    name, x = scenario.x_sweep.name, sweep_values(scenario, with_current=True)
-    parameter, found = scenario.number(name), costs(scenario, None, **{name: x})
+def _lines(scenario: Scenario, one_level: bool, x: Floats) -> tuple[Line, ...]:
+    """Return the training loss, the truth if it is known, and the bounds, at these x."""
+    found = costs(scenario, None, **{scenario.x_sweep.name: x})
     (truth, bounds), labels = _heights(found, one_level), _LEVEL_LABELS if one_level else LABELS
     lines = [Line("train_loss", "Training loss", x, found.inputs.train_loss, TRAINING)]
     if scenario.graph == "blocks":
         lines.append(Line("true_loss", "Truth" if one_level else "True loss", x, truth, TRUTH))
     lines += [Line(id, labels[id], x, bounds[id], BOUNDS[id].style) for id in scenario.bounds]
+    return tuple(lines)
+
+
+def _draw(scenario: Scenario, one_level: bool) -> LineChart:
+    name, x = scenario.x_sweep.name, sweep_values(scenario, with_current=True)
+    parameter, labels = scenario.number(name), _LEVEL_LABELS if one_level else LABELS
+    lines = _lines(scenario, one_level, x)
+    if parameter.why_special:
+        beside = parameter.general_values({name: x}, with_terms=False)
+        lines = with_rings(lines, _lines(scenario, one_level, beside), x.size)
     # Far into the vacuous region, a curve would only flatten the others.
     top = max(1.5, *(float(y[0]) for y in _heights(costs(scenario), one_level)[1].values()))
-    heights = np.minimum(np.concatenate([line.y for line in lines]), top)
+    heights = np.minimum(np.hstack([y for line in lines for y in (line.y, line.swept[1])]), top)
     label = "Loss on a new task's own samples" if one_level else "Loss"
     across = fitted_axis(parameter.caption, x, "auto", parameter.log, scenario.xrange, False)
     up = fitted_axis(label, heights, "auto", False, scenario.yrange, True)
@@ -62,7 +73,8 @@ def _draw(scenario: Scenario, one_level: bool) -> LineChart:
         summary=f"{listed([line.label for line in lines])}, against {parameter.caption}",
         x=replace(across, name=name),
         y=replace(up, name="loss"),
-        lines=tuple(lines),
+        lines=lines,
+        note=rings_note(scenario, lines),
         dotted=bool(scenario.x_sweep.values),
         legend=legend(scenario, labels),
         shading=None if one_level else Shading("vacuous", np.array(across.range), np.ones(2)),

@@ -66,6 +66,7 @@ def _winners(scenario: Scenario) -> CellMap:
     ids = np.array([*grid.scenario.bounds, ""])[places.ravel()].tolist()
     return CellMap(
         **_frame(grid, values),
+        note=grid.note,
         summary=f"The tightest bound {_over(scenario)}",
         values=values,
         kinds=np.where(places < 0, -1, np.searchsorted(present, places)),
@@ -127,8 +128,9 @@ def _ratio(scenario: Scenario) -> CellMap:
     low, high = tight_range(ratios, log=True)
     is_capped = high > _TOO_WIDE * low
     high = _CAPPED_WIDTH * low if is_capped else max(high, 1.01 * low)
+    capped = f"Ratios above {number(high, 2)} all have the last colour." * is_capped
     return CellMap(
-        note=f"Ratios above {number(high, 2)} all have the last colour." * is_capped,
+        note=f"{capped} {grid.note}".strip(),
         **_frame(grid, grid.shaped(parts.total)),
         summary=f"{label}'s gap as a multiple of the true gap {_over(scenario)}",
         values=grid.shaped(ratios),
@@ -163,13 +165,20 @@ def _needs(scenario: Scenario) -> Iterator[Computation]:
     yield from point_needs(scenario)
 
 
-_FRONTIER = "A black line borders the cells where it is vacuous, and a dot marks the point below."
+def _marks(scenario: Scenario) -> str:
+    """Return a caption's sentences on what a map marks, and on what its cells cannot show."""
+    return (
+        "A black line borders the cells where it is vacuous, and a dot marks the point below. "
+        + MapGrid.of(scenario).note
+    ).rstrip()
+
+
 WINNERS = View(
     name="The tightest bound",
     draw=_winners,
     reading=_winners_reading,
     subject=lambda scenario: (
-        f"The tightest bound {_over(scenario)}, {in_problem(scenario)}. {_FRONTIER}"
+        f"The tightest bound {_over(scenario)}, {in_problem(scenario)}. {_marks(scenario)}"
     ),
     notes=lambda scenario, _: (
         mixed_kinds(scenario, None) + low_claims(scenario, "cells", **MapGrid.of(scenario).points)
@@ -190,7 +199,7 @@ RATIO = View(
     reading=_ratio_reading,
     subject=lambda scenario: (
         f"One bound's gap as a multiple of the true gap {_over(scenario)}, "
-        f"{in_problem(scenario)}. {_FRONTIER}"
+        f"{in_problem(scenario)}. {_marks(scenario)}"
     ),
     needs=lambda scenario: _needs(_alone(scenario)),
     bounds=lambda scenario: [scenario.bound],
