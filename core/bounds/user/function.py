@@ -157,12 +157,19 @@ class _Evaluation:
         if (together := self._together()) is not None:
             self._require_same(together, self._together())
             return together
-        # Points repeat in a drag and among draws. A term's hidden columns follow from the rest.
-        _, distinct, places = np.unique(
-            np.column_stack(list(self._named.values())),
-            axis=0, return_index=True, return_inverse=True,
-        )  # fmt: skip
-        alone = np.hstack([self._alone(place) for place in distinct])
+        self._alone(0)  # this usually shows all the inputs that the function reads
+        while True:
+            # Points that agree in every input which the function reads share one call. If those
+            # calls read a further input, the points must be told apart by that one too.
+            read = set(self.asked)
+            telling = [x for name, x in self._named.items() if name in read or name in TERM_INPUTS]
+            _, distinct, places = np.unique(
+                np.column_stack([np.zeros(self._count), *telling]),
+                axis=0, return_index=True, return_inverse=True,
+            )  # fmt: skip
+            alone = np.hstack([self._alone(place) for place in distinct])
+            if self.asked == read:
+                break
         repeated = np.linspace(0, len(distinct) - 1, min(len(distinct), _MOST_REPEATED), dtype=int)
         again = np.hstack([self._alone(place) for place in distinct[repeated]])
         self._require_same(alone[:, repeated], again)

@@ -9,6 +9,8 @@ from scipy import special
 
 from metabounds.core import BOUNDS, InputError, Scenario, add_bound, check, kl_inverse, table
 from metabounds.core.analysis.coverage import coverage
+from metabounds.core.analysis.evaluation import evaluate
+from metabounds.core.scenario import Scenario as Strict
 
 pytestmark = pytest.mark.usefixtures("scratch_registry")
 SIZES = [2, 50, 9000]
@@ -61,6 +63,12 @@ def test_a_function_of_numbers_may_give_two_parts_or_none():
     add_bound("mine", lambda x: math.nan if x.n < 10 else (1 / x.n, 1 / x.m))
     found = table(Scenario(bounds="mine", m=10, sweep="n=2,50"), parts=True)
     assert list(found["mine_env_part"]) == pytest.approx([math.nan, 0.02], nan_ok=True)
+
+
+def test_an_input_that_only_some_points_read_still_tells_them_apart():
+    add_bound("mine", lambda x: x.c1 if x.n > 10 else 0)
+    found = evaluate(Strict(bounds="mine"), n=[1, 1, 20, 20], c1=[2, 3, 4, 5])
+    assert list(found.bounds["mine"].total) == [0, 0, 4, 5]
 
 
 def test_each_draw_has_its_own_value():
