@@ -93,6 +93,7 @@ class ProofPlan:
         return self.proof is not None and math.isnan(self.proof.share or 0)
 
 
+@memo(size=64)
 def with_certificates(scenario: Scenario) -> Scenario:
     """Return the scenario with every bound that could prove that meta-learning helps.
 

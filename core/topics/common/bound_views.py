@@ -9,7 +9,7 @@ from . import captions
 from .answer import answer, answer_needs
 from .captions import in_problem
 from .curves import curves
-from .parts import parts, parts_notes
+from .parts import about_splits, parts, parts_notes
 from .view import View
 
 RANKED = "Bounds on the loss on a new task, tightest first."
@@ -19,6 +19,12 @@ def _bounds_on(scenario: Scenario, gaps: bool) -> str:
     what = "generalization gap (loss minus training loss)" if gaps else "loss on a new task"
     truth = f", and its true value {in_problem(scenario)}" if problem_of(scenario) else ""
     return f"Bounds on the {what}{truth}"
+
+
+def _parts_subject(scenario: Scenario) -> str:
+    """Return the opening of the bars' caption, which says how the true loss is split."""
+    what = f"{_bounds_on(scenario, False)}, as training loss, environment level and task level."
+    return " ".join([what, *about_splits(scenario)])
 
 
 CURVES = View(
@@ -40,9 +46,7 @@ PARTS = View(
     heading="What is each bound made of?",
     draw=parts,
     reading=captions.largest_parts,
-    subject=lambda scenario: (
-        f"{_bounds_on(scenario, False)}, as training loss, environment level and task level."
-    ),
+    subject=_parts_subject,
     notes=parts_notes,
     rows=ranked_rows,
     table_subject=lambda scenario: RANKED,

@@ -4,7 +4,7 @@ The truth is divided in two ways (see `analysis.true_parts`). The notes on that 
 every figure that sets a bound's parts beside the true ones.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from ...analysis.ranking import PartsAtPoint, ranking
 from ...analysis.true_parts import Split, splits_among, true_label, true_parts
 from ...figures.description import Axis, BarChart, Rule, Segment
 from ...scenario import Scenario
+from ...support.memo import memo
 from ...support.wording import number
 
 _SEGMENTS = (
@@ -39,7 +40,8 @@ def longest_of(splits: Collection[PartsAtPoint]) -> float:
     return max((max(split.value, split.train_loss) for split in splits), default=0.0) or 1.0
 
 
-def true_parts_here(scenario: Scenario) -> dict[Split, PartsAtPoint]:
+@memo(size=256)
+def true_parts_here(scenario: Scenario) -> Mapping[Split, PartsAtPoint]:
     """Return the truth at the current point, in each split that its figures show."""
     truths = true_parts(scenario, evaluate(scenario))
     return {split: PartsAtPoint.of(truth) for split, truth in truths.items()}

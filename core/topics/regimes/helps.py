@@ -60,7 +60,7 @@ def _draw(scenario: Scenario) -> DotChart:
         chart,
         note="A bound with a δ must give the proof on 19 of 20 training sets." * _has_delta(found),
         texts=tuple(texts),
-        data={**chart.data, "crossing_n": crossings},
+        data={**(chart.data or {}), "crossing_n": crossings},
     )
 
 
@@ -99,8 +99,13 @@ def _reading(scenario: Scenario) -> str:
             f"{opening}, and {best.bound.label} proves it on 19 of 20 training sets at about "
             f"n = {best.least:,}."
         )
-    uncounted = listed([plan.bound.label for plan in found if plan.is_uncounted])
-    return text + f" {uncounted} could not be counted: {_UNCOUNTED}." * bool(uncounted)
+    return text + _about_uncounted(found)
+
+
+def _about_uncounted(found: list[ProofPlan]) -> str:
+    """Return a sentence to append, on the bounds that the simulation cannot evaluate, if any."""
+    labels = listed([plan.bound.label for plan in found if plan.is_uncounted])
+    return f" {labels} could not be counted: {_UNCOUNTED}." * bool(labels)
 
 
 def _notes(scenario: Scenario, _: DotChart) -> list[str]:
@@ -157,12 +162,11 @@ def _rows(scenario: Scenario) -> Rows:
 
 def _subject(scenario: Scenario) -> str:
     """Return the opening of the exported caption."""
-    counted = (
-        f" A bound with a δ must be below it on 19 of 20 training sets, among {DRAWS:,} drawn."
-    )
+    found = _plans(scenario)
+    counted = f" A bound with a δ must be below it on 19 of 20 among {DRAWS:,} drawn training sets."
     return (
         "The least n at which each bound is below the true loss of learning each task alone, "
-        f"{in_problem(scenario)}." + counted * _has_delta(_plans(scenario))
+        f"{in_problem(scenario)}.{counted * _has_delta(found)}{_about_uncounted(found)}"
     )
 
 
@@ -183,4 +187,5 @@ HELPS = View(
     rows=_rows,
     controls=lambda scenario: ("m", "delta"),
     needs=_needs,
+    per_draw=True,
 )

@@ -108,15 +108,16 @@ def _level_rows(level: str, scenario: Scenario) -> Rows:
 
 def _level_notes(level: str, scenario: Scenario, chart: LineChart) -> list[str]:
     """Return the notes on the two splits, and on what the curves leave out."""
-    true_id = Split.PAC_BAYES.id_of("true_gap")
-    negative = [
-        f"{line.label} is negative in places, and is not drawn there. The training tasks then have "
-        "a higher true loss than a new task."
-        for line in chart.lines
-        if line.id == true_id and np.any(line.y < 0)
-    ]
-    general = _notes(level, scenario, chart)
-    return about_splits(scenario) + negative + general
+    notes = about_splits(scenario)
+    for line in (line for line in chart.lines if line.id == Split.PAC_BAYES.id_of("true_gap")):
+        if np.any(line.y > 0):
+            notes.append("The heavy dashed curve is the true gap in the PAC-Bayes split.")
+        if np.any(line.y < 0):
+            notes.append(
+                f"{line.label} is negative in places, and is not drawn there. The training tasks "
+                "then have a higher true loss than a new task."
+            )
+    return notes + _notes(level, scenario, chart)
 
 
 def level_view(level: str) -> View:
