@@ -1,6 +1,9 @@
-"""The number of ones in one task, K, and in n tasks, T_n, whose transform is K's to the power n.
+"""The distribution and the entropy of the number of ones in the coin problem's training set.
 
-The frequencies and sample points that are enough to represent the law of a long sum.
+A task is a coin that is flipped m times, and K is its count of ones. T_n is the total of n
+independent tasks' counts, so its Fourier transform (its "spectrum") is K's to the power n. T_n can
+take millions of values, so only the range and the frequencies that matter are kept, in a `Grid`. A
+"law" is a probability distribution. `leak` and `selection_entropy` build on this.
 """
 
 import math
@@ -14,24 +17,41 @@ from ...support.memo import memo
 from .environment import Environment
 from .laws import binomial_laws, entropy, transform
 
+# Tails and frequencies below e⁻³⁶ are dropped, and the grid's step is about an eighth of the
+# narrowest peak's standard deviation. Entropies are then right to 1e-10. The ITMI bound needs that
+# accuracy, because it subtracts two entropies that are nearly equal.
+_NEGLIGIBLE_NATS = 36.0
+_FINENESS = 1.0
+# Chernoff's bound, P(T_n ≥ t) ≤ exp(n ln E exp(λK) − λt), is tried at these values of λ.
+_TILTS = np.geomspace(1e-6, 50, 80)
+
 
 @dataclass(frozen=True)
 class Grid:
-    """`size` evenly spaced points that stand for `period` consecutive integers.
+    """Evenly spaced points that stand for a longer run of consecutive integers.
 
-    A law without high frequencies is smooth, and a sum over it equals a sum over far fewer
-    points. A *lumpy* law, one with spikes, has high frequencies, and needs every integer.
+    A law without high frequencies is smooth, and a sum over it equals a sum over far fewer points.
+    A "lumpy" law, one with spikes, has high frequencies and needs every integer.
+
+    Attributes:
+        period: How many integers the grid covers. Values beyond them wrap around.
+        size: How many points stand for those integers.
+        harmonics: The frequencies that are kept, in cycles per period.
     """
 
     period: int
     size: int
-    harmonics: Integers  # the frequencies that are kept, in cycles per period
+    harmonics: Integers
 
     @classmethod
     def covering(cls, width: int, matters: np.ndarray, fineness: float) -> "Grid":
-        """For a law `width` wide. `matters` flags the frequencies needed, evenly from 0 to π.
+        """Return a grid that is wide and fine enough for a law.
 
-        The step is at most 1/(`fineness` × the highest of them).
+        Args:
+            width: How many consecutive integers hold the law.
+            matters: Whether each frequency is needed, for evenly spaced frequencies from 0 to π.
+            fineness: The grid's step is at most 1/(fineness × the highest frequency needed), but is
+                never below 1.
         """
         cells = matters.size - 1
         highest = math.pi * min(1.0, (np.flatnonzero(matters)[-1] + 0.5) / cells)
@@ -43,45 +63,60 @@ class Grid:
 
     @property
     def step(self) -> float:
+        """Return how many integers each point stands for."""
         return self.period / self.size
 
     def masses(self, spectra: Complexes) -> Floats:
-        """The mass that each point stands for, from rows of values at `harmonics`."""
+        """Return each law's mass at every point, by inverting its Fourier transform.
+
+        Each row of `spectra` is one law's transform at `harmonics`.
+        """
         full = np.zeros((len(spectra), self.size // 2 + 1), dtype=complex)
         full[:, self.harmonics] = spectra
         return np.asarray(fft.irfft(full, self.size, overwrite_x=True))
 
     def entropies(self, spectra: Complexes) -> Floats:
+        """Return the entropy, on the integers, of the law behind each row of `spectra`.
+
+        Each point's mass is spread over `step` integers, which adds ln(step) to the entropy.
+        """
         return entropy(self.masses(spectra)) + math.log(self.step)
-
-
-# Tails and frequencies below e⁻³⁶ are dropped, and the grid's step is about an eighth of the
-# narrowest peak's standard deviation. Entropies are then right to 1e-10, as ITMI subtracts them.
-_NEGLIGIBLE_NATS = 36.0
-_FINENESS = 1.0
-_TILTS = np.geomspace(1e-6, 50, 80)  # the values of λ that Chernoff's bound tries
 
 
 @dataclass(frozen=True)
 class CountLaw:
-    masses: Floats  # of K = 0, 1, …, m
-    power_ceiling: Floats  # an upper bound on |E exp(iωK)|², in even cells of ω from 0 to π
-    log_mgf: Floats  # ln E exp(λK), at λ = −_TILTS and at λ = _TILTS
+    """The law of one task's count K, with what is needed to find the law of the total T_n.
+
+    Attributes:
+        masses: The probabilities of K = 0, 1, …, m.
+        power_ceiling: An upper bound on |E exp(iωK)|² around each of many evenly spaced frequencies
+            ω from 0 to π. It shows which frequencies survive in T_n.
+        log_mgf: ln E exp(λK), with one row for λ = −_TILTS and one for λ = _TILTS.
+    """
+
+    masses: Floats
+    power_ceiling: Floats
+    log_mgf: Floats
 
     def window(self, n: int) -> tuple[int, int]:
-        """The first value and the width of a range that holds T_n, by Chernoff's bound."""
+        """Return the first value and the width of a range that holds all but T_n's far tails.
+
+        By Chernoff's bound, each tail outside the range has a mass of at most e⁻³⁶.
+        """
         below, above = np.min((n * self.log_mgf + _NEGLIGIBLE_NATS) / _TILTS, axis=1)
         first = max(0, math.floor(-below))
         return first, min(n * (self.masses.size - 1), math.ceil(above)) - first + 1
 
     def grid(self, n: int, widen_by: int = 0) -> Grid:
+        """Return a grid for T_n, with room for `widen_by` more integers if a count is added."""
         matters = self.power_ceiling >= math.exp(-2 * _NEGLIGIBLE_NATS / n)
         return Grid.covering(self.window(n)[1] + widen_by, matters, _FINENESS)
 
     def total_spectrum(self, n: int, grid: Grid) -> Complexes:
-        """The transform of T_n − n·mode(K), as one row.
+        """Return the Fourier transform of T_n − n·mode(K) on the grid, as one row.
 
-        Leaving the mode out of the sum keeps the digits of a nearly constant K.
+        K's transform is written as 1 + a deviation, to which the mode adds nothing. The power n is
+        then taken with log1p, which keeps the digits of a nearly constant K.
         """
         mode = int(np.argmax(self.masses))
         others = np.flatnonzero(self.masses)
@@ -94,7 +129,10 @@ class CountLaw:
         return np.asarray(np.exp(n * log_spectrum.real) * np.exp(1j * n * log_spectrum.imag))
 
     def total_law(self, n: int) -> tuple[Floats, Floats]:
-        """Points and masses that give E f(T_n) for a smooth f."""
+        """Return points and masses whose weighted sum of a smooth function f is E f(T_n).
+
+        The points are those of the grid, so they need not be integers.
+        """
         if n == 0:
             return np.zeros(1), np.ones(1)
         grid = self.grid(n)
@@ -105,7 +143,10 @@ class CountLaw:
         return first + offsets[inside], grid.masses(self.total_spectrum(n, grid))[0, inside]
 
     def total_masses(self, n: int) -> Floats:
-        """T_n's law on every integer of its window, with rounding errors of either sign."""
+        """Return T_n's mass at every integer of its `window`.
+
+        Rounding errors can make the smallest masses negative.
+        """
         grid = self.grid(n)
         grid = replace(grid, size=grid.period)
         first, width = self.window(n)
@@ -113,23 +154,29 @@ class CountLaw:
         return np.asarray(np.roll(masses, n * int(np.argmax(self.masses)) - first)[:width])
 
     def total_surprise(self, n: int, totals: Integers) -> Floats:
-        """−ln P(T_n = total), for totals that were drawn, and so are not far in a tail."""
+        """Return −ln P(T_n = total) for each total.
+
+        The result is accurate only away from the far tails, as it is for totals drawn at random.
+        """
         masses = self.total_masses(n).take(totals - self.window(n)[0], mode="clip")
         return np.asarray(-np.log(np.clip(masses, 1e-300, 1)))
 
 
 @memo(size=64)
 def count_law(environment: Environment, m: int) -> CountLaw:
+    """Return the law of the count of ones in m flips of a coin drawn from the environment."""
     masses = environment.p @ binomial_laws(m, environment.mu, m + 1)
     counts = np.flatnonzero(masses)
     centred = counts - masses[counts] @ counts
     length = 2 ** math.ceil(math.log2(128 * (m + 1)))
-    # The power's second derivative is at most 2 Var K, which limits it between the samples.
+    # The power is known only at the sampled frequencies. Its second derivative is at most 2 Var K,
+    # which limits how far it can rise between them.
     power = np.abs(fft.rfft(masses, length)) ** 2
     padded = np.pad(power, 1, mode="edge")
     ceiling = np.maximum(power, np.maximum(padded[:-2], padded[2:]))
     ceiling += masses[counts] @ centred**2 * (2 * np.pi / length) ** 2 / 4
     exponents = np.multiply.outer([-_TILTS, _TILTS], counts) + np.log(masses[counts])
+    # Taking out the largest exponent keeps the sum from overflowing.
     largest = exponents.max(axis=-1)
     log_mgf = largest + np.log(np.exp(exponents - largest[..., None]).sum(axis=-1))
     return CountLaw(masses, ceiling, log_mgf)
@@ -137,7 +184,7 @@ def count_law(environment: Environment, m: int) -> CountLaw:
 
 @memo(size=16_384)
 def total_entropy(environment: Environment, n: int, m: int) -> float:
-    """H(T_n)."""
+    """Return the entropy H(T_n) of the total count of n tasks with m samples each, in nats."""
     law = count_law(environment, m)
     if n == 0 or np.count_nonzero(law.masses) == 1:
         return 0.0
