@@ -1,4 +1,12 @@
-"""`/gibbs`: the hyper-posterior that minimises Catoni's bound."""
+"""The `/gibbs` page without its widgets: which hyper-posterior minimises Catoni's bound?
+
+Each task is a coin, and starts from a prior with the centre u. A hyper-posterior is a distribution
+over u, and Guan & Lu's Corollary 3.4 gives the one with the least bound, the Gibbs hyper-posterior.
+The page compares it with that of the PACOH algorithm and with "yours", which the user makes by
+shifting and sharpening it. This file declares the page (`TOPIC`) and its figures (`VIEWS`), as
+functions of a scenario, which is the checked values of the page's parameters. `setting` has the
+parameters, `densities` and `curves` draw, and `words` has the text.
+"""
 
 from ...bounds.sources import GUAN_LU, ROTHFUSS_ET_AL
 from ...problems.bernoulli.presets import TASK_PRESETS
@@ -7,7 +15,7 @@ from ..common.topic import Topic, no_table
 from ..common.view import View
 from . import words
 from .curves import bound_and_truth, minimum
-from .densities import hyper_posteriors, settling, shown_task, task_posteriors
+from .densities import hyper_posteriors, shown_task, svgd_particles, task_posteriors
 from .setting import ON_THIS_PAGE, axis_of, caption_names, check, is_perturbed, model_of
 from .words import QUOTES
 
@@ -15,11 +23,16 @@ _BOUND = "the bound of Guan & Lu's Corollary 3.3, which holds with probability 1
 _YOURS = "Yours is the Gibbs hyper-posterior, shifted and sharpened."
 
 
-def _with_yours(scenario: Scenario) -> tuple[str, ...]:
+def _names_with_yours(scenario: Scenario) -> tuple[str, ...]:
+    """Return the parameters to state in the caption of a figure that shows the user's bound."""
     return caption_names(scenario, "delta", "shift", "sharpness")
 
 
 def _caveats(scenario: Scenario, with_yours: bool = False) -> str:
+    """Return the sentences that end a caption, on the user's and PACOH's hyper-posteriors.
+
+    The user's is explained if it differs from the Gibbs one, or if `with_yours` is true.
+    """
     yours = [_YOURS] if with_yours or is_perturbed(scenario) else []
     return " ".join([*yours, words.PACOH_NOTE, *words.counts_notes(scenario)])
 
@@ -28,37 +41,37 @@ VIEWS = {
     "hyper": View(
         name="Hyper-posteriors",
         draw=hyper_posteriors,
-        reading=words.answer,
+        reading=words.bound_takeaway,
         subject=lambda scenario: (
             f"Hyper-posteriors over the prior's centre, each with {_BOUND}. {_caveats(scenario)}"
         ),
         notes=lambda scenario, figure: words.counts_notes(scenario),
         controls=lambda scenario: ("m" if scenario.counts else "n", "sharpness"),
-        rows=words.outcomes,
+        rows=words.outcome_rows,
         table_subject=lambda scenario: f"Each hyper-posterior, with {_BOUND}",
-        caption_names=_with_yours,
+        caption_names=_names_with_yours,
     ),
     "minimum": View(
         name="The minimum",
         draw=minimum,
-        reading=words.answer,
+        reading=words.bound_takeaway,
         subject=lambda scenario: (
             f"The Gibbs hyper-posterior minimises {_BOUND}. The x axis is the "
             f"{scenario.perturbation} of yours. {_caveats(scenario, True)}"
         ),
         notes=lambda scenario, figure: [words.PACOH_NOTE, *words.counts_notes(scenario)],
         controls=lambda scenario: ("shift", "sharpness"),
-        rows=words.outcomes,
+        rows=words.outcome_rows,
         table_subject=lambda scenario: f"Each hyper-posterior, with {_BOUND}",
-        caption_names=_with_yours,
+        caption_names=_names_with_yours,
     ),
     "posteriors": View(
         name="Each task",
         draw=task_posteriors,
-        reading=words.task_answer,
+        reading=words.task_takeaway,
         subject=lambda scenario: (
             "The training tasks' Gibbs posteriors and their prior, averaged over "
-            f"{words.whose(scenario)} hyper-posterior. Task "
+            f"{words.which_hyper_posterior(scenario)} hyper-posterior. Task "
             f"{shown_task(scenario, model_of(scenario))} is in bold."
         ),
         caption_names=lambda scenario: caption_names(scenario, "shift", "sharpness"),
@@ -66,20 +79,20 @@ VIEWS = {
     "bound": View(
         name="Bound and truth",
         draw=bound_and_truth,
-        reading=words.answer,
+        reading=words.bound_takeaway,
         subject=lambda scenario: (
             f"The true loss on a new task and {_BOUND}, for one training set, against "
             f"{scenario.number(axis_of(scenario)).symbol}. {_caveats(scenario)}"
         ),
         notes=lambda scenario, figure: words.bound_notes(scenario),
-        rows=words.outcomes,
+        rows=words.outcome_rows,
         table_subject=lambda scenario: f"Each hyper-posterior, with {_BOUND}",
-        caption_names=_with_yours,
+        caption_names=_names_with_yours,
     ),
     "svgd": View(
         name="SVGD",
-        draw=settling,
-        reading=words.svgd_answer,
+        draw=svgd_particles,
+        reading=words.svgd_takeaway,
         subject=lambda scenario: "SVGD's particles, and the exact Gibbs hyper-posterior.",
         notes=lambda scenario, figure: words.svgd_notes(scenario),
         controls=lambda scenario: ("particles", "learning_rate"),

@@ -1,4 +1,10 @@
-"""Corollary 3.3's bound along a change to the hyper-posterior, and along a parameter."""
+"""The two figures of `/gibbs` that plot the bound of Guan & Lu's Corollary 3.3.
+
+The bound depends on a hyper-posterior, which is a distribution over the centre of the tasks' prior.
+The Gibbs hyper-posterior minimises it, PACOH's is another algorithm's choice, and "yours" is the
+Gibbs one as the user has shifted and sharpened it. Each figure is a function of a scenario (the
+checked values of the page's parameters), and is returned as a description to be drawn.
+"""
 
 from dataclasses import replace
 
@@ -16,31 +22,44 @@ from .densities import slider_values
 from .setting import YOURS, axis_of, candidates, is_perturbed, model_of
 
 _BOUND = "Bound on the loss on a new task"
+# A logarithmic x axis has a point at each of these multiples of a power of ten.
 _MANTISSAS = (1, 1.5, 2, 3, 4, 5, 7)
 
 
 def minimum(scenario: Scenario) -> LineChart:
+    """Return the chart which shows that any shift or sharpening raises the bound.
+
+    The user's bound is plotted against the shift or the sharpness, with the other held at its
+    value. Flat lines mark the bounds of the Gibbs and PACOH hyper-posteriors.
+    """
     model, name = model_of(scenario), scenario.perturbation
     current = scenario[name]
     log = name == "sharpness" and current > 0
     x = np.array([value for value in slider_values(scenario, name) if value > 0 or not log])
-    held = {"shift": scenario.shift, "sharpness": scenario.sharpness}
-    bounds = [model.outcome(model.hyper_posterior(**held | {name: value})).bound for value in x]
-    found = candidates(scenario, model)
+    perturbation = {"shift": scenario.shift, "sharpness": scenario.sharpness}
+    bounds = [
+        model.outcome(model.hyper_posterior(**perturbation | {name: value})).bound for value in x
+    ]
+    compared = candidates(scenario, model)
     lines = (
         *(
-            Line(id, label, x, np.full(x.size, found[id].outcome.bound), found[id].style)
+            Line(id, label, x, np.full(x.size, compared[id].outcome.bound), compared[id].style)
             for id, label in (("gibbs", "Gibbs: the minimum"), ("pacoh", "PACOH"))
         ),
         Line("yours", "Yours", x, np.array(bounds), YOURS),
     )
     heights = np.concatenate([line.y for line in lines])
-    room = max(0.06 * float(np.ptp(heights)), 1e-6 * heights.max())
-    whole = (max(heights.min() - room, 0.0), heights.max() + room)
-    return _chart(scenario, name, current, log, Axis(_BOUND, whole), lines)
+    margin = max(0.06 * float(np.ptp(heights)), 1e-6 * heights.max())
+    y_range = (max(heights.min() - margin, 0.0), heights.max() + margin)
+    return _chart(scenario, name, current, log, Axis(_BOUND, y_range), lines)
 
 
 def bound_and_truth(scenario: Scenario) -> LineChart:
+    """Return the chart of the bounds and the losses against n, m, C₁ or the prior's width.
+
+    All points come from one training set. If the user gave the counts, the point at n uses the
+    first n of them.
+    """
     name, model = axis_of(scenario), model_of(scenario)
     current = model.n if name == "n" else scenario[name]
     values = sorted({*_usual_values(scenario), current})
@@ -51,26 +70,28 @@ def bound_and_truth(scenario: Scenario) -> LineChart:
         else model_of(scenario.replace(**{name: value}))
         for value in values
     )
-    found = [candidates(scenario, varied) for varied in models]
+    points = [candidates(scenario, varied) for varied in models]
 
     def along(id: str, field: str) -> Floats:
-        return np.array([getattr(point[id].outcome, field) for point in found])
+        """Return one field of one hyper-posterior's outcome, at every x."""
+        return np.array([getattr(point[id].outcome, field) for point in points])
 
     shown = ("gibbs", "pacoh", "yours") if is_perturbed(scenario) else ("gibbs", "pacoh")
     lines = [
         Line("true_loss", "Gibbs: true loss", x, along("gibbs", "true_loss"), TRUTH),
         Line("train_loss", "Gibbs: training loss", x, along("gibbs", "train_loss"), TRAINING),
     ]
-    for one in (found[0][id] for id in shown):
-        y = along(one.id, "bound")
-        label = "Bound at PACOH's" if one.id == "pacoh" else f"{one.label}: bound"
-        lines.append(Line(f"{one.id}_bound", label, x, y, one.style))
-    whole = roomy_range(np.concatenate([line.y for line in lines]), log=True)
-    y_axis = Axis("Loss on a new task", whole, log=True)
+    for candidate in (points[0][id] for id in shown):
+        y = along(candidate.id, "bound")
+        label = "Bound at PACOH's" if candidate.id == "pacoh" else f"{candidate.label}: bound"
+        lines.append(Line(f"{candidate.id}_bound", label, x, y, candidate.style))
+    y_range = roomy_range(np.concatenate([line.y for line in lines]), log=True)
+    y_axis = Axis("Loss on a new task", y_range, log=True)
     return _chart(scenario, name, current, True, y_axis, tuple(lines))
 
 
 def _usual_values(scenario: Scenario) -> tuple[float, ...]:
+    """Return the round values of the x axis's parameter at which the curves are computed."""
     if axis_of(scenario) == "c1":
         return tuple(1 + excess for excess in log_stops(0.05, 20, _MANTISSAS))
     if axis_of(scenario) == "width":
@@ -82,6 +103,11 @@ def _usual_values(scenario: Scenario) -> tuple[float, ...]:
 def _chart(
     scenario: Scenario, name: str, current: float, log: bool, y: Axis, lines: tuple[Line, ...]
 ) -> LineChart:
+    """Return a chart of `lines` against the parameter `name`, with a rule at its `current` value.
+
+    `log` makes the x axis logarithmic. The region from 1 up is shaded, since a bound there says
+    nothing about a loss that lies between 0 and 1.
+    """
     parameter = scenario.number(name)
     x = zoomed(Axis(parameter.caption, tight_range(lines[0].x, log), log), scenario.xrange)
     return LineChart(

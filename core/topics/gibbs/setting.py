@@ -1,8 +1,10 @@
-"""A scenario's training set, and the hyper-posteriors that the page compares on it.
+"""The parameters of `/gibbs`, and the training set and hyper-posteriors that they describe.
 
-SVGD particles on the Gibbs hyper-posterior, where the exact density can check them.
-
-The parameters of `/gibbs`.
+A scenario is the checked values of the page's parameters. Its training set is each coin task's
+count of ones. A hyper-posterior is a distribution over the centre u of the tasks' prior, and the
+Gibbs one minimises the page's bound. "Yours" is the Gibbs one as the user has shifted and sharpened
+it. This module also runs SVGD (Stein variational gradient descent), which approximates the Gibbs
+hyper-posterior with particles. `densities` and `curves` draw the results.
 """
 
 import math
@@ -39,99 +41,17 @@ PACOH = Style("#B5478C", (6, 1.8, 1, 1.8))
 YOURS = Style("#C94F00", (3, 2))
 PRIOR = Style(MUTED, (1, 1.6))
 
-
-@dataclass(frozen=True)
-class Candidate:
-    id: str
-    label: str
-    style: Style
-    masses: Floats
-    outcome: Performance
-
-
-def model_of(scenario: Scenario) -> GibbsModel:
-    environment = environment_of(scenario)
-    counts = (
-        tuple(map(int, scenario.counts))
-        if scenario.counts
-        else draw_counts(environment, scenario.n, scenario.m, scenario.seed)
-    )
-    return GibbsModel(environment, counts, scenario.m, scenario.width, scenario.c1, scenario.delta)
-
-
-def axis_of(scenario: Scenario) -> str:
-    """The parameter on the x axis. It cannot be m if the user's own counts fix m."""
-    return "n" if scenario.counts and scenario.gibbs_axis == "m" else scenario.gibbs_axis
-
-
-def is_perturbed(scenario: Scenario) -> bool:
-    return (scenario.shift, scenario.sharpness) != (0, 1)
-
-
-def yours(scenario: Scenario, model: GibbsModel) -> Floats:
-    return model.hyper_posterior(scenario.shift, scenario.sharpness)
-
-
-def candidates(scenario: Scenario, model: GibbsModel) -> dict[str, Candidate]:
-    return {
-        id: Candidate(id, label, style, masses, model.outcome(masses))
-        for id, label, style, masses in (
-            ("gibbs", "Gibbs", GIBBS, model.hyper_posterior()),
-            ("yours", "Yours", YOURS, yours(scenario, model)),
-            ("pacoh", "PACOH", PACOH, model.pacoh()),
-            ("hyper_prior", "Hyper-prior", PRIOR, uniform()),
-        )
-    }
-
-
-def caption_names(scenario: Scenario, *others: str) -> tuple[str, ...]:
-    """The parameters that a caption must state, with a figure's `others`."""
-    training_set = ("counts",) if scenario.counts else ("n", "seed")
-    return (*training_set, "m", "width", "c1", *others, "probs", "means")
-
-
-MOST_STEPS = 500
-# Each point of the grid stands for a cell around it.
+# SVGD runs for this many steps. Its slider rests at fewer of the late ones, where little moves.
+_MOST_STEPS = 500
+_PLAYED_STEPS = (*range(40), *range(40, 100, 4), *range(100, _MOST_STEPS + 1, 50))
+# Each point of the grid of centres stands for a cell around it, so the particles' range reaches
+# half a step beyond 0 and 1.
 _START, _LENGTH = -STEP / 2, 1 + STEP
 
 
-@memo(size=16)
-def particle_paths(model: GibbsModel, particles: int, learning_rate: float) -> Floats:
-    """Row t holds the centres after t steps. They start at the hyper-prior's quantiles.
+class GibbsParameters:
+    """The parameters that `/gibbs` adds to those that it shares with other pages."""
 
-    The particles move in logits, so that none leaves the range, with AdaGrad's step sizes.
-    """
-    slopes = np.gradient(model.log_gibbs(), STEP, edge_order=2)
-    logits = special.logit((np.arange(particles) + 0.5) / particles)
-    path, squares = [special.expit(logits)], np.full(particles, 1e-12)
-    for _ in range(MOST_STEPS):
-        share = path[-1]
-        slope = np.interp(_START + _LENGTH * share, GRID, slopes)
-        # The slope of the log density in logits. The last two terms come from the Jacobian.
-        scores = slope * _LENGTH * share * (1 - share) + 1 - 2 * share
-        direction = svgd_direction(logits[:, None], scores[:, None])[:, 0]
-        squares = squares + direction**2
-        logits = logits + learning_rate * direction / np.sqrt(squares)
-        path.append(special.expit(logits))
-    return np.asarray(_START + _LENGTH * np.array(path))
-
-
-def crowding(centres: Floats) -> Floats:
-    """The density around each of the sorted particles: its neighbours' mass per length."""
-    if centres.size < 2:
-        return np.full(centres.size, np.nan)
-    places = np.arange(centres.size)
-    # As many neighbours on each side, where there are any, so that a slope does not bias it.
-    reach = np.clip(np.minimum(places, places[::-1]), 1, math.isqrt(centres.size) // 2 or 1)
-    first, last = np.maximum(places - reach, 0), np.minimum(places + reach, places[-1])
-    room = centres[last] - centres[first]
-    return np.asarray((last - first) / (centres.size * np.where(room > 1e-12, room, np.nan)))
-
-
-_PLAYED_STEPS = (*range(40), *range(40, 100, 4), *range(100, MOST_STEPS + 1, 50))
-
-
-class Own:
     counts = Numbers(
         default=cast(Any, None), high=1000, whole=True, most=10_000, label="Your own counts",
         help="Each training task's number of ones, out of m. They replace the n tasks that are "
@@ -167,6 +87,7 @@ class Own:
 
 
 def check(scenario: Scenario) -> None:
+    """Raise `InputError` if one of the user's counts of ones is above m, the number of samples."""
     for place, count in enumerate(scenario.counts or (), 1):
         if count > scenario.m:
             allowed = f"counts must each be from 0 to m = {scenario.m}"
@@ -174,12 +95,129 @@ def check(scenario: Scenario) -> None:
 
 
 ON_THIS_PAGE: Parameters = (
-    *(Sizes.n, Sizes.m, Sizes.delta, Sizes.c1, Coins.probs, Coins.means),
-    *declared_in(Own),
+    Sizes.n,
+    Sizes.m,
+    Sizes.delta,
+    Sizes.c1,
+    Coins.probs,
+    Coins.means,
+    *declared_in(GibbsParameters),
     Common.seed.adapted(
         label="of the draw", help="Picks the training set that is drawn from the environment."
     ),
-    Fitting.steps.adapted(default=MOST_STEPS, high=MOST_STEPS, stops=_PLAYED_STEPS),
+    Fitting.steps.adapted(default=_MOST_STEPS, high=_MOST_STEPS, stops=_PLAYED_STEPS),
     Fitting.learning_rate.adapted(default=0.3, high=10, stops=log_stops(0.01, 3)),
     Fitting.particles.adapted(default=50, label="how many"),
 )
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One of the hyper-posteriors that the page compares.
+
+    Attributes:
+        id: Its name in exported columns and in lessons.
+        label: Its name in a legend.
+        style: How its line is drawn.
+        masses: Its probability at each centre u on the grid.
+        outcome: The losses and the bound that it achieves.
+    """
+
+    id: str
+    label: str
+    style: Style
+    masses: Floats
+    outcome: Performance
+
+
+def model_of(scenario: Scenario) -> GibbsModel:
+    """Return the scenario's training set and constants, as a `GibbsModel`.
+
+    The counts of ones are the user's if there are any, and are otherwise drawn from the seed.
+    """
+    environment = environment_of(scenario)
+    counts = (
+        tuple(map(int, scenario.counts))
+        if scenario.counts
+        else draw_counts(environment, scenario.n, scenario.m, scenario.seed)
+    )
+    return GibbsModel(environment, counts, scenario.m, scenario.width, scenario.c1, scenario.delta)
+
+
+def axis_of(scenario: Scenario) -> str:
+    """Return the name of the parameter that the bound is plotted against.
+
+    The user's counts fix m, so with them a choice of m gives n.
+    """
+    return "n" if scenario.counts and scenario.gibbs_axis == "m" else scenario.gibbs_axis
+
+
+def is_perturbed(scenario: Scenario) -> bool:
+    """Return whether the user has shifted or sharpened their hyper-posterior."""
+    return (scenario.shift, scenario.sharpness) != (0, 1)
+
+
+def yours(scenario: Scenario, model: GibbsModel) -> Floats:
+    """Return the masses of the user's hyper-posterior: the Gibbs one, shifted and sharpened."""
+    return model.hyper_posterior(scenario.shift, scenario.sharpness)
+
+
+def candidates(scenario: Scenario, model: GibbsModel) -> dict[str, Candidate]:
+    """Return the Gibbs, the user's and PACOH's hyper-posteriors and the hyper-prior, by id."""
+    return {
+        id: Candidate(id, label, style, masses, model.outcome(masses))
+        for id, label, style, masses in (
+            ("gibbs", "Gibbs", GIBBS, model.hyper_posterior()),
+            ("yours", "Yours", YOURS, yours(scenario, model)),
+            ("pacoh", "PACOH", PACOH, model.pacoh()),
+            ("hyper_prior", "Hyper-prior", PRIOR, uniform()),
+        )
+    }
+
+
+def caption_names(scenario: Scenario, *others: str) -> tuple[str, ...]:
+    """Return the parameters that every caption on this page states, plus a figure's `others`."""
+    training_set = ("counts",) if scenario.counts else ("n", "seed")
+    return (*training_set, "m", "width", "c1", *others, "probs", "means")
+
+
+@memo(size=16)
+def particle_paths(model: GibbsModel, particles: int, learning_rate: float) -> Floats:
+    """Return the positions of SVGD's particles, with a row for each step from step 0.
+
+    The particles start at the quantiles of the uniform hyper-prior, and approach the Gibbs
+    hyper-posterior. They move in logits, so that none leaves the range, with AdaGrad's step sizes.
+    """
+    slopes = np.gradient(model.log_gibbs(), STEP, edge_order=2)
+    logits = special.logit((np.arange(particles) + 0.5) / particles)
+    path, squared_sums = [special.expit(logits)], np.full(particles, 1e-12)
+    for _ in range(_MOST_STEPS):
+        share = path[-1]
+        slope = np.interp(_START + _LENGTH * share, GRID, slopes)
+        # A score is the slope of the log density in logits. Its last two terms come from the
+        # Jacobian.
+        scores = slope * _LENGTH * share * (1 - share) + 1 - 2 * share
+        direction = svgd_direction(logits[:, None], scores[:, None])[:, 0]
+        squared_sums = squared_sums + direction**2
+        logits = logits + learning_rate * direction / np.sqrt(squared_sums)
+        path.append(special.expit(logits))
+    return np.asarray(_START + _LENGTH * np.array(path))
+
+
+def crowding(centres: Floats) -> Floats:
+    """Return the density that the particles' spacing implies at each of the sorted `centres`.
+
+    It is the share of the particles between a particle's neighbours, divided by the distance
+    between those neighbours. It is NaN where they coincide, or if there is only one particle.
+    """
+    if centres.size < 2:
+        return np.full(centres.size, np.nan)
+    places = np.arange(centres.size)
+    # Equally many neighbours are taken on each side where possible, so that a slope does not bias
+    # the density.
+    reach = np.clip(np.minimum(places, places[::-1]), 1, math.isqrt(centres.size) // 2 or 1)
+    first, last = np.maximum(places - reach, 0), np.minimum(places + reach, places[-1])
+    distance = centres[last] - centres[first]
+    return np.asarray(
+        (last - first) / (centres.size * np.where(distance > 1e-12, distance, np.nan))
+    )

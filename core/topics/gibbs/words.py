@@ -1,6 +1,9 @@
-"""The sentences and tables that read the figures.
+"""The text of `/gibbs`: each figure's takeaway, notes and table, and the numbers for lessons.
 
-This page's numbers for lessons.
+A takeaway is the sentences under a figure that say what its numbers show. Each is a function of a
+scenario, the checked values of the page's parameters. The page compares hyper-posteriors, which are
+distributions over the centre u of the tasks' prior. The Gibbs one minimises the bound, PACOH's is
+another algorithm's choice, and "yours" is the Gibbs one as the user has changed it.
 """
 
 from functools import partial
@@ -19,25 +22,30 @@ PACOH_NOTE = (
 )
 
 
-def answer(scenario: Scenario) -> str:
+def bound_takeaway(scenario: Scenario) -> str:
+    """Return the sentences that compare the least bound with PACOH's and with the user's."""
     model = model_of(scenario)
-    found = candidates(scenario, model)
-    best = found["gibbs"].outcome
+    compared = candidates(scenario, model)
+    best = compared["gibbs"].outcome
     opening = (
-        f"The Gibbs hyper-posterior has the least bound, {_bound(best.bound)}, "
+        f"The Gibbs hyper-posterior has the least bound, {_bound_text(best.bound)}, "
         f"and a true loss of {number(best.true_loss)}."
     )
-    excess = number(_excess(found["pacoh"].outcome.bound, best.bound), 3)
+    excess = number(_excess(compared["pacoh"].outcome.bound, best.bound), 3)
     pacoh = f"At PACOH's, the same bound is {excess} higher"
     if not is_perturbed(scenario):
         return f"{opening} {pacoh}. Shift or sharpen yours to see its bound rise."
-    own = number(_excess(found["yours"].outcome.bound, best.bound), 3)
-    return f"{opening} {pacoh}, and at yours {own}."
+    users_excess = number(_excess(compared["yours"].outcome.bound, best.bound), 3)
+    return f"{opening} {pacoh}, and at yours {users_excess}."
 
 
-def outcomes(scenario: Scenario) -> Rows:
+def outcome_rows(scenario: Scenario) -> Rows:
+    """Return a table row for each hyper-posterior, with its KL divergences, losses and bound.
+
+    The user's row is left out while it equals the Gibbs one.
+    """
     model = model_of(scenario)
-    found = candidates(scenario, model)
+    compared = candidates(scenario, model)
     weights = {
         "gibbs": model.weight,
         "yours": model.weight * scenario.sharpness,
@@ -46,33 +54,38 @@ def outcomes(scenario: Scenario) -> Rows:
     }
     return [
         {
-            "Hyper-posterior": one.label,
+            "Hyper-posterior": candidate.label,
             "Weight w": number(weights[id], 3),
-            "Mean u": number(one.outcome.hyper_mean, 3),
-            "Its KL (nats)": number(one.outcome.kl_env, 3),
-            "Task KL (nats)": number(one.outcome.kl_task, 3),
-            "Training loss": number(one.outcome.train_loss),
-            "True loss": number(one.outcome.true_loss),
-            "Bound": _bound(one.outcome.bound),
+            "Mean u": number(candidate.outcome.hyper_mean, 3),
+            "Its KL (nats)": number(candidate.outcome.kl_env, 3),
+            "Task KL (nats)": number(candidate.outcome.kl_task, 3),
+            "Training loss": number(candidate.outcome.train_loss),
+            "True loss": number(candidate.outcome.true_loss),
+            "Bound": _bound_text(candidate.outcome.bound),
         }
-        for id, one in found.items()
+        for id, candidate in compared.items()
         if id != "yours" or is_perturbed(scenario)
     ]
 
 
 def counts_notes(scenario: Scenario) -> list[str]:
+    """Return a warning about the true loss if the user gave the counts, and otherwise no notes.
+
+    The true loss comes from the page's environment, which may not be where the counts came from.
+    """
     if not scenario.counts:
         return []
     model = model_of(scenario)
     outcome = model.outcome(model.hyper_posterior())
-    broken = " Here it is below that loss." if outcome.bound < outcome.true_loss else ""
+    violation = " Here it is below that loss." if outcome.bound < outcome.true_loss else ""
     return [
         "The true loss is that of the chosen environment. The bound covers it only if "
-        f"the counts were drawn from there.{broken}"
+        f"the counts were drawn from there.{violation}"
     ]
 
 
 def bound_notes(scenario: Scenario) -> list[str]:
+    """Return the notes under the figure of the bound against a parameter."""
     model = model_of(scenario)
     notes = [
         f"The bound multiplies the training loss by {number(model.loss_factor, 3)} at "
@@ -85,7 +98,8 @@ def bound_notes(scenario: Scenario) -> list[str]:
     return [*notes, *counts_notes(scenario)]
 
 
-def task_answer(scenario: Scenario) -> str:
+def task_takeaway(scenario: Scenario) -> str:
+    """Return the sentences that say how the highlighted task's data move its prediction."""
     model = model_of(scenario)
     task, masses = shown_task(scenario, model), yours(scenario, model)
     count = model.counts[task - 1]
@@ -93,16 +107,20 @@ def task_answer(scenario: Scenario) -> str:
     return (
         f"In task {task}, {count} of {model.m} samples are 1. Its Gibbs posterior moves the "
         f"mean prediction from {number(centre(prior), 3)} to {number(centre(posterior), 3)}. "
-        f"All curves are averaged over {whose(scenario)} hyper-posterior."
+        f"All curves are averaged over {which_hyper_posterior(scenario)} hyper-posterior."
     )
 
 
-def whose(scenario: Scenario) -> str:
+def which_hyper_posterior(scenario: Scenario) -> str:
+    """Return the words that name the user's hyper-posterior, to go before that noun."""
     return "the shifted or sharpened" if is_perturbed(scenario) else "the Gibbs"
 
 
-def svgd_answer(scenario: Scenario) -> str:
-    """About where the particles end, so that it stays true while Play moves the step."""
+def svgd_takeaway(scenario: Scenario) -> str:
+    """Return the sentences that compare the particles of SVGD with the exact density.
+
+    They describe the last step, so that they stay true while the step's slider plays.
+    """
     centres, masses = centres_at(scenario)[-1], model_of(scenario).hyper_posterior()
     return (
         f"Played to the end, the particles reach the mean {number(centres.mean(), 3)} and "
@@ -112,6 +130,7 @@ def svgd_answer(scenario: Scenario) -> str:
 
 
 def svgd_notes(scenario: Scenario) -> list[str]:
+    """Return the notes under the SVGD figure, with the reasons why its particles may fit badly."""
     notes = [
         "This is standard SVGD. The step in Guan & Lu's slides leaves the step size off the "
         "repulsion, and does not divide by the number of particles."
@@ -127,28 +146,32 @@ def svgd_notes(scenario: Scenario) -> list[str]:
     return notes
 
 
-def _bound(value: float) -> str:
+def _bound_text(value: float) -> str:
+    """Return a bound as text, marked as vacuous if it is 1 or more and so says nothing."""
     return number(value) + (" (vacuous)" if value >= 1 else "")
 
 
 def _excess(bound: float, least: float) -> float:
-    """How far a bound is above the least. A difference within rounding error is 0."""
+    """Return how far a bound is above the least one, or 0 if that is only rounding error."""
     return bound - least if abs(bound - least) > 1e-13 * least else 0.0
 
 
-_ENDS = {"": "bound", ".true": "true_loss"} | {
+# A lesson quotes a number by a hyper-posterior's id and one of these endings, such as "gibbs.true".
+# Each ending stands for a field of that hyper-posterior's outcome.
+_QUOTED_FIELDS = {"": "bound", ".true": "true_loss"} | {
     f".{name}": name for name in ("train_loss", "kl_env", "kl_task")
 }
 
 
-def _outcome(id: str, name: str, scenario: Scenario) -> float:
+def _quoted_value(id: str, name: str, scenario: Scenario) -> float:
+    """Return the field `name` of the outcome of the hyper-posterior with this id."""
     return float(getattr(candidates(scenario, model_of(scenario))[id].outcome, name))
 
 
 QUOTES = {
-    id + end: Quote(partial(_outcome, id, name))
+    id + end: Quote(partial(_quoted_value, id, name))
     for id in ("gibbs", "yours", "pacoh", "hyper_prior")
-    for end, name in _ENDS.items()
+    for end, name in _QUOTED_FIELDS.items()
 }
-# A user's own counts decide n, whatever its slider says.
+# The user's counts decide n, whatever its slider says.
 QUOTES["n"] = Quote(lambda scenario: len(model_of(scenario).counts), whole=True)

@@ -1,4 +1,12 @@
-"""`/supersample`: the CMI paper's construction, and what it measures."""
+"""The `/supersample` page without its widgets: what conditional mutual information (CMI) measures.
+
+The page shows the construction of Rezazadeh et al. on a few coin tasks. A meta-supersample is a
+table with twice the tasks and twice the samples that are needed. Random bits select the training
+tasks (R) and their samples (S), and CMI is what the learner's outputs reveal about those bits. This
+file declares the page (`TOPIC`) and its figures (`VIEWS`), as functions of a scenario, which is the
+checked values of the page's parameters. `setting` has the parameters, `matrix` and `information`
+draw, and `words` has the text.
+"""
 
 from ...analysis.tables import ResultTable, bounds_table
 from ...bounds.sources import JOSE_SIMEONE, REZAZADEH
@@ -11,14 +19,16 @@ from .information import QUOTES, inequalities, information
 from .matrix import observer, selections
 from .setting import ON_THIS_PAGE, check, same_selections
 
-LEARNER = ("n", "m", "alpha", "probs", "means")
-_DRAW = (*LEARNER, "seed", "task_picks", "sample_picks")
+# Captions state these parameters. The first group decides the tasks and the learner, and the second
+# also decides one table and its selections.
+_LEARNER = ("n", "m", "alpha", "probs", "means")
+_DRAW = (*_LEARNER, "seed", "task_picks", "sample_picks")
 
 VIEWS = {
     "selections": View(
         name="The selections",
         draw=selections,
-        reading=words.selections_answer,
+        reading=words.selections_takeaway,
         subject=lambda scenario: (
             "A meta-supersample, as in Fig. 1 of Rezazadeh et al., with the tasks that R selects "
             "and the samples that S selects."
@@ -30,25 +40,26 @@ VIEWS = {
         name="The observer",
         table_subject=lambda scenario: "The selections that fit the meta-learner's output U.",
         draw=observer,
-        reading=words.observer_answer,
+        reading=words.observer_takeaway,
         subject=lambda scenario: (
             "What an observer of the meta-supersample and the meta-learner's output U can infer "
             "about the selections."
         ),
-        rows=words.posterior,
-        caption_names=tuple(name for name in _DRAW if name != "alpha"),  # U does not depend on α
+        rows=words.posterior_rows,
+        # The meta-learner's output U does not depend on α.
+        caption_names=tuple(name for name in _DRAW if name != "alpha"),
     ),
     "information": View(
         name="CMI against MI",
         draw=information,
-        reading=words.information_answer,
+        reading=words.information_takeaway,
         subject=lambda scenario: (
             "What the outputs U and W reveal about the selections (CMI) and about the data (MI), "
             "with CMI's ceilings."
         ),
         notes=lambda scenario, figure: words.information_notes(scenario),
         rows=words.information_rows,
-        caption_names=(*LEARNER, "seed"),
+        caption_names=(*_LEARNER, "seed"),
     ),
     "inequalities": View(
         name="The inequalities",
@@ -56,21 +67,24 @@ VIEWS = {
             "The quantities behind Propositions 1 and 2 of Rezazadeh et al."
         ),
         draw=inequalities,
-        reading=words.inequalities_answer,
+        reading=words.inequalities_takeaway,
         subject=lambda scenario: (
             "The exact left-hand sides of Propositions 1 and 2 of Rezazadeh et al., and of their "
             "Eq. 24 and 25, against λ."
         ),
         notes=lambda scenario, figure: words.inequalities_notes(scenario),
         rows=words.inequalities_rows,
-        caption_names=LEARNER,
+        caption_names=_LEARNER,
     ),
 }
 
 
 def _table(scenario: Scenario, parts: bool) -> ResultTable:
-    """The learner here is that of `/`, so its bounds are those of `/` for the same values."""
-    return bounds_table(Scenario(**{name: scenario[name] for name in LEARNER}), parts)
+    """Return the table of bounds that the front page gives for the same tasks and learner.
+
+    With `parts`, each bound is also split into its training loss and its two levels.
+    """
+    return bounds_table(Scenario(**{name: scenario[name] for name in _LEARNER}), parts)
 
 
 TOPIC = Topic(

@@ -1,6 +1,10 @@
-"""A scenario's meta-supersample and selections, and their names.
+"""The parameters of `/supersample`, the selections that they describe, and ways to change those.
 
-The parameters of `/supersample`.
+The page shows a meta-supersample: a table of coin flips with 2n tasks and 2m samples. It has n
+"slots" of two tasks. In slot i, the bit R_i picks the training task, and the m bits S_i pick one
+sample of each pair. A scenario (the checked values of the page's parameters) stores R and S as flat
+lists. The page's buttons use the functions here that return "changes", which are new values for
+parameters, by name.
 """
 
 import numpy as np
@@ -16,14 +20,64 @@ from ...support.errors import InputError
 from ...support.parameters import Numbers, Parameters, declared_in
 from ..common.parameters import Common
 
-_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_LENGTH_HELP = "A short list repeats, and a long one is cut."
+# Resetting these parameters to their defaults gives Fig. 1 of Rezazadeh et al.
+FIG_1 = ("n", "m", "task_picks", "sample_picks")
+
+
+class SupersampleParameters:
+    """The parameters that only `/supersample` has: the selections R and S."""
+
+    task_picks = Numbers(
+        default=(0, 1), high=1, whole=True, most=LARGEST_SIDE, label="R",
+        help=f"The selection R: entry i is 0 to train on task i, and 1 for task i + n. "
+        f"{_LENGTH_HELP}",
+    )  # fmt: skip
+    sample_picks = Numbers(
+        default=(0, 1, 1, 1), high=1, whole=True, most=LARGEST_SIDE**2, label="S",
+        help="The selections S, m entries for each training task in turn: entry j is 0 to train "
+        f"on sample j, and 1 for sample j + m. {_LENGTH_HELP}",
+    )  # fmt: skip
+
+
+def check(scenario: Scenario) -> None:
+    """Raise `InputError` if the figure of the inequalities is asked for at too large an n·m."""
+    size = scenario.n * scenario.m
+    if scenario.figure == "inequalities" and size > MOST_SAMPLES:
+        message = (
+            f"The inequalities are summed over every meta-supersample, so n·m must be at most "
+            f"{MOST_SAMPLES} for that figure, not {size}. Lower n or m."
+        )
+        raise InputError(message, "n", "m")
+
+
+# The whole table is drawn, so n and m are far smaller here than on other pages.
+_SMALL_SIZE = {"default": 2, "high": LARGEST_SIDE, "stops": tuple(range(1, LARGEST_SIDE + 1))}
+_SEED = Common.seed.adapted(
+    default=7, label="of the draw", help="Picks the meta-supersample that is drawn."
+)
+ON_THIS_PAGE: Parameters = (
+    Sizes.n.adapted(**_SMALL_SIZE),
+    Sizes.m.adapted(**_SMALL_SIZE),
+    Coins.alpha,
+    Coins.probs,
+    Coins.means,
+    _SEED,
+    *declared_in(SupersampleParameters),
+)
 
 
 def point_of(scenario: Scenario) -> Point:
+    """Return the scenario's environment of coins, n, m and α, on which information terms depend."""
     return Point(environment_of(scenario), scenario.n, scenario.m, scenario.alpha)
 
 
 def selected_in(scenario: Scenario) -> Selected:
+    """Return the meta-supersample that the scenario's seed draws, with the scenario's selections.
+
+    A list of selections is repeated or cut to the length that n and m need.
+    """
     environment, n, m, _ = point_of(scenario)
     return Selected(
         draw_supersample(environment, n, m, scenario.seed),
@@ -33,23 +87,27 @@ def selected_in(scenario: Scenario) -> Selected:
 
 
 def picks_of(selected: Selected) -> Integers:
-    """One row a slot: R_i, and then S_i."""
+    """Return the selections as one array, in which row i holds R_i and then the m bits S_i."""
     return np.column_stack([selected.r, selected.s])
 
 
-def as_changes(picks: Integers) -> dict[str, list[int]]:
+def _as_changes(picks: Integers) -> dict[str, list[int]]:
+    """Return the parameter values that store an array in the form of `picks_of`."""
     return {"task_picks": picks[:, 0].tolist(), "sample_picks": picks[:, 1:].ravel().tolist()}
 
 
 def flipped(scenario: Scenario, slot: int, place: int) -> dict[str, list[int]]:
-    """The changes that flip one entry of `picks_of`."""
+    """Return the changes that flip one bit of a slot: R at `place` 0, and otherwise one of S."""
     picks = picks_of(selected_in(scenario))
     picks[slot, place] ^= 1
-    return as_changes(picks)
+    return _as_changes(picks)
 
 
 def same_selections(before: Scenario, after: Scenario) -> dict[str, list[int]]:
-    """S is one list for all tasks, so at another m each task's entries must be laid out again."""
+    """Return the changes that keep each task's selections S when m changes.
+
+    S is stored as one flat list for all tasks, so at another m its entries must be laid out again.
+    """
     if before.m == after.m:
         return {}
     return {
@@ -58,53 +116,18 @@ def same_selections(before: Scenario, after: Scenario) -> dict[str, list[int]]:
 
 
 def redrawn(scenario: Scenario, rng: np.random.Generator) -> dict[str, list[int]]:
-    """The changes to other selections, which are all equally likely."""
+    """Return the changes to random selections that differ from the current ones."""
     current = picks = picks_of(selected_in(scenario))
     while np.array_equal(picks, current):
         picks = rng.integers(2, size=current.shape)
-    return as_changes(picks)
+    return _as_changes(picks)
 
 
 def indexed(symbol: str, *places: int) -> str:
-    """A name with its index, counted from 1 as in the paper."""
-    return symbol + "".join(str(place + 1) for place in places).translate(_LOWERED)
+    """Return a symbol with subscripts counted from 1, such as S₁₂ for the places 0 and 1."""
+    return symbol + "".join(str(place + 1) for place in places).translate(_SUBSCRIPTS)
 
 
 def bracketed(bits: Integers) -> str:
+    """Return the bits as text, such as "(0, 1)"."""
     return f"({', '.join(map(str, bits.tolist()))})"
-
-
-_FITTED = "A short list repeats, and a long one is cut."
-# The defaults are the paper's own.
-FIG_1 = ("n", "m", "task_picks", "sample_picks")
-
-
-class Own:
-    task_picks = Numbers(
-        default=(0, 1), high=1, whole=True, most=LARGEST_SIDE, label="R",
-        help=f"The selection R: entry i is 0 to train on task i, and 1 for task i + n. {_FITTED}",
-    )  # fmt: skip
-    sample_picks = Numbers(
-        default=(0, 1, 1, 1), high=1, whole=True, most=LARGEST_SIDE**2, label="S",
-        help="The selections S, m entries for each training task in turn: entry j is 0 to train "
-        f"on sample j, and 1 for sample j + m. {_FITTED}",
-    )  # fmt: skip
-
-
-def check(scenario: Scenario) -> None:
-    if scenario.figure == "inequalities" and (size := scenario.n * scenario.m) > MOST_SAMPLES:
-        message = (
-            f"The inequalities are summed over every meta-supersample, so n·m must be at most "
-            f"{MOST_SAMPLES} for that figure, not {size}. Lower n or m."
-        )
-        raise InputError(message, "n", "m")
-
-
-_SIDE = {"default": 2, "high": LARGEST_SIDE, "stops": tuple(range(1, LARGEST_SIDE + 1))}
-_SEED = Common.seed.adapted(
-    default=7, label="of the draw", help="Picks the meta-supersample that is drawn."
-)
-ON_THIS_PAGE: Parameters = (
-    *(Sizes.n.adapted(**_SIDE), Sizes.m.adapted(**_SIDE), Coins.alpha, Coins.probs, Coins.means),
-    *(_SEED, *declared_in(Own)),
-)
