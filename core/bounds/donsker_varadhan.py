@@ -1,4 +1,10 @@
-"""The Donsker–Varadhan bound with the exact cumulant function."""
+"""The Donsker–Varadhan bound on how far a change of distribution can raise a mean.
+
+If KL(Q ‖ P) = I, then E_Q f − E_P f ≤ (I + ln E_P exp(λ(f − E_P f)))/λ for every λ > 0. The
+logarithm is called the cumulant function. The usual information bounds replace it by its worst
+case. This module computes it exactly for a discrete P and finds the best λ, which gives the
+problems their tightest bounds.
+"""
 
 import math
 import sys
@@ -11,9 +17,11 @@ _MOST_STEPS = 60
 
 
 def donsker_varadhan(values: Floats, masses: Floats, information: float) -> tuple[float, float]:
-    """The least (I + ln E exp(λ(f − Ef)))/λ over λ > 0, and its λ, for f with this law.
+    """Return the least value of (I + ln E exp(λ(f − Ef)))/λ over λ > 0, and the λ that gives it.
 
-    Every λ gives a valid bound, so stopping early errs upwards.
+    f takes these `values` with these `masses`, and I is `information`, in nats. Every λ gives a
+    valid bound, so an inexact search can only err upwards. λ is infinite if no finite one is
+    better.
     """
     values, masses = values[masses > 0], masses[masses > 0] / masses.sum()
     values = values - masses @ values
@@ -26,29 +34,35 @@ def donsker_varadhan(values: Floats, masses: Floats, information: float) -> tupl
 
 
 def _least_bound(values: Floats, masses: Floats, information: float) -> tuple[float, float]:
-    """Newton's method in ln λ, for centred values. A step is at most 2, and one that leaves the
-    bracket (low, high) around the best λ is replaced by bisection."""
+    """Return the least bound and its λ, for values whose mean is 0, by Newton's method in ln λ.
+
+    A step is at most 2. One that leaves the bracket (low, high) around the best λ is replaced by
+    bisection. The search starts at the λ that would be best for a Gaussian f.
+    """
     top, variance = float(values.max()), max(float(masses @ values**2), sys.float_info.min)
     best, best_lambda = top, math.inf
     lambda_, low, high = math.sqrt(2 * information / variance), 0.0, math.inf
     for _ in range(_MOST_STEPS):
-        if not 1e-150 < lambda_ < 1e150:  # its square must fit a float
+        # The square of λ must fit in a float.
+        if not 1e-150 < lambda_ < 1e150:
             break
-        cumulant, mean, spread = _tilted(values, masses, lambda_, top)
-        if (found := (information + cumulant) / lambda_) < best:
-            best, best_lambda = found, lambda_
-        # At the best λ, the tilted law is I nats from the untilted one.
-        distance = lambda_ * mean - cumulant
-        if abs(distance - information) < 1e-5 * information:
+        cumulant, mean, tilted_variance = _tilted(values, masses, lambda_, top)
+        bound = (information + cumulant) / lambda_
+        if bound < best:
+            best, best_lambda = bound, lambda_
+        # At the best λ, the tilted distribution's KL divergence from the original one equals I.
+        tilted_kl = lambda_ * mean - cumulant
+        if abs(tilted_kl - information) < 1e-5 * information:
             break
-        if distance < information and top - mean < 1e-12 * top:
-            break  # the infimum is at λ → ∞
-        low, high = (lambda_, high) if distance < information else (low, lambda_)
-        slope = lambda_**2 * spread / distance if distance > 0 else 0.0
+        if tilted_kl < information and top - mean < 1e-12 * top:
+            # The tilted distribution already sits on f's largest value, so the best λ is infinite.
+            break
+        low, high = (lambda_, high) if tilted_kl < information else (low, lambda_)
+        slope = lambda_**2 * tilted_variance / tilted_kl if tilted_kl > 0 else 0.0
         step = (
-            math.log(information / distance) / slope
+            math.log(information / tilted_kl) / slope
             if slope > 1e-9
-            else math.copysign(2, information - distance)
+            else math.copysign(2, information - tilted_kl)
         )
         lambda_ *= math.exp(min(max(step, -2), 2))
         if not low < lambda_ < high:
@@ -59,8 +73,12 @@ def _least_bound(values: Floats, masses: Floats, information: float) -> tuple[fl
 def _tilted(
     values: Floats, masses: Floats, lambda_: float, top: float
 ) -> tuple[float, float, float]:
-    """ln E exp(λf), and f's mean and variance under the law tilted by exp(λf)."""
-    if lambda_ * top < 100:  # expm1 keeps the digits of a cumulant near 0
+    """Return ln E exp(λf), and the mean and variance of f under the tilted distribution.
+
+    Tilting multiplies each mass by exp(λf) and rescales. `top` is the largest of the values.
+    """
+    # Where nothing can overflow, expm1 keeps the digits of a cumulant near 0.
+    if lambda_ * top < 100:
         excess = masses * np.expm1(lambda_ * values)
         weights, cumulant = masses + excess, math.log1p(float(excess.sum()))
     else:

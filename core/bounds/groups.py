@@ -1,6 +1,9 @@
-"""Ready-made dependence graphs. Tasks come in independent groups, each with the same graph.
+"""The ready-made patterns of dependence between tasks that the `/dependence` page offers.
 
-Where the tasks run out, the last group has only the first vertices of that graph.
+The n tasks come in independent groups, each with the same dependence graph, in which an edge joins
+two dependent tasks. Where the tasks run out, the last group has only the first vertices of that
+graph. A bound pays for dependence by the graph's fractional chromatic number χ*: the least total
+weight of a cover by independent sets, as `graphs` defines it.
 """
 
 from dataclasses import dataclass
@@ -9,7 +12,8 @@ from itertools import combinations, pairwise
 
 from .graphs import Cover, Graph, colouring, odd_cycle_sets
 
-_RIM = [(k, (k + 1) % 5) for k in range(5)]  # the five-cycle that both graphs contain
+# The Petersen and Grötzsch graphs both contain this cycle of five vertices.
+_RIM = [(k, (k + 1) % 5) for k in range(5)]
 FIXED_EDGES = {
     "petersen": [
         *_RIM,
@@ -26,7 +30,13 @@ FIXED_EDGES = {
 
 @dataclass(frozen=True)
 class Group:
-    """The first group, which is the largest, and so has the χ* of all the tasks."""
+    """The first group of tasks, which is the largest and so has the χ* of all the tasks.
+
+    Attributes:
+        kind: "blocks" (every two tasks are joined), "chain", "cycle", or a key of `FIXED_EDGES`.
+        full_size: The number of tasks in a complete group.
+        size: The number in this group, which is smaller if there are too few tasks.
+    """
 
     kind: str
     full_size: int
@@ -34,19 +44,27 @@ class Group:
 
     @classmethod
     def of(cls, kind: str, block: int, n: int) -> "Group":
+        """Return the first group of n tasks.
+
+        `block` is the size of a complete group, unless its kind has a fixed graph.
+        """
         full_size = 1 + max(map(max, FIXED_EDGES[kind])) if kind in FIXED_EDGES else block
         return cls(kind, full_size, min(full_size, n))
 
     @property
     def chi(self) -> Fraction:
+        """Return the group's fractional chromatic number χ*."""
         if self.kind in FIXED_EDGES:
             return self.cover(self.size).weight
         if self.kind == "blocks":
             return Fraction(self.size)
-        return 2 + Fraction(1, self.size // 2) if self._is_odd_ring else Fraction(min(self.size, 2))
+        if self._is_odd_ring:
+            return 2 + Fraction(1, self.size // 2)
+        # Two colours are enough for a chain or an even cycle.
+        return Fraction(min(self.size, 2))
 
     def graph(self, shown: int) -> Graph:
-        """The dependence graph of its first `shown` tasks."""
+        """Return the dependence graph of the group's first `shown` tasks."""
         if self.kind in FIXED_EDGES:
             return Graph.numbered(shown, FIXED_EDGES[self.kind])
         if self.kind == "blocks":
@@ -55,9 +73,10 @@ class Group:
         return Graph.numbered(shown, [*pairwise(range(shown)), *closing])
 
     def cover(self, shown: int) -> Cover:
-        """Its best cover, restricted to the first `shown` tasks."""
+        """Return the group's best cover, restricted to its first `shown` tasks."""
         if self.kind in FIXED_EDGES:
-            from .chromatic_number import best_cover  # SciPy's solvers are slow to import
+            # SciPy's solvers are slow to import, and the other kinds do not need them.
+            from .chromatic_number import best_cover
 
             return best_cover(self.graph(self.size)).first(shown)
         if self._is_odd_ring:
@@ -67,6 +86,7 @@ class Group:
 
     @property
     def _is_ring(self) -> bool:
+        """Return whether the group is a closed cycle. One that is cut short is only a chain."""
         return self.kind == "cycle" and self.size == self.full_size > 2
 
     @property

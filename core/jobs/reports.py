@@ -1,4 +1,7 @@
-"""A training run in this process."""
+"""Running a training function in the current process, and passing on its progress reports.
+
+Commands call `reports` directly, and the dashboard calls it inside a process of `worker`.
+"""
 
 from collections.abc import Callable, Iterator
 
@@ -8,12 +11,18 @@ from ..learning.progress import Progress
 from ..scenario import Scenario
 from ..support.errors import InputError
 
-# A top-level function, so that a worker can import it. Its second argument is an uploaded file.
+# A training function takes a scenario (the checked values of a page's parameters) and the bytes of
+# an uploaded file, if any. It must be defined at the top of a module, so that a worker can import
+# it.
 Train = Callable[[Scenario, bytes | None], Iterator[Progress]]
 
 
 def reports(train: Train, scenario: Scenario, upload: bytes | None = None) -> Iterator[Progress]:
-    """Its reports, as they come. Overflow is silent, since a run checks its own losses."""
+    """Run `train` and yield its progress reports, of which the last holds the result.
+
+    NumPy's floating-point warnings are silenced while it computes, since a run checks its losses
+    itself. Running out of memory raises an `InputError` that the user can act on.
+    """
     # Once glibc has freed a block this large, it keeps smaller ones for reuse. Otherwise each
     # step's arrays go back to the system, and page faults take about as long as the arithmetic.
     np.empty(30 * 2**20, np.uint8)

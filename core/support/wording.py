@@ -1,4 +1,8 @@
-"""Numbers and lists, written for readers."""
+"""Formatting of numbers and lists for the text that users read.
+
+Pages, captions and messages all use these functions, so that a number is written the same way
+everywhere: with a real minus sign, commas between thousands, and 10⁻⁷ in place of 1e-07.
+"""
 
 import math
 from collections.abc import Callable, Sequence
@@ -9,16 +13,21 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def number(value: float, digits: int = 4) -> str:
-    """To `digits` significant digits, or a dash for NaN."""
+    """Return a number as text with `digits` significant digits, such as "0.1235" or "2×10⁻⁷".
+
+    NaN gives a dash, and an infinity of either sign gives "∞". A value near 1 gets as many more
+    digits as are needed to tell it from 1.
+    """
     if math.isnan(value):
         return DASH
     if math.isinf(value):
         return "∞"
-    mantissa, exponent = _split(value, digits)
+    mantissa, exponent = _digits_and_exponent(value, digits)
     return (mantissa if exponent is None else scientific(value, digits)).replace("-", "−")
 
 
 def scientific(value: float, digits: int = 12) -> str:
+    """Return a number as a power of ten, such as "2.5×10⁻⁷", or just "10⁶" for a mantissa of 1."""
     mantissa, _, exponent = f"{value:.{digits - 1}e}".partition("e")
     mantissa = _without_trailing_zeros(mantissa)
     power = "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
@@ -26,17 +35,22 @@ def scientific(value: float, digits: int = 12) -> str:
 
 
 def exact(value: float) -> str:
-    """A parameter's value, with all the digits that it was given."""
-    return _exact(float(value) + 0.0)  # −0 would share its place in the cache with 0
+    """Return a parameter's value as text, with all the digits that it was given, up to 12."""
+    # Adding 0.0 turns −0 into 0. The cache takes them for one key, so either could be shown.
+    return _exact(float(value) + 0.0)
 
 
-@lru_cache(maxsize=4096)  # a page labels every stop of every slider each time it runs
+# The results are cached because a page labels every position of every slider each time it runs.
+@lru_cache(maxsize=4096)
 def _exact(value: float) -> str:
     return number(value, 12)
 
 
 def with_error(value: float, error: float) -> str:
-    """Such as 0.2134 ± 0.0021. The value ends at the error's second digit."""
+    """Return a value with its error, such as "0.2134 ± 0.0021".
+
+    The error has two significant digits, and the value is rounded at the same decimal place.
+    """
     if not (0 < error < math.inf and 0 < abs(value) < math.inf):
         return f"{number(value)} ± {number(error, 2)}"
     digits = math.floor(math.log10(abs(value))) - math.floor(math.log10(error)) + 2
@@ -44,31 +58,39 @@ def with_error(value: float, error: float) -> str:
 
 
 def signed(value: float) -> str:
-    """To two decimals, with a real minus sign."""
+    """Return a number with two decimals and a real minus sign, or a dash for NaN."""
     return DASH if math.isnan(value) else f"{value:z.2f}".replace("-", "−")
 
 
 def latex_number(value: float, digits: int = 4) -> str:
+    """Return a number as LaTeX for math mode, rounded as `number` rounds it."""
     if math.isinf(value):
         return r"\infty"
-    mantissa, exponent = _split(value, digits)
+    mantissa, exponent = _digits_and_exponent(value, digits)
     if exponent is None:
         return mantissa.replace(",", "{,}")
     return f"10^{{{exponent}}}" if mantissa == "1" else rf"{mantissa} \times 10^{{{exponent}}}"
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    """Return a count with its noun, such as "1 task" or "2,000 tasks"."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def listed(items: Sequence[str], conjunction: str = "and") -> str:
+    """Return the items as an English list, such as "a, b and c"."""
     if len(items) < 2:
         return "".join(items)
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
 
 
-def _split(value: float, digits: int) -> tuple[str, int | None]:
-    # 1 is where a bound turns vacuous and where C1 and C2 end, so nothing is rounded onto it.
+def _digits_and_exponent(value: float, digits: int) -> tuple[str, int | None]:
+    """Return the rounded mantissa as text and its power of ten.
+
+    If the number reads better in full, the text is the whole number and the power is None.
+    """
+    # Nothing is rounded onto 1, because a bound says nothing from 1 up, and Catoni's constants C1
+    # and C2 must stay above it.
     while value != 1 and float(f"{value:.{digits}g}") == 1:
         digits += 1
     mantissa, _, power = f"{value:.{digits - 1}e}".partition("e")
@@ -84,6 +106,11 @@ def _without_trailing_zeros(text: str) -> str:
 
 
 def first_few(names: Sequence[str], most: int, write: Callable[[str], str]) -> str:
-    """As in “a, b and 3 more”. Only the names that are shown get written."""
-    more = len(names) - most
-    return listed([*map(write, names[:most]), *[f"{more:,} more"] * (more > 0)])
+    """Return a list of at most `most` names, and how many are left, such as "a, b and 3 more".
+
+    `write` formats each name that is shown, for example by putting it in quotes.
+    """
+    items = [write(name) for name in names[:most]]
+    if len(names) > most:
+        items.append(f"{len(names) - most:,} more")
+    return listed(items)
