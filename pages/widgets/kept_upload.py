@@ -1,12 +1,18 @@
-"""A visitor's file, and what was read from it. It outlives a reload, and any bad file after it."""
+"""A visitor's file, and what was read from it.
+
+The upload outlives a reload, and any bad file after it. It also remembers the roles that the
+visitor gave to a table's columns, for the next table with the same headings. `table_reading` shows
+the reading, and lets the visitor change it.
+"""
 
 import pickle
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, Generic, Self, TypeVar
 
 import streamlit as st
 
+from metabounds.core.readers.questions import Answer, Choices, Preview, Refusal
 from metabounds.core.support.errors import InputError
 
 from ..state.markdown import literal
@@ -16,6 +22,7 @@ from ..state.visit import this_visit
 from .file_drop import file_drop
 
 T = TypeVar("T")
+_TABLES_REMEMBERED = 20
 
 
 @dataclass(frozen=True)
@@ -27,28 +34,43 @@ class Reading(Generic[T]):
     choices: Any = None  # how to read it; picklable, since a training process may read it again
     value: T | None = None
     refusal: str = ""
+    answers: tuple[Answer, ...] = ()  # if the refusal is a question
+    preview: Preview | None = None  # if the file is a table
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        """Return the table's headings, or nothing if it has none."""
+        return tuple(self.preview.labels) if self.preview and self.preview.has_header else ()
 
 
 @dataclass(frozen=True)
 class _Readings(Generic[T]):
+    """All that one browser tab keeps of one upload. It is a `Work` of the tab's store."""
+
     page: str = ""
     latest: Reading[T] | None = None
     shown: Reading[T] | None = None
     removed: Reading[T] | None = None
     size: int = 0
+    roles: Mapping[tuple[str, ...], Choices] = field(default_factory=dict)  # by a table's headings
 
     @property
     def name(self) -> str:
+        """Return how a sentence that says the file is gone starts."""
         reading = self.shown or self.latest or self.removed
         return f"Your file {reading.name}" if reading else ""
 
     def handed_to(self, tab: Tab) -> Self:
+        """Return what a reloaded tab gets, which can be this very object since it never changes."""
         return self
 
 
 @dataclass(frozen=True)
 class KeptUpload(Generic[T]):
-    """Declared once, in a module. Its properties are those of the present visitor."""
+    """An upload box with its file. A module declares it once, and each visitor sees their own file.
+
+    If the value that `read` returns has a `preview`, the page can show the table's first rows.
+    """
 
     id: str
     read: Callable[[bytes, Any], T]  # from the content and choices, a picklable value
@@ -57,12 +79,12 @@ class KeptUpload(Generic[T]):
 
     @property
     def latest(self) -> Reading[T] | None:
-        """The last file given, even if it was refused. `choose` reads this one again."""
+        """Return the reading of the last file given, even if that was refused."""
         return self._readings.latest
 
     @property
     def shown(self) -> Reading[T] | None:
-        """The last reading that succeeded, which the results come from."""
+        """Return the last reading that succeeded, which the results come from."""
         return self._readings.shown
 
     @property
@@ -72,10 +94,12 @@ class KeptUpload(Generic[T]):
 
     @property
     def value(self) -> T | None:
+        """Return the value of the last reading that succeeded."""
         return self.shown.value if self.shown else None
 
     @property
     def refusal(self) -> str:
+        """Return why the latest file gave no result, and which file the page shows instead."""
         latest, shown = self.latest, self.shown
         if not latest or not latest.refusal:
             return ""
@@ -85,6 +109,7 @@ class KeptUpload(Generic[T]):
         return f"{latest.name}: {latest.refusal} {self.still_shown} {shown.name}{earlier}."
 
     def uploader(self, state: PageState, label: str) -> None:
+        """Draw the upload box, and the button that brings a removed file back."""
         with st.container(key=f"{self.id}-file"):
             if gone := this_visit().gone.get(f"upload {self.id}"):  # the page's top may be far away
                 st.warning(literal(f"{gone} is no longer on the server. Give it again."))
@@ -94,14 +119,14 @@ class KeptUpload(Generic[T]):
             st.button(label, key=key, on_click=self.restore, args=(state,))
 
     def take(self, state: PageState, name: str, content: bytes, choices: Any = None) -> None:
-        try:
-            reading = Reading(name, content, choices, self.read(content, choices))
-        except InputError as error:
-            reading = Reading(name, content, choices, refusal=str(error))
+        """Read a file. Without choices, its columns get the roles last given to these headings."""
+        reading = self._attempt(name, content, choices)
+        if choices is None and (roles := self._readings.roles.get(reading.headings)):
+            reading = self._attempt(name, content, roles)
         self._set(state, reading, self.shown if reading.refusal else reading)
 
     def choose(self, state: PageState, choices: Any) -> None:
-        """Reads the latest file again, in another way."""
+        """Read the latest file again, with other choices."""
         if latest := self.latest:
             self.take(state, latest.name, latest.content, choices)
 
@@ -114,15 +139,32 @@ class KeptUpload(Generic[T]):
         if removed := self.removed:
             self._set(state, removed, removed)
 
+    def _attempt(self, name: str, content: bytes, choices: Any) -> Reading[T]:
+        """Return the outcome of reading a file once."""
+        try:
+            value = self.read(content, choices)
+        except Refusal as error:
+            return Reading(name, content, choices, None, error.text, error.answers, error.preview)
+        except InputError as error:
+            return Reading(name, content, choices, refusal=str(error))
+        return Reading(name, content, choices, value, preview=getattr(value, "preview", None))
+
     @property
     def _readings(self) -> _Readings[T]:
+        """Return what the present visitor's tab keeps of this upload."""
         readings = this_visit().tab.work.get(f"upload {self.id}")
         return readings if isinstance(readings, _Readings) else _Readings()
 
     def _set(self, state: PageState, latest: Reading[T] | None, shown: Reading[T] | None) -> None:
+        """Keep these readings, and remember the roles with which a table was read."""
+        roles = dict(self._readings.roles)
+        if shown and shown.headings and shown.choices:
+            roles.pop(shown.headings, None)
+            if (chosen := shown.choices.roles_only()) != Choices():
+                roles = dict([*roles.items(), (shown.headings, chosen)][-_TABLES_REMEMBERED:])
         removed = None if shown else self.shown or self.removed
-        size = len(pickle.dumps((latest, shown, removed)))
-        readings: _Readings[T] = _Readings(state.page, latest, shown, removed, size)
+        size = len(pickle.dumps((latest, shown, removed, roles)))
+        readings: _Readings[T] = _Readings(state.page, latest, shown, removed, size, roles)
         this_visit().tab.work[f"upload {self.id}"] = readings
         this_visit().gone.pop(f"upload {self.id}", None)
         state.load(state.scenario)  # which clears any message about an earlier file

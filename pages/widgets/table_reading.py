@@ -1,121 +1,209 @@
-"""What was read from an uploaded table, with menus for the part that each column plays."""
+"""How an uploaded table was read: the reader's question, the columns' roles and the first rows.
 
-from collections.abc import Callable, Sequence
+Everything here comes from the upload's latest reading, so nothing parses the file again. Each
+button and menu reads the file anew with changed `Choices`.
+"""
+
 from dataclasses import replace
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from metabounds.core.files.choices import ColumnChoices, without_hint
-from metabounds.core.files.table_file import Preview
-from metabounds.core.support.errors import InputError, quoted
+from metabounds.core.readers.questions import SCORE_ROLES, UNITS, Choices, Preview
+from metabounds.core.readers.results import KINDS, UNDECIDED
+from metabounds.core.readers.scores import COMPARED
+from metabounds.core.support.errors import quoted
 from metabounds.core.support.wording import counted
 
 from ..state.markdown import literal
 from ..state.page_state import PageState
 from . import controls, details
-from .binding import bind_options
-from .kept_upload import KeptUpload, Reading
+from .binding import bind, bind_options
+from .kept_upload import KeptUpload
+from .old_table_reading import table_reading, without_flags  # noqa: F401
 
-T = TypeVar("T")
-Look = Callable[[bytes, ColumnChoices], Preview | None]
 _COLUMNS_SHOWN = 8
+_KINDS = {
+    "training": "Training tasks",
+    "test_loss": "Test losses",
+    "test_accuracy": "Test accuracies",
+}
+# The labels of the menus that are not called “Column for `role`”.
+_MENUS = {
+    "group": "Average within groups",
+    "A": "Scores of model A",
+    "B": "Compare with model B",
+    "source": "One end of an edge",
+    "target": "Its other end",
+}
+_NO_COLUMN = {"task": "None: each row is a task", "group": "No groups", "B": "No comparison"}
 
 
-def without_flags(read: Callable[[bytes, Any], T]) -> Callable[[bytes, Any], T]:
-    """The reader, with refusals that leave out their advice for the command line."""
+def table_upload(state: PageState, upload: KeptUpload[Any], label: str) -> None:
+    """Draw the upload box, any question about the file, and a fold that shows how it was read."""
+    upload.uploader(state, label)
+    table_question(state, upload)
+    if (latest := upload.latest) and latest.preview:
+        # A fold that the visitor has open must stay so while they use its menus.
+        is_open = bool(latest.refusal or latest.choices)
+        with st.expander(f"How {literal(latest.name)} was read", expanded=is_open):
+            table_columns(state, upload)
 
-    def read_for_page(content: bytes, choices: Any) -> T:
-        try:
-            return read(content, choices)
-        except InputError as error:
-            raise InputError(without_hint(str(error))) from None
 
-    return read_for_page
+def table_question(state: PageState, upload: KeptUpload[Any]) -> None:
+    """Draw why the latest file gave no result, with a button for each answer."""
+    latest, shown = upload.latest, upload.shown
+    with st.container(key=f"{upload.id}-problem", gap="xsmall"):
+        if not latest or not latest.refusal:
+            return
+        (st.warning if latest.answers else st.error)(literal(upload.refusal))
+        with st.container(horizontal=True, gap="xsmall"):
+            for answer in latest.answers:
+                # The key has the flag, so that a late click cannot answer the next question.
+                key = state.key(f"{upload.id}-answer-{answer.flag[:200]}")
+                click = partial(upload.choose, state, answer.choices)
+                st.button(literal(answer.label), key=key, on_click=click)
+            if shown:
+                click = partial(
+                    upload.take, state, shown.name, shown.content, shown.choices or Choices()
+                )
+                label = f"Back to {literal(shown.name)}, as it was read"
+                st.button(
+                    label, key=state.key(f"{upload.id}-back"), on_click=click, type="tertiary"
+                )
 
 
-def table_reading(
-    state: PageState, upload: KeptUpload[Any], look: Look, features: Sequence[str] = (),
-    ask: Callable[[Preview, ColumnChoices], None] = lambda preview, choices: None,
-) -> None:  # fmt: skip
-    """Of the latest file, even if it was refused.
-
-    `features` are those that were read from it, and `ask` draws further controls above the menus.
-    """
-    if not (latest := upload.latest):
+def table_columns(state: PageState, upload: KeptUpload[Any]) -> None:
+    """Draw a menu for each role, and the first rows of the latest file, even if it was refused."""
+    if not (latest := upload.latest) or not (preview := latest.preview):
         return
-    if preview := _preview(upload.id, latest, look):
-        ask(preview, latest.choices or ColumnChoices())
-        _menus_and_rows(state, upload, latest, preview, features)
-    if latest.refusal and (shown := upload.shown):
-        earlier = (state, shown.name, shown.content, shown.choices)
-        label = f"Back to {literal(shown.name)}, as it was read"
-        st.button(label, key=state.key(f"{upload.id}-back"), on_click=upload.take, args=earlier)
-
-
-def _menus_and_rows(
-    state: PageState, upload: KeptUpload[Any], latest: Reading[Any], preview: Preview,
-    features: Sequence[str],
-) -> None:  # fmt: skip
-    choices, parts = latest.choices or ColumnChoices(), preview.parts
-    features = features if choices.features is None else choices.features
+    menus = _Menus(state, upload, preview, latest.choices or Choices())
     with st.container(key=f"{upload.id}-reading", gap="xsmall"):
+        with st.container(horizontal=True, gap="medium"):
+            menus.switches()
         with st.container(horizontal=True, gap="small"):
-            for part in parts.names:
-                _part_menu(state, upload, preview, choices, part, part in parts.optional)
-            if parts.has_features:
-                _feature_menu(state, upload, preview, choices, features)
-        _first_rows(preview, features)
+            menus.roles()
+        _first_rows(preview)
+        if answered := menus.without_answers():
+            st.button(
+                "Take back my answers about rows and units",
+                key=state.key(f"{upload.id}-take-back"),
+                on_click=partial(upload.choose, state, answered),
+                type="tertiary",
+            )
 
 
-def _preview(id: str, reading: Reading[Any], look: Look) -> Preview | None:
-    """Kept, since a large workbook takes seconds to open."""
-    choices = reading.choices or ColumnChoices()
-    mark = (hash(reading.content), choices.columns, choices.kind)
-    kept: tuple[object, Preview | None] = st.session_state.get(f"preview {id}", (None, None))
-    if kept[0] != mark:
-        kept = mark, look(reading.content, choices)
-        st.session_state[f"preview {id}"] = kept
-    return kept[1]
+class _Menus:
+    """The controls that change how one table is read."""
+
+    def __init__(
+        self, state: PageState, upload: KeptUpload[Any], preview: Preview, choices: Choices
+    ) -> None:
+        self.state, self.upload, self.preview, self.choices = state, upload, preview, choices
+        self.score_role = next((role for role in SCORE_ROLES if role in preview.roles.names), "")
+
+    def switches(self) -> None:
+        """Draw what the rows are and their unit, or for an edge list whether it has a header."""
+        roles, choices = self.preview.roles, self.choices
+        if "source" in roles.names:
+            apply = lambda header: self._read(replace(choices, header=header))  # noqa: E731
+            bound = bind(self.state, "header", self.preview.has_header, apply)
+            st.toggle("The first line is a header", **bound)
+        if roles not in (*KINDS.values(), COMPARED, UNDECIDED):
+            return
+        kind = next((name for name in KINDS if KINDS[name] == roles), choices.kind or None)
+        self._switch("kind", "The rows are", _KINDS, kind, self._set_kind)
+        if self.score_role or roles == COMPARED:
+            units = {unit: words.capitalize() for unit, words in UNITS.items()}
+            unit = self.preview.unit or choices.unit or None
+            apply = lambda unit: self._read(choices.updated(unit=unit))  # noqa: E731
+            self._switch("unit", "The scores are", units, unit, apply)
+
+    def roles(self) -> None:
+        """Draw a menu for each role. A column of scores can also be compared with another."""
+        preview = self.preview
+        for role in (*preview.roles.names, *["B"] * bool(self.score_role in preview.columns)):
+            options = {"": _NO_COLUMN[role]} if role in _NO_COLUMN else {}
+            options |= {label: label for label in preview.labels}
+            is_none = role in ("group", "B")
+            is_none = is_none or self.choices.columns.get(role) == ""
+            controls.choose(
+                st.selectbox, self.state, f"{self.upload.id}-column-{role}",
+                _MENUS.get(role, f"Column for `{role}`"), options,
+                preview.columns.get(role, "" if is_none else None), partial(self._set_role, role),
+                placeholder="None found" if role in _NO_COLUMN else "Choose one", width=200,
+            )  # fmt: skip
+        if preview.roles.has_features:
+            self._features()
+
+    def without_answers(self) -> Choices | None:
+        """Return the choices without the answers about rows and units, or None if it has none."""
+        plain = self.choices.roles_only()
+        return None if plain == replace(self.choices, header=None) else plain
+
+    def _features(self) -> None:
+        """Draw the checklist of a table of samples' features."""
+        preview, chosen = self.preview, self.choices.features
+        options = {x: x for x in preview.labels if x not in preview.columns.values()}
+        current = [x for x in (preview.features if chosen is None else chosen) if x in options]
+
+        def apply(labels: list[str]) -> None:
+            self._read(self.choices.updated(features=tuple(labels)))
+
+        key = f"{self.upload.id}-features"
+        st.multiselect(
+            "Features",
+            placeholder="Every other column of numbers" if chosen is None else "Choose some",
+            **bind_options(self.state, key, current, apply, options, menu=False),
+        )
+
+    def _switch(
+        self, name: str, label: str, options: dict[str, str], current: object, apply: Any
+    ) -> None:
+        """Draw a segmented control."""
+        key = f"{self.upload.id}-{name}"
+        controls.choose(st.segmented_control, self.state, key, label, options, current, apply)
+
+    def _set_kind(self, kind: str) -> None:
+        """Read the table as another kind. Test scores keep their columns."""
+        choices, columns = self.choices, self.preview.columns
+        if kind not in SCORE_ROLES:
+            named = {role: text for role, text in choices.columns.items() if role == "task"}
+            self._read(replace(choices, columns=named, kind=kind, compare=None))
+        elif self.score_role in columns:
+            self._read(choices.updated(columns={kind: columns[self.score_role]}, kind=kind))
+        else:
+            self._read(choices.updated(kind=kind))
+
+    def _set_role(self, role: str, label: str | None) -> None:
+        """Give a role to the column with this label, or to none if the label is empty."""
+        choices, columns = self.choices, self.preview.columns
+        if label is None:  # the menu was cleared
+            return
+        first = columns.get(self.score_role) or (choices.compare or ("",))[0]
+        if role == "A" and choices.compare:
+            self._read(choices.updated(compare=(label, choices.compare[1])))
+        elif role == "B" and label:
+            self._read(
+                choices.updated(compare=(first, label), kind=self.score_role or choices.kind)
+            )
+        elif role == "B":
+            scores = {choices.kind: first} if choices.kind else {}
+            self._read(choices.updated(compare=None, columns=scores))
+        else:
+            self._read(choices.updated(columns={role: label}))
+
+    def _read(self, choices: Choices) -> None:
+        """Read the file again with these choices."""
+        self.upload.choose(self.state, choices)
 
 
-def _part_menu(
-    state: PageState, upload: KeptUpload[Any], preview: Preview, choices: ColumnChoices, part: str,
-    is_optional: bool,
-) -> None:  # fmt: skip
-    options = {"": "None: each row is a task"} if is_optional else {}
-    options |= {label: label for label in preview.labels}
-    current = preview.columns.get(part, "" if choices.columns.get(part) == "" else None)
-    controls.choose(
-        st.selectbox, state, f"{upload.id}-column-{part}", f"Column for `{part}`", options, current,
-        lambda label: upload.choose(state, choices.with_column(part, label)),
-        placeholder="Choose one" if not is_optional else "None found", width=200,
-    )  # fmt: skip
-
-
-def _feature_menu(
-    state: PageState, upload: KeptUpload[Any], preview: Preview, choices: ColumnChoices,
-    features: Sequence[str],
-) -> None:  # fmt: skip
-    options = {label: label for label in preview.labels if label not in preview.columns.values()}
-
-    def choose(labels: list[str]) -> None:
-        upload.choose(state, replace(choices, features=tuple(labels)))
-
-    current = [label for label in features if label in options]
-    st.multiselect(
-        "Features",
-        placeholder="Every other column of numbers" if choices.features is None else "Choose some",
-        **bind_options(state, f"{upload.id}-features", current, choose, options, menu=False),
-    )
-
-
-def _first_rows(preview: Preview, features: Sequence[str]) -> None:
-    played = dict.fromkeys(features, "feature")
-    played |= {label: part for part, label in preview.columns.items()}
-    labels = preview.labels
-    # A wide table shows the columns that are used, and then as many others as fit.
-    named = preview.columns.values()
+def _first_rows(preview: Preview) -> None:
+    """Draw the preview's rows. A wide table shows the columns in use, and as many others as fit."""
+    labels, named = preview.labels, preview.columns.values()
+    played = dict.fromkeys(preview.features, "feature")
+    played |= {label: role for role, label in preview.columns.items()}
     by_use = sorted(
         range(len(labels)), key=lambda at: (labels[at] not in named, labels[at] not in played)
     )
@@ -135,4 +223,5 @@ def _first_rows(preview: Preview, features: Sequence[str]) -> None:
 
 
 def _cell(text: str) -> str:
+    """Return a user's cell, shortened, as Markdown that shows it as it is."""
     return literal(quoted(text)[1:-1])
