@@ -1,13 +1,18 @@
-"""`/lessons`: steps of words, a live figure and a question, and an editor for one's own."""
+"""The page `/lessons`, which shows a lesson one step at a time and lets a lecturer write one.
+
+A step has words, a live figure and often a question. The lesson on show is a built-in one, an
+uploaded file, or the draft, which is the lesson that the visitor is writing and that their browser
+keeps. `LessonState` holds where the visitor is. This module draws the toolbar, and leaves the rest
+to `lesson_step` or `lesson_editor`. Presenting hides whatever an audience does not need.
+"""
 
 import streamlit as st
 
-from metabounds.core.lessons.writing import markdown_of
 from metabounds.core.support.assets import asset_text
 
 from .layouts import lesson_editor, lesson_step, presentation
 from .state.draft import draft_copy
-from .state.lesson_state import DRAFT, OWN, LessonState
+from .state.lesson_state import DRAFT, UPLOADED, LessonState
 from .state.markdown import literal
 from .widgets import controls
 from .widgets.add_to_lesson import add_button
@@ -16,30 +21,35 @@ from .widgets.file_drop import file_drop
 from .widgets.publish import publish, publish_button
 from .widgets.share import share_button
 
-# A clicker sends Page Down and Page Up, and its blank-screen button sends B or a full stop.
+# Each key on the keyboard clicks the button that has this widget key. A presenter's clicker sends
+# Page Down and Page Up, and its blank-screen button sends B or a full stop.
 _KEYS = {
     **dict.fromkeys(("arrowright", "pagedown"), "next-step"),
     **dict.fromkeys(("arrowleft", "pageup"), "previous-step"),
     **dict.fromkeys(("a", "b", "."), "show-answer"),
     **presentation.EXIT_KEYS,
 }
-_UNSHARED = {
-    OWN: "This lesson was uploaded, so the link cannot open it. Share its file too.",
+_SHARE_WARNINGS = {
+    UPLOADED: "This lesson was uploaded, so the link cannot open it. Share its file too.",
     DRAFT: "Your draft is in this browser alone, so the link cannot open it. Share its file too.",
 }
 
 
 def render() -> None:
+    """Draw the page: the toolbar, and under it the editor, the step or the draft's faults."""
     state = LessonState.open_lessons()
     draft_copy().keep("lessons")
     presentation.listen_for(_KEYS)
-    if not state:
+    if not state:  # The browser has yet to send the draft, and the page runs again when it does.
         return
     presenting = state.scenario.present
-    sheets = ("lesson.css", "lessons-page.css", *(["present.css"] if presenting else []))
+    sheets = ["lesson.css", "lessons-page.css"]
+    if presenting:
+        sheets.append("present.css")
     st.html(f"<style>{''.join(map(asset_text, sheets))}</style>")
     _toolbar(state)
     state.show_messages()
+    # Publishing is slow, so it runs last. This keeps a place above the step for its progress bar.
     publishing = st.container(key="publishing")
     if state.editing and not presenting:
         lesson_editor.tools(state)
@@ -47,13 +57,15 @@ def render() -> None:
     elif state.step:
         lesson_step.slide(state, state.step)
     else:
-        faults = [x for x in draft_copy().draft.faults if x.place in (0, state.place)]
+        # Only a draft can lack a step to show. A fault at place 0 is one of the whole lesson.
+        faults = [fault for fault in draft_copy().draft.faults if fault.place in (0, state.place)]
         st.error("  \n".join(literal(str(fault)) for fault in faults) or "Your draft has no step.")
     with publishing:
         publish(state)
 
 
 def _toolbar(state: LessonState) -> None:
+    """Draw the row that chooses the lesson and step, and that presents, shares and exports it."""
     count, presenting = max(len(state.steps), 1), state.scenario.present
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
         controls.choose(
@@ -82,26 +94,27 @@ def _toolbar(state: LessonState) -> None:
         )
         st.space("stretch")
         presentation.present_button(state)
-        share_button(state, _UNSHARED.get(state.id, ""))
+        share_button(state, _SHARE_WARNINGS.get(state.id, ""))
         if state.step and state.step.has_figure:
             export_button(state, state.scenario, "top")
         if not presenting:
             publish_button(state)
         if not presenting and not state.editing:
-            _own_lesson(state)
+            _user_lesson_menu(state)
             label = "Edit" if state.id == DRAFT else "Write a lesson"
             st.button(label, key="open-editor", on_click=lesson_editor.open_editor, args=(state,))
 
 
-def _own_lesson(state: LessonState) -> None:
+def _user_lesson_menu(state: LessonState) -> None:
+    """Draw the menu that opens or removes a file, and copies a lesson or step to the draft."""
     with st.popover("Your own lesson", key=state.popover_key("own")):
-        file_drop(state, "file", "Open a lesson file, in Markdown or JSON", state.load_own)
-        if state.own:
-            st.button(f"Remove {literal(state.own.title)}", on_click=state.remove_own)
+        file_drop(state, "file", "Open a lesson file, in Markdown or JSON", state.load_upload)
+        if state.uploaded:
+            st.button(f"Remove {literal(state.uploaded.title)}", on_click=state.remove_upload)
         if state.id != DRAFT and (lesson := state.lesson):
             st.button(
                 "Edit a copy of this lesson",
-                on_click=lambda: lesson_editor.open_editor(state, markdown_of(lesson)),
+                on_click=lambda: lesson_editor.open_editor(state, lesson.source),
             )
             if DRAFT in state.menu:
                 st.caption("The copy replaces your draft. **Open or start anew** brings that back.")

@@ -1,47 +1,64 @@
-// The draft's text box, with its faults below it. keeper.js stores each key at once, and the
-// preview follows when the hand rests.
+// The text box of the lesson editor, with the list of the draft's faults below it. The draft is the
+// Markdown lesson that is being written. pages/layouts/lesson_editor.py mounts this as a Streamlit
+// component, and draws the preview beside it. The "keeper" of keeper.js stores the draft in the
+// browser and sends it to the server. Every keystroke is stored at once, but the server, which
+// redraws the preview, is told only when the typing pauses. A step's "place" is its number, and both
+// steps and lines are counted from 1.
 
-const REST_MS = 350;
+const PAUSE_MS = 350;
 
-const made = (tag, properties) => Object.assign(document.createElement(tag), properties);
+/** Return a new element that has these properties. */
+const createElement = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
+/** The text box and its list of faults. One instance lasts through all of Streamlit's reruns. */
 class Editor {
   constructor(parent, keeper) {
     this.keeper = keeper;
-    this.box = made("textarea", { ariaLabel: "Your lesson, in Markdown", placeholder: "# Your lesson's title" });
-    this.faults = made("div", { className: "mb-faults", role: "status" });
-    this.root = made("div", { className: "mb-editor" });
+    this.box = createElement("textarea", { ariaLabel: "Your lesson, in Markdown", placeholder: "# Your lesson's title" });
+    this.faults = createElement("div", { className: "mb-faults", role: "status" });
+    this.root = createElement("div", { className: "mb-editor" });
     this.root.append(this.box, this.faults);
     parent.append(this.root);
     this.box.oninput = () => {
       keeper.save({ text: this.box.value, untouched: false });
-      this.tellSoon();
+      this.reportAfterPause();
     };
-    this.box.onclick = this.box.onkeyup = () => this.placeOf(this.line) !== this.place && this.tellSoon();
-    this.box.onblur = () => this.isTyping && this.tell();
+    // Moving the cursor matters to the server only if the cursor enters another step.
+    this.box.onclick = this.box.onkeyup = () => {
+      if (this.placeOf(this.line) !== this.place) this.reportAfterPause();
+    };
+    // A button that is clicked next, such as Download, must see the latest text.
+    this.box.onblur = () => {
+      if (this.isTyping) this.report();
+    };
     keeper.editor = this;
   }
 
+  /** Return the number of the line that holds the cursor. */
   get line() {
     return this.box.value.slice(0, this.box.selectionStart).split("\n").length;
   }
 
+  /** Return the number of the step that holds this line. Lines above the first step belong to it. */
   placeOf(line) {
     return Math.max(this.starts.filter((start) => start <= line).length, 1);
   }
 
-  tellSoon() {
+  /** Report to the server once PAUSE_MS have passed with no further call of this method. */
+  reportAfterPause() {
     clearTimeout(this.timer);
     this.isTyping = true;
-    this.timer = setTimeout(() => this.tell(), REST_MS);
+    this.timer = setTimeout(() => this.report(), PAUSE_MS);
   }
 
-  tell() {
+  /** Send the draft and the cursor's line to the server now, so that the preview follows them. */
+  report() {
     clearTimeout(this.timer);
     this.isTyping = false;
     this.keeper.tell(this.line);
   }
 
+  /** Show the stored draft if the server or another tab has changed it, and keep the cursor's place. */
   refresh() {
     const { box } = this;
     if (box.value === this.keeper.record.text) return;
@@ -50,7 +67,7 @@ class Editor {
     Object.assign(box, { selectionStart, selectionEnd: selectionStart, scrollTop });
   }
 
-  /** Scrolls to a line and puts the cursor at its end. */
+  /** Scroll to a line and put the cursor at its end. With `select`, select the whole line. */
   goTo(line, select = false) {
     const { box } = this;
     const lines = box.value.split("\n").slice(0, line);
@@ -64,30 +81,39 @@ class Editor {
     box.setSelectionRange(select ? end - lines.at(-1).length : end, end);
   }
 
+  /**
+   * Take in what the server read from the draft. `starts` holds each step's first line, `place` is
+   * the step in the preview, and `faults` holds a [line, message] pair for each fault.
+   */
   show({ starts, place, faults }) {
     const hasMoved = place !== this.place;
     Object.assign(this, { starts, place });
     this.refresh();
     const isWriting = this.isTyping || document.activeElement === this.box;
+    // The cursor follows Back and Next, but is never taken from someone who is writing.
     if (hasMoved && !isWriting && starts.length && this.placeOf(this.line) !== place) this.goTo(starts[place - 1]);
+    // The list is rebuilt only when it changes, so that a rerun does not replace a button mid-click.
     const listed = JSON.stringify([faults, this.keeper.isSaved]);
     if (listed === this.listed) return;
     this.listed = listed;
-    const buttons = faults.map(([line, text]) => made("button", { textContent: text, onclick: () => this.visit(line) }));
+    const buttons = faults.map(([line, text]) => createElement("button", { textContent: text, onclick: () => this.selectLine(line) }));
     const kept = this.keeper.isSaved ? "The draft is kept in this browser." : "This browser cannot keep the draft, so download it.";
     const count = faults.length === 1 ? "1 fault" : `${faults.length || "No"} faults`;
-    this.faults.replaceChildren(made("div", { textContent: `${count}. ${kept}` }), ...buttons);
+    this.faults.replaceChildren(createElement("div", { textContent: `${count}. ${kept}` }), ...buttons);
   }
 
-  visit(line) {
+  /** Select the line of a fault that was clicked, and bring the preview to its step. */
+  selectLine(line) {
     this.box.focus();
     this.goTo(line, true);
-    this.tell();
+    this.report();
   }
 }
 
+/** Create the editor if it is not on the page, and update it. Streamlit calls this with new data. */
 export default async function ({ data, parentElement }) {
-  while (!window.metaboundsDraft) await new Promise(requestAnimationFrame); // the two load in any order
+  // This script can load before keeper.js, so it waits for the keeper.
+  while (!window.metaboundsDraft) await new Promise(requestAnimationFrame);
   if (!parentElement.editor?.root.isConnected) parentElement.editor = new Editor(parentElement, window.metaboundsDraft);
   parentElement.editor.show(data);
 }

@@ -1,4 +1,12 @@
-"""The fenced blocks of a Markdown lesson, which hold parameters as lines of `name: value`."""
+"""Reading and writing the fenced blocks that hold a lesson's parameters, as `name: value` lines.
+
+A `setting` block gives the values that all steps share, or those of a step with no figure. A
+`figure` block gives a step's figure, and a `reveal` block gives what changes in it with the answer.
+`markdown_form` finds the blocks, and this module turns them into scenarios (the checked values of
+one page's parameters) and back. A setting is those values of a scenario that decide the numbers.
+A pin is another setting, whose curves stay on the figure as faint lines. A scenario stores each pin
+as its changes from the page's defaults, but a block writes it as its changes from the step.
+"""
 
 import re
 from collections.abc import Mapping
@@ -6,65 +14,149 @@ from typing import Any
 
 from ..files.links import UNSET
 from ..files.scenario_file import scenario_values
-from ..scenario import Scenario
+from ..scenario import Scenario, salvage
 from ..scenario.pins import PINS
 from ..scenario.registry import PARAMETERS
+from ..scenario.setting import ALL_DEFAULTS, setting_names, split_setting, typed_names
 from ..support.errors import InputError, quoted
-from .pins import pins_text, with_pins
 
 SETTING, FIGURE, REVEAL = KINDS = ("setting", "figure", "reveal")
-_LINE = re.compile(r"\s*(\w+)\s*[:=](.*)")
-_DECIDING = ("page", "problem")  # they decide which other parameters there are
+_LINE = re.compile(r"\s*(?P<name>\w+)\s*[:=](?P<value>.*)")
+# These two decide which other parameters there are, so a written block starts with them.
+_WRITTEN_FIRST = ("page", "problem")
 
 
 def read_block(content: str) -> tuple[dict[str, Any], list[str]]:
-    """Its values, not yet checked, and a message for each line that cannot be read."""
-    if content.lstrip().startswith("{"):  # a saved scenario file, pasted in whole
+    """Return a block's unchecked values by name, and a message for each line that cannot be read.
+
+    The value `unset` becomes None, which asks for the default. In a title it is just a word. A
+    block may also hold the JSON of a saved scenario file, in place of the lines.
+    """
+    if content.lstrip().startswith("{"):
         try:
             return scenario_values(content.encode()), []
         except InputError as error:
             return {}, [str(error)]
     values: dict[str, Any] = {}
-    faults = []
+    messages = []
     for line in filter(str.strip, content.split("\n")):
-        if not (match := _LINE.fullmatch(line)):
-            faults.append(f"Write name: value, such as n: 20, not {quoted(line.strip())}.")
-        elif match[1] in values:
-            faults.append(f"{quoted(match[1])} is given twice. Keep one.")
+        match = _LINE.fullmatch(line)
+        if not match:
+            messages.append(f"Write name: value, such as n: 20, not {quoted(line.strip())}.")
+            continue
+        name, text = match["name"], match["value"].strip()
+        if name in values:
+            messages.append(f"{quoted(name)} is given twice. Keep one.")
         else:
-            text = match[2].strip()
-            values[match[1]] = None if text == UNSET and match[1] != "title" else text
-    return values, faults
+            values[name] = None if text == UNSET and name != "title" else text
+    return values, messages
 
 
-def scenario_from(shared: Mapping[str, Any], own: Mapping[str, Any]) -> tuple[Scenario, list[str]]:
-    """With a message for each bad value. Shared values that its page lacks are left out."""
-    values = {**shared, **own}
+def scenario_from(
+    shared: Mapping[str, Any], step_values: Mapping[str, Any]
+) -> tuple[Scenario, list[str]]:
+    """Return the scenario of a step's values over the shared ones, and a message per bad value.
+
+    A bad value is left out. So is a shared parameter that the step's page lacks, but with no
+    message, since one lesson can show figures from several pages.
+    """
+    values = {**shared, **step_values}
     try:
         start = Scenario(page=values.pop("page", None))
-        if "problem" in own or "problem" in start.parameters:
+        if "problem" in step_values or "problem" in start.parameters:
             start = start.replace(problem=values.get("problem"))
     except InputError as error:
         return Scenario(), [str(error)]
-    lacking = (shared.keys() & PARAMETERS.keys()) - start.parameters.keys() - own.keys()
-    return with_pins(start, {name: x for name, x in values.items() if name not in lacking})
+    unused = (shared.keys() & PARAMETERS.keys()) - start.parameters.keys() - step_values.keys()
+    usable = {name: value for name, value in values.items() if name not in unused}
+    return apply_block(start, usable)
+
+
+def apply_block(
+    scenario: Scenario, values: Mapping[str, Any], step: Scenario | None = None
+) -> tuple[Scenario, list[str]]:
+    """Return the scenario with a block's good values applied, and a message for each bad one.
+
+    The block's pins, such as `m=10|m=50`, are read as changes from `step`. If that is not given,
+    they are changes from the scenario that the block's other values make.
+    """
+    pins_text = values.get(PINS.name)
+    if not isinstance(pins_text, str):
+        # There are no pins, or they come from a pasted scenario file and need no conversion.
+        return salvage(scenario, values)
+    scenario, messages = salvage(scenario, {**values, PINS.name: None})
+    try:
+        pins = [_read_pin(pin, scenario, step or scenario) for pin in pins_text.split("|") if pin]
+        return scenario.replace(**{PINS.name: pins}), messages
+    except InputError as error:
+        return scenario, [*messages, str(error)]
 
 
 def written_block(
-    kind: str, scenario: Scenario, under: Mapping[str, Any], step: Scenario | None = None
+    kind: str, scenario: Scenario, in_force: Mapping[str, Any], step: Scenario | None = None
 ) -> str:
-    """The block that gives this scenario, where the values `under` it already hold. A reveal
-    block also needs its `step`."""
+    """Return the Markdown of a block that gives `scenario`, with only the lines that it needs.
+
+    `in_force` holds the values, as text, that would apply without the block: the lesson's shared
+    values for a figure block, or the step's for a reveal block. A reveal block also needs the
+    scenario of its `step`, which its pins start from.
+    """
     lines, changes = [], scenario.changes()
-    for name in dict.fromkeys((*_DECIDING, *scenario.parameters)):
-        if name in scenario.parameters and (name in changes or name in under):
-            text = text_of(scenario, name, step)
-            if under.get(name, ...) != text:
+    for name in dict.fromkeys((*_WRITTEN_FIRST, *scenario.parameters)):
+        if name in scenario.parameters and (name in changes or name in in_force):
+            text = value_text(scenario, name, step)
+            if name not in in_force or in_force[name] != text:
                 lines.append(f"{name}: {UNSET if text is None else text}".rstrip())
     return "\n".join([f"```{kind}", *lines, "```"])
 
 
-def text_of(scenario: Scenario, name: str, step: Scenario | None = None) -> str | None:
+def value_text(scenario: Scenario, name: str, step: Scenario | None = None) -> str | None:
+    """Return a parameter's value as a block writes it, or None if the parameter has no value.
+
+    Pins are written as changes from `step`, or from `scenario` itself if that is not given.
+    """
     if name == PINS.name:
-        return pins_text(scenario, step or scenario)
+        return "|".join(_written_pin(pin, scenario, step or scenario) for pin in scenario.pins)
     return None if scenario[name] is None else scenario.parameters[name].text(scenario[name])
+
+
+def _read_pin(text: str, scenario: Scenario, step: Scenario) -> dict[str, Any]:
+    """Return one pin of `scenario` as changes from the page's defaults.
+
+    `text` gives the pin as changes from `step`, such as `m=10;delta=0.01`. It can also be the word
+    `default`, which pins the defaults themselves.
+    """
+    changes = {
+        name: None if value.strip() == UNSET else value
+        for name, value in split_setting(text).items()
+    }
+    if not changes:
+        return {}
+    problem = scenario.get("problem")  # This is None on a page that has no learning problem.
+    if problem and changes.get("problem"):
+        problem = changes["problem"]
+    return _inherited(step, Scenario(page=scenario.page, problem=problem)) | changes
+
+
+def _written_pin(pin: Scenario, scenario: Scenario, step: Scenario) -> str:
+    """Return the text that `_read_pin` reads as this pin of `scenario`."""
+    inherited, changes = _inherited(step, pin), pin.changes()
+    names = ["problem"] if pin.get("problem") != scenario.get("problem") else []
+    pinnable = (*setting_names(pin), *typed_names(pin))
+    names += [name for name in pinnable if inherited.get(name) != changes.get(name)]
+    if not names and not inherited:
+        return ALL_DEFAULTS
+    # A pin that equals its step has no changes, but cannot be empty. So it repeats one value.
+    names = names or list(inherited)[:1]
+    return ";".join(
+        f"{name}={UNSET if pin[name] is None else value_text(pin, name)}" for name in names
+    )
+
+
+def _inherited(step: Scenario, pin: Scenario) -> dict[str, Any]:
+    """Return the values that a pin takes from its step: the step's setting, where not the default.
+
+    A pin of another learning problem takes only the parameters that the two problems share.
+    """
+    names = setting_names(pin)
+    return {name: value for name, value in step.changes().items() if name in names}

@@ -1,7 +1,13 @@
-"""LaTeX as MathML, which browsers draw with no script and no download."""
+r"""The formulas of a lesson: putting numbers into LaTeX, and converting LaTeX to MathML.
+
+Browsers draw MathML with no script and no download, so a published lesson needs no network. `step`
+calls this module for the LaTeX that a lecturer writes, in which `\value{kl}` stands for a computed
+number, and for worked formulas. A worked formula (`Worked`) is a bound's formula in symbols, then
+with the numbers put in, and then its value.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from html import escape
 
 from math_core import LatexError, LatexToMathML
@@ -9,25 +15,51 @@ from math_core import LatexError, LatexToMathML
 from ..support.errors import InputError, quoted
 from ..topics.common.worked import Worked
 
-LONGEST_FORMULA = 3000  # the converter recurses once for each level of nesting
+VALUE = re.compile(r"\\value\s*\{([^{}]*)\}")
+
+# The converter recurses once for each level of nesting, so a formula's length must be limited.
+_LONGEST_FORMULA = 3000
 _CONVERTER = LatexToMathML(
     macros={"mbox": r"\text{#1}", "mathbbm": r"\mathbb{#1}"},
     allow_unreliable_rendering=True,
     fancy_error=False,
     id_prefix="equation-",
 )
-_ROW_SPACE = re.compile(r"(?<=\\\\)\[[-\d.]+ ?[a-z]{2}\]")  # the converter would print it
-# Each formula is converted alone, so its own numbers would start at (1) every time.
-_NUMBERED = re.compile(r"(\\(?:begin|end)\s*\{(?:equation|align|gather|multline))\}")
+_ROW_SPACE = re.compile(r"(?<=\\\\)\[[-\d.]+ ?[a-z]{2}\]")
+_NUMBERED_ENVIRONMENT = re.compile(r"(\\(?:begin|end)\s*\{(?:equation|align|gather|multline))\}")
 _TAKES_TAGS = re.compile(r"\\begin\s*\{(equation|align|gather|multline)\*\}")
-_NESTING = re.compile(r"(\\left\b|\\begin\b|[{(\[])|(\\right\b|\\end\b|[})\]])|( [+=] )|\\.")
+# The last alternative skips an escaped character, so that `\{` is not counted as a bracket.
+_BRACKET_OR_SIGN = re.compile(
+    r"(?P<opens>\\left\b|\\begin\b|[{(\[])|(?P<closes>\\right\b|\\end\b|[})\]])"
+    r"|(?P<sign> [+=] )|\\."
+)
+
+# Only this many characters before a number are searched for what could change how it reads.
+_CONTEXT_LENGTH = 40
+_SPACES = r"(?:\s|\\[,!])*"
+_STARTS_WITH_POWER = re.compile(r"[\s}]*[\^!']")  # A factorial or a prime binds as tightly.
+_ENDS_WITH_DIVISION_OR_FUNCTION = re.compile(
+    rf"(/|\\(div|ln|log(_\w|_\{{\w*\}})?|exp)){_SPACES}\{{*$"
+)
+_ENDS_WITH_OPERATOR = re.compile(rf"([-+]|\\(cdot|times|pm)){_SPACES}$")
+_ENDS_WITH_FACTOR = re.compile(rf"(?<![\\A-Za-z])[A-Za-z]+{_SPACES}$|[\d)]{_SPACES}$")
+_ENDS_WITH_DIGIT = re.compile(rf"\d{_SPACES}\{{*$")
+_ENDS_WITH_NUMERATOR = re.compile(r"\\[dt]?(frac|binom)\s*\d\s*\{*$")
 
 
 def mathml(latex: str, display: bool = False) -> str:
-    """Raises `InputError` with the cause."""
-    if len(latex) > LONGEST_FORMULA:
-        raise InputError(f"A formula may have at most {LONGEST_FORMULA:,} characters.")
-    source = _NUMBERED.sub(r"\1*}", _ROW_SPACE.sub("", latex))
+    """Return a formula as MathML, or raise `InputError` with the reason that it cannot be read.
+
+    With `display`, the formula is set in the larger style of one that has a line to itself.
+    """
+    if len(latex) > _LONGEST_FORMULA:
+        raise InputError(f"A formula may have at most {_LONGEST_FORMULA:,} characters.")
+    # The converter would print the `[2pt]` of `\\[2pt]` as text.
+    source = _ROW_SPACE.sub("", latex)
+    # Each formula is converted alone, so automatic numbers would start at (1) every time. The
+    # starred environments have no such numbers.
+    source = _NUMBERED_ENVIRONMENT.sub(r"\1*}", source)
+    # The converter accepts `\tag` only inside an environment.
     if display and r"\tag" in source and not _TAKES_TAGS.search(source):
         source = rf"\begin{{equation*}}{source}\end{{equation*}}"
     try:
@@ -37,33 +69,97 @@ def mathml(latex: str, display: bool = False) -> str:
         raise InputError(f"In the formula {quoted(latex.strip())}: {cause}") from None
 
 
+def worked_html(worked: Worked, setting: str = "") -> str:
+    """Return a worked formula as HTML: a row of symbols, then a row of numbers with the value.
+
+    The second row is left out where the bound does not apply. `setting` is as in `formula_html`.
+    """
+    rows = [worked.symbols]
+    if worked.numbers:
+        rows.append(rf"{{}} = {worked.numbers} = \boxed{{{worked.value}}}")
+    return formula_html(rows, worked.where, setting)
+
+
 def formula_html(rows: list[str], where: tuple[str, ...] = (), setting: str = "") -> str:
-    """Browsers break no line inside MathML, so each term of a row is an element of its own."""
+    """Return rows of LaTeX as HTML that can wrap in a narrow column.
 
-    def side(latex: str) -> str:
-        terms = (mathml(rf"\displaystyle {term}") for term in _cut_before("+", latex))
-        return f"<span>{''.join(terms)}</span>"
-
-    def row(latex: str, kind: str) -> str:
-        return f'<span class="{kind}">{"".join(map(side, _cut_before("=", latex)))}</span>'
-
-    explained = [row(r"\text{where }" * (not i) + x, "where") for i, x in enumerate(where)]
+    `where` holds the LaTeX that defines the formula's symbols, which follows the rows. `setting`
+    says in words which values were put in, such as "n = 20", and is shown above them.
+    """
     lines = [f'<span class="setting">At {escape(setting)}:</span>'] if setting else []
-    lines += [*(row(x, "row") for x in rows), *explained]
+    lines += [_row_html(row, "row") for row in rows]
+    for index, definition in enumerate(where):
+        opening = r"\text{where }" if index == 0 else ""
+        lines.append(_row_html(opening + definition, "where"))
     return f'<span class="formula">{"".join(lines)}</span>'
 
 
-def worked_html(worked: Worked, setting: str = "") -> str:
-    numbers = [rf"{{}} = {worked.numbers} = \boxed{{{worked.value}}}"] if worked.numbers else []
-    return formula_html([worked.symbols, *numbers], worked.where, setting)
+def _row_html(latex: str, css_class: str) -> str:
+    """Return one row of a formula as a span for each side of its equations, and MathML per term.
+
+    Browsers break no line inside a MathML element. With these pieces, a long row can wrap at its
+    equals signs, and then at its plus signs.
+    """
+    sides = []
+    for side in _cut_before("=", latex):
+        terms = (mathml(rf"\displaystyle {term}") for term in _cut_before("+", side))
+        sides.append(f"<span>{''.join(terms)}</span>")
+    return f'<span class="{css_class}">{"".join(sides)}</span>'
 
 
 def _cut_before(sign: str, latex: str) -> Iterator[str]:
-    """Only where no bracket holds the sign. An empty group keeps the space around it."""
-    depth = start = 0
-    for match in _NESTING.finditer(latex):
-        depth += bool(match[1]) - bool(match[2])
-        if match[3] == f" {sign} " and not depth and latex[start : match.start()] != "{}":
-            yield "{}" * bool(start) + latex[start : match.start()]
-            start = match.start()
-    yield "{}" * bool(start) + latex[start:]
+    """Yield the pieces of a formula, cut before each `sign` that stands outside all brackets.
+
+    Only a sign with a space on each side counts. Every piece after the first starts with an empty
+    group, `{}`, so that its sign is still spaced as one that stands between two terms.
+    """
+    depth, start, prefix = 0, 0, ""
+    for match in _BRACKET_OR_SIGN.finditer(latex):
+        if match["opens"]:
+            depth += 1
+        elif match["closes"]:
+            depth -= 1
+        elif match["sign"] == f" {sign} " and depth == 0:
+            piece = latex[start : match.start()]
+            if piece != "{}":
+                yield prefix + piece
+                start, prefix = match.start(), "{}"
+    yield prefix + latex[start:]
+
+
+def with_values(latex: str, number: Callable[[str], str]) -> str:
+    r"""Return the LaTeX with each `\value{…}` replaced by a number that cannot be misread.
+
+    `number` takes the text between the braces, and returns the number as LaTeX.
+    """
+
+    def replacement(match: re.Match[str]) -> str:
+        # An earlier `\value` will become a number, so it counts as a digit here.
+        before = VALUE.sub("0", latex[: match.start()])[-_CONTEXT_LENGTH:]
+        return _set_apart(number(match[1]), before, latex[match.end() :])
+
+    return VALUE.sub(replacement, latex)
+
+
+def _set_apart(number: str, before: str, after: str) -> str:
+    r"""Return a number's LaTeX, with brackets or dots wherever its neighbours would change it.
+
+    `before` and `after` are the LaTeX on its two sides. Brackets go around −1 or 2 × 10⁻⁵ before
+    a power, around 2 × 10⁻⁵ after a division or a function such as `\ln`, and around −1 after an
+    operator or a factor. A dot parts the number from a digit, so that 2 times 5 is not read as 25.
+    """
+    is_negative, has_power = number.startswith(("-", "−")), "^" in number
+    follows_operation = _ENDS_WITH_OPERATOR.search(before) or _ENDS_WITH_FACTOR.search(before)
+    if (
+        ((is_negative or has_power) and _STARTS_WITH_POWER.match(after))
+        or (has_power and _ENDS_WITH_DIVISION_OR_FUNCTION.search(before))
+        or (is_negative and follows_operation)
+    ):
+        return f"{{({number})}}"
+    # In `\frac12`, two digits side by side are the fraction's two arguments, and need no dot.
+    result = f"{{{number}}}"
+    if _ENDS_WITH_DIGIT.search(before) and not _ENDS_WITH_NUMERATOR.search(before):
+        result = r"\cdot" + result
+    if re.match(r"\s*\d", after) and not _ENDS_WITH_NUMERATOR.search(before + "0"):
+        result += r"\cdot "
+    return result

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from html import escape
 
 from ..exports.caption import parameters_in_words
 from ..lessons.lesson import Lesson, Step, step_html
-from ..lessons.passage import title_html
-from ..lessons.step import PARTS
+from ..lessons.step import SECTIONS, title_html
 from ..scenario import Scenario
 from ..support.errors import blamed_on
 from .controls import controls_for, typed_boxes, with_figures_slider
@@ -63,13 +61,12 @@ def lesson_page(stem: str, lesson: Lesson) -> Page:
     for place, step in enumerate(lesson.steps, 1):
         with blamed_on(f"{lesson.title}, step {place}"):
             sections.append(_section(step))
-    heading = title_html(lesson.heading) if lesson.heading else escape(lesson.title)
-    return Page(stem, lesson.title, tuple(sections), heading=heading)
+    return Page(stem, lesson.title, tuple(sections), heading=title_html(lesson.heading))
 
 
 def _section(step: Step) -> Section:
     def words(current: Scenario) -> dict[str, str]:
-        return {part: step_html(step, part, current) for part in PARTS if getattr(step, part)}
+        return {name: step_html(step, name, current) for name in SECTIONS if getattr(step, name)}
 
     def plan(scenario: Scenario) -> ScenePlan:
         controls = with_figures_slider(controls_for(scenario, shown), scenario, shown)

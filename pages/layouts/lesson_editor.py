@@ -1,8 +1,13 @@
-"""The editor of `/lessons`: the draft's text, beside the step that the cursor is in."""
+"""The editor of `/lessons`: the draft's text, beside a preview of the step at the cursor.
+
+The draft is the Markdown lesson that the visitor is writing. Their browser keeps it, and
+`draft_copy()` is the session's copy of it. The text box itself is `assets/editor/editor.js`, and
+`lesson_step` draws the preview. A step's place is its number, counted from 1.
+"""
 
 import streamlit as st
 
-from metabounds.core.lessons.writing import editable
+from metabounds.core.lessons.lesson import editable
 from metabounds.core.support.assets import asset_text
 from metabounds.core.support.errors import InputError
 
@@ -14,10 +19,14 @@ from . import lesson_step
 
 
 def open_editor(state: LessonState, text: str | None = None) -> None:
-    """On the draft as it is, or with `text` in its place."""
+    """Open the editor on the draft, or on `text`, which then replaces the draft.
+
+    If there is neither, the editor opens on a short example. All this happens only once the browser
+    has sent its latest draft, since another tab may have changed it.
+    """
     copy = draft_copy()
 
-    def opened() -> None:
+    def start_editing() -> None:
         if text is not None:
             copy.replace(text)
         elif not copy.draft.source.strip():
@@ -26,18 +35,19 @@ def open_editor(state: LessonState, text: str | None = None) -> None:
 
     state.touch()
     state.close_popovers()
-    copy.when_current(opened)
+    copy.when_current(start_editing)
 
 
 def render(state: LessonState) -> None:
+    """Draw the text box with the draft's faults, and beside it the preview of the current step."""
     draft = draft_copy().draft
-    text, shown = st.columns([5, 6], gap="medium")
-    with text:
+    text_column, preview_column = st.columns([5, 6], gap="medium")
+    with text_column:
         faults = [(fault.line, str(fault)) for fault in draft.faults]
         script = asset_text("editor/editor.js")
         mount = st.components.v2.component("editor", js=script, isolate_styles=False)
         mount(data={"starts": draft.starts, "place": state.place, "faults": faults}, key="editor")
-    with shown, st.container(key="lesson-preview", gap="xsmall"):
+    with preview_column, st.container(key="lesson-preview", gap="xsmall"):
         note = st.empty()
         if not draft.steps:
             note.info("Start a step with a line such as `## My first step`.")
@@ -49,6 +59,7 @@ def render(state: LessonState) -> None:
 
 
 def tools(state: LessonState) -> None:
+    """Draw the editor's row of buttons, which close it, download or replace the draft, and help."""
     copy = draft_copy()
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.button("Done", key="close-editor", type="primary", on_click=state.stop_editing)
@@ -61,7 +72,7 @@ def tools(state: LessonState) -> None:
                 st.button(
                     "Bring back the earlier draft", on_click=open_editor, args=(state, copy.earlier)
                 )
-            st.button("Delete the draft", on_click=_delete, args=(state,))
+            st.button("Delete the draft", on_click=_delete_draft, args=(state,))
             st.caption("The last draft that you wrote in can be brought back here.")
         with st.popover("How to write"):
             st.markdown(asset_text("editor/help.md"))
@@ -69,6 +80,7 @@ def tools(state: LessonState) -> None:
 
 
 def _open_file(state: LessonState, name: str, content: bytes) -> None:
+    """Replace the draft with an uploaded lesson file, or show why the file cannot be opened."""
     try:
         open_editor(state, editable(content))
     except InputError as error:
@@ -76,7 +88,8 @@ def _open_file(state: LessonState, name: str, content: bytes) -> None:
         state.refuse(f"{name}: {error}")
 
 
-def _delete(state: LessonState) -> None:
+def _delete_draft(state: LessonState) -> None:
+    """Empty the draft and close the editor. A draft that was written in can be brought back."""
     draft_copy().replace("")
     state.close_popovers()
     state.stop_editing()

@@ -1,4 +1,11 @@
-"""Where a visitor is in a lesson, and what they have moved there."""
+"""The state of `/lessons`: which lesson and step a visitor is on, and what they have moved there.
+
+`PageState` keeps a page's scenario (the checked values of its parameters) in the session and in the
+URL. Here that scenario is the step's figure, and the URL also names the lesson and the step. The
+lesson is a built-in one, an uploaded file that stays with the browser's tab, or the draft: the
+lesson being written, which the browser keeps and of which `draft_copy()` is the session's copy. A
+step can ask a student to type a bound as a formula, which is the parameter `TYPED_ID`.
+"""
 
 import pickle
 from bisect import bisect_right
@@ -21,40 +28,68 @@ from .page_state import PageState
 from .store import Tab
 from .visit import this_visit
 
-OWN, DRAFT = "own", "draft"
-_ABSENT = {
-    OWN: "An uploaded lesson is not in a link: open its file again.",
+# These are the ids, in the menu and in links, of the two lessons that are not built in.
+UPLOADED, DRAFT = "own", "draft"
+_NOT_IN_LINK = {
+    UPLOADED: "An uploaded lesson is not in a link: open its file again.",
     DRAFT: "A draft is not in a link, and this browser holds none: open its file.",
 }
-_OWN_WORK = "upload lesson"
+_UPLOAD_KEY = "upload lesson"
+# These two parse the `step` and `answer` of a link.
 _STEP = Number[int](name="step", default=1, low=1, whole=True, label="", help="")
 _ANSWER = Flag(name="answer", default=False, label="", help="")
 
 
 @dataclass(frozen=True)
-class _OwnLesson:
+class _UploadedLesson:
+    """An uploaded lesson, in the form in which a tab's store keeps work through a reload.
+
+    Attributes:
+        lesson: The parsed lesson.
+        name: The words that start the message which says so, if the store has to drop the lesson.
+        size: The lesson's size in bytes, which counts against the store's limit.
+        page: The page on which that message is shown.
+    """
+
     lesson: Lesson
     name: str
     size: int
     page: str = "lessons"
 
     def handed_to(self, tab: Tab) -> Self:
+        """Return this same object for a reloaded or duplicated tab, since it never changes."""
         return self
 
 
 @dataclass
 class LessonState(PageState):
+    """One session's position in a lesson, and the scenario that the step's figure shows now.
+
+    Attributes:
+        id: The id of a built-in lesson, or `UPLOADED` or `DRAFT`.
+        place: The step's number, counted from 1.
+        answered: Whether the step's answer is shown.
+        editing: Whether the editor is open, which it can be only on the draft.
+        step: The step on show. It is None if the draft has no step, or has a fault in this one.
+        popover_generation: A counter in the keys of the page's popovers. See `close_popovers`.
+        formulas: The bounds that a student has typed, by the lesson's id and the step's number.
+    """
+
     id: str = ""
     place: int = 1
     answered: bool = False
     editing: bool = False
-    step: Step | None = None  # None where the draft has a fault
-    popovers: int = 0
-    formulas: dict[tuple[str, int], str] = field(default_factory=dict)  # typed, by lesson and step
+    step: Step | None = None
+    popover_generation: int = 0
+    formulas: dict[tuple[str, int], str] = field(default_factory=dict)
 
     @classmethod
     def open_lessons(cls) -> "LessonState | None":
-        """None while the browser is asked for the draft, which a link names."""
+        """Return the session's state, brought up to date with the draft and the URL.
+
+        Call this once a run, before any control. Return None if the link names the draft and the
+        browser has not sent that yet. The page runs again when it arrives.
+        """
         copy, links = draft_copy(), (st.query_params, this_visit().queries.get("lessons", {}))
         if not copy.is_heard and any(link.get("lesson") == DRAFT for link in links):
             if not copy.is_asking:
@@ -68,59 +103,79 @@ class LessonState(PageState):
         return state
 
     @property
-    def own(self) -> Lesson | None:
-        kept = this_visit().tab.work.get(_OWN_WORK)
-        return kept.lesson if isinstance(kept, _OwnLesson) else None
+    def uploaded(self) -> Lesson | None:
+        """Return the lesson that was uploaded in this tab, or None if there is none."""
+        kept = this_visit().tab.work.get(_UPLOAD_KEY)
+        return kept.lesson if isinstance(kept, _UploadedLesson) else None
 
     @property
     def menu(self) -> dict[str, str]:
+        """Return the menu's label for each lesson that can be opened now, by the lesson's id."""
         lessons, draft = built_in_lessons().items(), draft_copy().draft
         titles = {id: f"{place}. {lesson.title}" for place, (id, lesson) in enumerate(lessons, 1)}
-        if self.own:
-            titles[OWN] = f"Your file: {self.own.title}"
+        if self.uploaded:
+            titles[UPLOADED] = f"Your file: {self.uploaded.title}"
         if draft.source.strip() or self.editing:
             titles[DRAFT] = f"Your draft: {draft.title or 'no title'}"
         return titles
 
     @property
     def lesson(self) -> Lesson | None:
-        """None for a draft that has a fault, or no step."""
+        """Return the lesson on show, or None if it is a draft that has a fault or no step."""
+        if self.id == UPLOADED:
+            return self.uploaded
         if self.id != DRAFT:
-            return self.own if self.id == OWN else built_in_lessons()[self.id]
+            return built_in_lessons()[self.id]
         draft = draft_copy().draft
         return draft.lesson() if draft.steps and not draft.faults else None
 
     @property
     def steps(self) -> Sequence[Step | None]:
+        """Return the steps of the lesson on show. A draft has None for each step with a fault."""
         return lesson.steps if (lesson := self.lesson) else draft_copy().draft.steps
 
     @property
     def start(self) -> Scenario:
+        """Return the scenario that the lesson gives this step, before any control is moved.
+
+        While the answer is shown, this is the scenario that the answer reveals.
+        """
         if not self.step:
             return Scenario()
         return self.step.revealed if self.answered else self.step.scenario
 
     @property
     def has_left_the_text(self) -> bool:
-        return bool(to_query(self.scenario, self._resumed()).keys() - {"present"})
+        """Return whether the controls have moved the figure away from what the words describe.
+
+        A student's typed formula does not count as such a move, and nor does presenting.
+        """
+        return bool(to_query(self.scenario, self._start_with_formula()).keys() - {"present"})
 
     def go(self, id: str, place: int = 1, answered: bool = False) -> None:
-        """Each step starts from its own setting, which its text describes."""
+        """Go to a step of a lesson, and reset the figure to what that step's text describes."""
         self._arrive(id, place, answered)
-        self.load(self._resumed().replace(present=self.scenario.present))
+        self.load(self._start_with_formula().replace(present=self.scenario.present))
 
     def change(self, /, **changes: object) -> None:
+        """Apply what a control changed, and remember a newly typed formula for this step."""
         super().change(**changes)
         if TYPED_ID in changes:
             self._keep_formula()
 
     def _keep_formula(self) -> None:
-        """A student's formula is work, so it stays with its step."""
+        """Remember the student's typed formula, so that leaving the step does not lose it.
+
+        A formula that the lesson itself supplies is not the student's, and is recorded as empty.
+        """
         typed = self.scenario.get(TYPED_ID)
         self.formulas[self.id, self.place] = typed if typed != self.start.get(TYPED_ID) else ""
 
-    def _resumed(self) -> Scenario:
-        """The start with that formula, unless the answer shows one of its own."""
+    def _start_with_formula(self) -> Scenario:
+        """Return `start` with the formula that the student typed on this step put back in.
+
+        The formula is left out in the editor, and while the answer shows the lecturer's solution.
+        """
         typed = self.formulas.get((self.id, self.place))
         if not typed or not self.step or self.editing:
             return self.start
@@ -128,24 +183,33 @@ class LessonState(PageState):
         return self.start if is_solution else salvage(self.start, {TYPED_ID: typed})[0]
 
     def _arrive(self, id: str, place: int, answered: bool) -> None:
-        # While a formula is half typed, the preview keeps what the step last was.
-        stays = self.editing and (id, place) == (self.id, self.place)
+        """Set the lesson, the step and whether its answer is shown, but leave the scenario alone.
+
+        A place outside the lesson becomes its first or last step. If the step being edited now has
+        a fault, such as a half-typed formula, its last good version stays in the preview.
+        """
+        keeps_last_good = self.editing and (id, place) == (self.id, self.place)
         self.id, self.editing = id, self.editing and id == DRAFT
         self.place = max(min(place, len(self.steps)), 1)
-        found = self.steps[self.place - 1] if self.steps else None
-        self.step = found or (self.step if stays and self.steps else None)
+        step = self.steps[self.place - 1] if self.steps else None
+        self.step = step or (self.step if keeps_last_good and self.steps else None)
         self.answered = answered and bool(self.step and self.step.answer)
 
     def follow_draft(self) -> None:
-        """The preview goes to the cursor's step. Typing words leaves moved controls alone."""
+        """Bring the step up to date with the draft's text, if the draft is the lesson on show.
+
+        In the editor, the preview goes to the step that holds the cursor, and shows the answer once
+        the cursor enters that. The figure is reset only if the step or its scenario has changed, so
+        typing words leaves moved controls alone.
+        """
         copy = draft_copy()
         line, copy.line = copy.line, None
         if self.id != DRAFT:
             return
-        if DRAFT not in self.menu:
+        if DRAFT not in self.menu:  # The draft was deleted, perhaps in another tab.
             self.go(next(iter(self.menu)))
             return
-        if line:  # the lecturer has gone on writing
+        if line:  # The lecturer has gone on writing, so earlier error messages are out of date.
             self.refusals = []
         before = self.place, self.start
         place = bisect_right(copy.draft.starts, line) if line and self.editing else self.place
@@ -156,22 +220,29 @@ class LessonState(PageState):
             self.scenario = self.start.replace(present=self.scenario.present)
 
     def edit(self, place: int) -> None:
+        """Open the editor on the draft's step with this number."""
         self.editing, self.step = True, None
         self.close_popovers()
         self.go(DRAFT, place)
 
     def stop_editing(self) -> None:
+        """Close the editor, and show the draft's current step as a lesson."""
         self.editing = False
         self.go(DRAFT, self.place)
 
     def popover_key(self, name: str) -> str:
-        return self.key(f"{name}-popover-{self.popovers}")
+        """Return the widget key for a popover that `close_popovers` is to close."""
+        return self.key(f"{name}-popover-{self.popover_generation}")
 
     def close_popovers(self) -> None:
-        """Only a new one is closed, and an open one would cover the step."""
-        self.popovers += 1
+        """Close the page's popovers, since an open one would cover the step.
 
-    def load_own(self, name: str, content: bytes) -> None:
+        This changes their keys. Streamlit then takes them for new popovers, which start closed.
+        """
+        self.popover_generation += 1
+
+    def load_upload(self, name: str, content: bytes) -> None:
+        """Keep an uploaded lesson file with this tab and go to it, or show why it is refused."""
         self.close_popovers()
         try:
             lesson = parse_lesson(content)
@@ -179,40 +250,51 @@ class LessonState(PageState):
             self.refuse(f"{name}: {error}")
         else:
             size = len(pickle.dumps(lesson))
-            this_visit().tab.work[_OWN_WORK] = _OwnLesson(lesson, f"Your lesson {name}", size)
+            this_visit().tab.work[_UPLOAD_KEY] = _UploadedLesson(
+                lesson, f"Your lesson {name}", size
+            )
             self.formulas.clear()
-            self.go(OWN)
+            self.go(UPLOADED)
 
-    def remove_own(self) -> None:
+    def remove_upload(self) -> None:
+        """Forget the uploaded lesson, and go to the first lesson if that one was on show."""
         self.touch()
         self.close_popovers()
-        this_visit().tab.work.pop(_OWN_WORK, None)
-        if self.id == OWN:
+        this_visit().tab.work.pop(_UPLOAD_KEY, None)
+        if self.id == UPLOADED:
             self.go(next(iter(self.menu)))
 
     def read(self, query: dict[str, str]) -> list[str]:
+        """Take the lesson, step and scenario from a link, and return a message per refused value.
+
+        The keys `lesson`, `step`, `answer` and `edit` give the position, and all other keys are
+        changes to that step's scenario. If the position is refused, those changes are dropped too,
+        since they were meant for another figure.
+        """
         query, refusals = dict(query), []
         first = next(iter(built_in_lessons()))
         id = query.pop("lesson", first)
         self.editing, self.step = query.pop("edit", "") == "1" and id == DRAFT, None
         if id not in self.menu:
             allowed = f"lesson must be {listed(list(self.menu), 'or')}, not {quoted(id)}."
-            refusals.append(_ABSENT.get(id, allowed))
+            refusals.append(_NOT_IN_LINK.get(id, allowed))
             id, query = first, {}
         self._arrive(id, 1, False)
-        step = _STEP if id == DRAFT else _STEP.adapted(high=len(self.steps))
+        # A draft may have lost steps since the link was made. It then opens on its last step.
+        step_parameter = _STEP if id == DRAFT else _STEP.adapted(high=len(self.steps))
         try:
-            self._arrive(id, step.parse(query.pop("step", None)), False)
+            self._arrive(id, step_parameter.parse(query.pop("step", None)), False)
             self._arrive(id, self.place, _ANSWER.parse(query.pop("answer", None)))
         except InputError as error:
             refusals.append(str(error))
             query = {}
-        self.scenario, others = from_query(self.start, query)
+        self.scenario, link_refusals = from_query(self.start, query)
         self._keep_formula()
-        return refusals + others
+        return refusals + link_refusals
 
     def written(self) -> dict[str, str]:
+        """Return the query of a link to this state, which `read` takes back."""
         flags = {"answer": self.answered, "edit": self.editing}
-        where = {"lesson": self.id, "step": str(self.place)}
-        where |= {name: "1" for name, is_set in flags.items() if is_set}
-        return where | to_query(self.scenario, self.start)
+        position = {"lesson": self.id, "step": str(self.place)}
+        position |= {name: "1" for name, is_set in flags.items() if is_set}
+        return position | to_query(self.scenario, self.start)

@@ -1,11 +1,17 @@
-"""The button under a figure that appends its view to the lecturer's draft."""
+"""The button "Add to my lesson", which appends the figure on show to the draft as a new step.
+
+The draft is the Markdown lesson that the visitor is writing on `/lessons`. Their browser keeps it,
+and `draft_copy()` is the session's copy. So a click first asks the browser for the latest draft,
+and the step is appended in a later run, when that has arrived. The step stores the figure's
+scenario, which is the checked values of its page's parameters.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import streamlit as st
 
-from metabounds.core.lessons.writing import with_view
+from metabounds.core.lessons.lesson import with_view
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.errors import InputError
 
@@ -15,32 +21,45 @@ from ..state.markdown import literal
 from ..state.page_state import MENU, PageState
 
 _LABEL = "Add to my lesson"
-_LAST = "last added to the lesson"
+_LAST_ADDITION = "last added to the lesson"
 
 
 @dataclass
 class _Addition:
+    """The session's last click on such a button, and what came of it.
+
+    Attributes:
+        button: The widget key of the button that was clicked.
+        place: The number of the new step. It is 0 until the step has been appended.
+        refusal: The reason that the step could not be appended, if there is one.
+    """
+
     button: str
     place: int = 0
     refusal: str = ""
 
 
 def add_to_lesson(state: PageState, view: Callable[[], Scenario], name: str) -> None:
-    """`view` is called at the click, since a slider's move does not draw this button again."""
+    """Draw the button under a figure, and after a click a link to the new step or an error.
+
+    `view` returns the figure's scenario. It is called at the click, since moving a slider changes
+    the scenario without drawing this button again. `name` tells the buttons of one page apart.
+    """
     key = state.key(f"add-{name}")
     with st.container(
         horizontal=True, horizontal_alignment="right", vertical_alignment="center", key=f"row-{key}"
     ):
-        told = st.empty()
+        outcome = st.empty()
         add_button(state, view, key)
-        last: _Addition | None = st.session_state.get(_LAST)
+        last: _Addition | None = st.session_state.get(_LAST_ADDITION)
         if not last or last.button != key:
             return
+        # This button was clicked, so the page now needs the component that reaches the draft.
         draft_copy().keep(state.page)
     if last.refusal:
-        told.error(literal(last.refusal))
+        outcome.error(literal(last.refusal))
     elif last.place:
-        told.page_link(
+        outcome.page_link(
             st.session_state[MENU]["lessons"],
             label=f"Added as step {last.place}. **Open the editor**",
             query_params={"lesson": DRAFT, "step": str(last.place), "edit": "1"},
@@ -51,14 +70,18 @@ def add_button(
     state: PageState,
     view: Callable[[], Scenario],
     key: str,
-    added: Callable[[int], None] = lambda place: None,
+    on_added: Callable[[int], None] = lambda place: None,
 ) -> None:
-    """For a page that keeps the draft itself. `added` gets the new step's place."""
+    """Draw the button alone. The caller must also call `draft_copy().keep`, to reach the draft.
+
+    `view` returns the figure's scenario at the time of the click. `on_added` is called with the new
+    step's number, once that step is in the draft.
+    """
 
     def click() -> None:
         state.touch()
         copy, scenario = draft_copy(), view()
-        addition = st.session_state[_LAST] = _Addition(key)
+        addition = st.session_state[_LAST_ADDITION] = _Addition(key)
 
         def append() -> None:
             try:
@@ -68,7 +91,7 @@ def add_button(
                 state.refuse(addition.refusal)
             else:
                 addition.place = len(copy.draft.steps)
-                added(addition.place)
+                on_added(addition.place)
 
         copy.when_current(append)
 
@@ -77,6 +100,6 @@ def add_button(
 
 
 def cannot_add(key: str) -> None:
-    """For the figure of a run or an upload."""
+    """Draw the button disabled, for a figure that comes from a training run or an uploaded file."""
     hint = "A step holds a setting, and so cannot hold a training run or an uploaded file."
     st.button(_LABEL, key=key, type="tertiary", icon=":material/add:", help=hint, disabled=True)

@@ -13,7 +13,7 @@ import streamlit as st
 from metabounds.pages.lessons import render
 from metabounds.pages.state.lesson_state import LessonState
 if "state lessons" not in st.session_state:
-    LessonState.open_lessons().load_own("a.json", {json.dumps(LESSON).encode()!r})
+    LessonState.open_lessons().load_upload("a.json", {json.dumps(LESSON).encode()!r})
 render()
 """
 

@@ -7,11 +7,10 @@ import pytest
 from support import ROOT
 
 from metabounds.core import InputError, table
-from metabounds.core.lessons.lesson import parse_lesson, step_html
+from metabounds.core.lessons.lesson import editable, parse_lesson, step_html, with_view
 from metabounds.core.lessons.markdown_form import read_draft
+from metabounds.core.lessons.mathematics import with_values
 from metabounds.core.lessons.placeholders import Placeholder, filled
-from metabounds.core.lessons.values import with_values
-from metabounds.core.lessons.writing import editable, with_view
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.assets import asset_text
 from metabounds.core.support.wording import number
@@ -113,7 +112,7 @@ def test_a_released_lesson_is_the_same_as_markdown(path):
     assert [(x.title, x.scenario, x.revealed) for x in old] == [
         (x.title, x.scenario, x.revealed) for x in new
     ]
-    assert step_html(old[0], "answer") == step_html(new[0], "answer").strip()
+    assert step_html(old[0], "answer") == step_html(new[0], "answer")
 
 
 def test_a_worked_formula_follows_the_figure_and_the_sentences_do_not():
