@@ -6,7 +6,7 @@ None of them has a Compute button, so each must stay under the 5 s that would ca
 import time
 
 from metabounds.core import figure
-from metabounds.core.figures.browser import chart_payload
+from metabounds.core.figures.screen.browser import chart_payload
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.memo import clear_caches
 from metabounds.core.topics.common.lookup import TOPICS, view_of

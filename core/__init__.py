@@ -7,7 +7,7 @@ from .api import Scenario, add_bound, add_problem, check, figure, load_scenario,
 from .bounds.binary_kl import binary_kl, kl_inverse
 from .bounds.catalogue import BOUNDS
 from .exports import save_figure, to_matplotlib
-from .figures.plotly_renderer import to_plotly
+from .figures.screen.renderer import to_plotly
 from .problems.bernoulli.problem import Bernoulli
 from .problems.rules.problem import Rules
 from .scenario import registry

@@ -8,7 +8,7 @@ import numpy as np
 from metabounds.core import figure
 from metabounds.core.figures.axes import drawable
 from metabounds.core.figures.description import BarChart, LineChart
-from metabounds.core.figures.plotly_renderer import plotly_spec
+from metabounds.core.figures.screen.renderer import plotly_spec
 from metabounds.core.topics.common.rings import heights_by_id
 
 PATIENCE_SECONDS = 60  # only ends a wait that has failed; speed is for the benchmarks

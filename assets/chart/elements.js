@@ -12,7 +12,7 @@ function shape(tag, attributes) {
   return made;
 }
 
-/** The text itself, of one that `as_text` in core/figures/screen/parts.py escaped for Plotly. */
+/** The text itself, of one that `as_text` in core/figures/screen/spec.py escaped for Plotly. */
 function unescaped(text) {
   return text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
 }

@@ -1,5 +1,5 @@
 // Puts each curve's label beside its right end. Only the browser knows the plot's height in
-// pixels, so this repeats the placement of core/figures/labels.py for that height.
+// pixels, so this repeats the placement of core/figures/axes.py for that height.
 
 const RULER = document.createElement("canvas").getContext("2d");
 const CAVEAT = / \(((?:what-if|hindsight|if independent|, )+)\)/;

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ..exports import FORMATS, export, format_of
-from ..figures.look import MOST_PANELS, Look, Printing, letter
+from ..figures.print_options import MOST_PANELS, Printing, PrintOptions, letter
 from ..files.writing import write_whole
 from ..scenario import Scenario
 from ..support.errors import InputError
@@ -69,7 +69,7 @@ def _run(
         parser.error("the following arguments are required: -o/--output")
     if panels:
         own["title"], options.title = options.title, None
-    format, look = format_of(output), Look.of(**own)
+    format, look = format_of(output), PrintOptions.of(**own)
     scenarios = _panels(options, panels) if panels else [scenario_from(options)]
     write_whole(Path(output), export(scenarios, format, **vars(look)))
     if format not in _DRAWING_NOTHING:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..figures import csv_renderer, html_renderer
+from ..figures import csv_renderer
 from ..figures.description import Figure
-from ..figures.look import Look
-from ..figures.sizes import DPI
+from ..figures.print_options import DPI, PrintOptions
+from ..figures.screen import browser
 from ..files.scenario_file import scenario_json
 from ..files.writing import write_whole
 from ..scenario import Scenario
@@ -76,9 +76,9 @@ def to_matplotlib(
         leave_out: As for `save_figure`.
         math: As for `save_figure`.
     """
-    from ..figures.paper.own_axes import draw_into  # Matplotlib is slow to import
+    from ..figures.paper.user_axes import draw_into  # Matplotlib is slow to import
 
-    look = Look.of(leave_out=leave_out, math=math)
+    look = PrintOptions.of(leave_out=leave_out, math=math)
     first, *others = subjects_of(figure, look.leave_out)
     if others:
         raise InputError("to_matplotlib draws one figure. Call it for each, with its own ax.")
@@ -89,15 +89,15 @@ def export(
     exported: Exported, format: str, size: str = "full", dpi: int = DPI.default, **choices: object
 ) -> bytes:
     """`choices` are those of `Printing`."""
-    look = Look.of(size, dpi=dpi, **choices)
+    look = PrintOptions.of(size, dpi=dpi, **choices)
     subjects = subjects_of(exported, look.leave_out, look.title)
     if format in _PRINTED:
-        from ..figures import print_renderer  # Matplotlib is slow to import
+        from ..figures.paper import renderer  # Matplotlib is slow to import
 
-        return print_renderer.render([subject.figure for subject in subjects], format, look)
+        return renderer.render([subject.figure for subject in subjects], format, look)
     match format:
         case "html":
-            return html_renderer.render([subject.figure for subject in subjects], look)
+            return browser.render([subject.figure for subject in subjects], look)
         case "csv":
             return csv_renderer.render([subject.figure for subject in subjects])
         case "table.csv":
@@ -120,7 +120,7 @@ def format_of(path: str | Path) -> str:
     raise InputError(f"The file's name must end in {endings}, but it is {quoted(name)}.")
 
 
-def _of_scenarios(subjects: Sequence[Subject], format: str, look: Look) -> str:
+def _of_scenarios(subjects: Sequence[Subject], format: str, look: PrintOptions) -> str:
     """The exhibit of a run or an upload has no scenario to cite, save or redraw it from."""
     scenarios = [subject.source for subject in subjects if isinstance(subject.source, Scenario)]
     if len(scenarios) < len(subjects):

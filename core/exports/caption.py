@@ -13,7 +13,7 @@ from ..bounds.parameters import KL_VALUES
 from ..bounds.sources import DERIVED
 from ..figures.axes import within
 from ..figures.description import Figure, LineChart
-from ..figures.look import Look, letter
+from ..figures.print_options import PrintOptions, letter
 from ..scenario import Scenario, bounds_of, problem_of
 from ..support.wording import listed, number
 from ..topics.common.captions import about_yardsticks, coincidences
@@ -67,7 +67,7 @@ def caption(subjects: Sequence[Subject], title: str = "") -> str:
     return (title and f"Figure: {sentence(title)} ") + _of_panels(each)
 
 
-def latex_caption(subjects: Sequence[Subject], look: Look) -> str:
+def latex_caption(subjects: Sequence[Subject], look: PrintOptions) -> str:
     def settable(subject: Subject) -> Subject:
         if not isinstance(source := subject.source, Exhibit):
             return subject

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..figures.description import Figure
-from ..figures.look import Look
-from ..figures.sizes import Size
+from ..figures.print_options import PrintOptions, Size
 from ..scenario import Scenario
 
-_LOOK = Look.of("7.5x4.4", dpi=200)
+_LOOK = PrintOptions.of("7.5x4.4", dpi=200)
 _PIXELS_IN_AN_INCH = 100  # on the page, so that a dense screen has twice as many
 
 
@@ -21,7 +20,7 @@ class MadeFrom:
 
     def in_notebook(self, figure: Figure) -> tuple[dict[str, Any], dict[str, Any]]:
         """A picture, which every viewer shows with no script or network."""
-        from ..figures.print_renderer import render  # Matplotlib is slow to import
+        from ..figures.paper.renderer import render  # Matplotlib is slow to import
 
         picture = base64.b64encode(render([figure], "png", _LOOK)).decode()
         shown = {"image/png": picture, "text/plain": figure.title or figure.summary}

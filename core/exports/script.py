@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from ..figures.look import Look
+from ..figures.print_options import PrintOptions
 from ..files.plugins import plugins_behind
 from ..scenario import Scenario
 
 _LIVE_ONLY = ("present", "controls")
 
 
-def script(scenarios: Sequence[Scenario], look: Look) -> str:
+def script(scenarios: Sequence[Scenario], look: PrintOptions) -> str:
     # repr() makes any text a literal.
     choices = {"size": look.size, **look.changes()}
     options = ", ".join(f"{name}={value!r}" for name, value in choices.items() if name != "dpi")

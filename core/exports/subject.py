@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ..bounds.user import TYPED_ID, TYPED_LABEL
 from ..figures.description import Figure
-from ..figures.look import MOST_PANELS, without
+from ..figures.print_options import MOST_PANELS, without
 from ..scenario import Scenario
 from ..support.errors import InputError
 from ..topics.common.exhibit import Exhibit

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..figures.csv_renderer import csv_of, stacked
-from ..figures.look import letter
+from ..figures.print_options import letter
 from ..scenario import Scenario
 from ..support.errors import InputError
 from ..support.wording import DASH

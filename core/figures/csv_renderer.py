@@ -19,7 +19,7 @@ from .description import (
     LineChart,
     StemChart,
 )
-from .look import letter
+from .print_options import letter
 
 
 def render(figures: Sequence[Figure]) -> bytes:

@@ -1,4 +1,10 @@
-"""What a figure shows, with nothing about how it is drawn. All text is plain text."""
+"""What a figure shows, with nothing about how it is drawn. All text is plain text.
+
+What a `Drawing` is made of. Places and sizes are in its own units, with y upwards.
+
+`INK`, `MUTED`, `GRID` and `PAPER` follow the theme, and other colours stay as they are. Text on a
+coloured fill should therefore be "black" or "white".
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,8 +13,43 @@ from typing import Any, Literal, Protocol
 import numpy as np
 
 from ..support.arrays import Booleans, Floats, Integers
-from .shapes import Shape
 from .style import INK, Style
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A line through the points, which NaN breaks. With a `fill`, it is one closed polygon,
+    or several, each closed by its first point and followed by NaN."""
+
+    x: Floats
+    y: Floats
+    style: Style | None = None
+    fill: str | None = None
+
+
+@dataclass(frozen=True)
+class Writing:
+    x: float
+    y: float
+    text: str
+    colour: str = INK
+    align: Literal["left", "center", "right"] = "center"
+    bold: bool = False
+    height: float | None = None  # the most that it may take; its type shrinks to fit
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Grey levels from 0 (black) to 1, the first row on top, in a square with this lower left."""
+
+    x: float
+    y: float
+    side: float
+    pixels: Floats
+
+
+Shape = Outline | Writing | Picture
+
 
 Ticks = tuple[tuple[float, str], ...]
 Symbol = Literal["●", "○", "■", "□", "◆", "◇", "▲", "△", "|", "—"]

@@ -7,7 +7,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ..figures.browser import chart_script, plotly_js
+from ..figures.screen.browser import chart_script, plotly_js
 from ..support.assets import ASSETS, asset_text
 from .figures import figure_payload
 from .folder import digest

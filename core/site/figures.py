@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from ..figures.browser import chart_payload
 from ..figures.description import LineChart
-from ..figures.screen.parts import Spec
+from ..figures.screen.browser import chart_payload
+from ..figures.screen.spec import Spec
 from ..scenario import Scenario
 from ..topics.common.lookup import drawn_of
 

@@ -16,7 +16,7 @@ from ..analysis.promises import promise
 from ..analysis.ranking import ranking_at
 from ..bounds.quantities import Parts
 from ..figures.axes import drawable
-from ..figures.screen.parts import Spec, as_numbers
+from ..figures.screen.spec import Spec, as_numbers
 from ..scenario import Scenario, bounds_of
 from ..support.arrays import Floats, Integers
 from ..topics.common.answer import ranking_in_words

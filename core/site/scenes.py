@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
-from ..figures.screen.parts import Spec
+from ..figures.screen.spec import Spec
 from ..scenario import Scenario
 from ..support.errors import InputError
 from ..topics.common.lookup import view_of

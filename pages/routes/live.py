@@ -21,7 +21,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from metabounds.core.figures.screen.parts import as_text
+from metabounds.core.figures.screen.spec import as_text
 from metabounds.core.files.documents import parse_document
 from metabounds.core.files.links import from_query
 from metabounds.core.scenario import Scenario, bounds_of, is_simulated

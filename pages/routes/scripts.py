@@ -11,7 +11,7 @@ from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from metabounds.core.figures.browser import chart_script, plotly_js
+from metabounds.core.figures.screen.browser import chart_script, plotly_js
 from metabounds.core.support.assets import asset_text
 from metabounds.core.support.memo import memo
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Self
 
 from metabounds.core.exports import Source, export
-from metabounds.core.figures.look import MOST_PANELS
+from metabounds.core.figures.print_options import MOST_PANELS
 from metabounds.core.files.links import from_query, to_query
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.errors import InputError

@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from metabounds.core.figures.browser import chart_payload
 from metabounds.core.figures.description import Figure, LineChart
+from metabounds.core.figures.screen.browser import chart_payload
 
 from ..routes.scripts import PLOTLY_PATH
 from ..state.following import redraw_all

@@ -7,7 +7,7 @@ import streamlit as st
 
 from metabounds.core.exports import Source
 from metabounds.core.exports.subject import retitled, title_of
-from metabounds.core.figures.look import MOST_PANELS, Printing, letter
+from metabounds.core.figures.print_options import MOST_PANELS, Printing, letter
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.errors import InputError
 from metabounds.core.topics.common.lookup import topic_of, view_of

@@ -4,7 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from metabounds.core import figure
-from metabounds.core.figures.shapes import Writing
+from metabounds.core.figures.description import Writing
 from metabounds.core.scenario import Scenario
 
 

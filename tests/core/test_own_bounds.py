@@ -23,7 +23,7 @@ from metabounds.core import (
 )
 from metabounds.core.cli import main
 from metabounds.core.exports import export
-from metabounds.core.figures.browser import chart_payload
+from metabounds.core.figures.screen.browser import chart_payload
 from metabounds.core.files.links import from_query, to_query
 from metabounds.core.lessons.lesson import parse_lesson
 from metabounds.core.lessons.placeholders import filled

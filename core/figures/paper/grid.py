@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure as Canvas
 
 from ..description import Drawing, Figure, KeyEntry, Line, LineChart
-from ..look import letter, lettered
+from ..print_options import letter, lettered
 from . import draw_plot
 from .lines import legend_lines
 from .panel import LEADING, Margins, Panel, TooSmall

@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..axes import drawable, within
+from ..axes import drawable, place_labels, place_shading_label, within
 from ..description import Line, LineChart, Shading
-from ..labels import place_labels, place_shading_label
 from ..style import BAND_OPACITY, SHADE, SHADE_OPACITY
-from .panel import Panel
-from .rule import draw_rule
+from .panel import Panel, draw_rule
 from .strokes import line_look, symbol_look
 
 _LABEL_SPACING = 1.12  # in ems

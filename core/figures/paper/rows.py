@@ -8,8 +8,7 @@ from matplotlib.axes import Axes
 from ..axes import fraction, within
 from ..description import BarChart, DotChart, Remark, StemChart
 from ..style import INK, MUTED, PAPER
-from .panel import Panel
-from .rule import draw_rule
+from .panel import Panel, draw_rule
 from .strokes import symbol_look
 
 

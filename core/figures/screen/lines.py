@@ -3,11 +3,10 @@
 import numpy as np
 
 from ...support.arrays import Floats
-from ..axes import drawable, fraction
+from ..axes import drawable, fraction, place_labels, place_shading_label
 from ..description import Line, LineChart, Shading
-from ..labels import place_labels, place_shading_label
 from ..style import BAND_OPACITY, DIAMONDS_ON_A_LINE, SHADE, SHADE_OPACITY
-from .parts import (
+from .spec import (
     CHARACTER_WIDTH,
     FONT_SIZE,
     Spec,

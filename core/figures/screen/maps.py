@@ -7,7 +7,7 @@ from ..axes import drawable
 from ..cells import VEIL_OPACITY, borders, edges, region_labels
 from ..description import Axis, CellMap, HeatMap, Mark
 from ..style import HEAT, HEAT_LEVELS
-from .parts import Spec, as_numbers, as_text, axis_spec, position, tick_spec
+from .spec import Spec, as_numbers, as_text, axis_spec, position, tick_spec
 
 
 def heat_map(chart: HeatMap) -> tuple[list[Spec], Spec]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .parts import Spec
+from .spec import Spec
 
 _SHARED = ("shapes", "annotations")
 

@@ -6,7 +6,7 @@ from ...support.arrays import Floats
 from ..axes import fraction, ticks_of, within
 from ..description import BarChart, DotChart, Dots, Remark, StemChart
 from ..style import GRID, INK, MUTED, PAPER
-from .parts import FONT_SIZE, Spec, as_numbers, as_text, axis_spec, position, rule_spec, tick_spec
+from .spec import FONT_SIZE, Spec, as_numbers, as_text, axis_spec, position, rule_spec, tick_spec
 
 _SYMBOLS = {
     "●": "circle", "○": "circle-open", "■": "square", "□": "square-open", "◆": "diamond",

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...figures.description import Axis, Drawing
-from ...figures.shapes import Outline, Shape, Writing
+from ...figures.description import Axis, Drawing, Outline, Shape, Writing
 from ...figures.style import INK, MUTED, Style
 from ...support.parameters import Values
 from ...support.wording import exact, number

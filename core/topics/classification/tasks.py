@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ...figures.description import Axis, Drawing
-from ...figures.shapes import Picture, Shape, Writing
+from ...figures.description import Axis, Drawing, Picture, Shape, Writing
 from ...files.digit_files import shipped_pools
 from ...learning.classification.digits import CLASSES, CREDIT
 from ...learning.classification.tasks import Stream, draw_tasks, shrunk, swaps_at

@@ -3,8 +3,8 @@
 import json
 from dataclasses import dataclass, replace
 
-from ...figures.browser import chart_payload
 from ...figures.description import LineChart
+from ...figures.screen.browser import chart_payload
 from ...scenario import Scenario
 from ...support.memo import memo
 from .exhibit import Exhibit

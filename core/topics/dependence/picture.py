@@ -8,8 +8,7 @@ from itertools import accumulate
 import numpy as np
 
 from ...bounds.graphs import Cover, Graph
-from ...figures.description import Axis, Drawing
-from ...figures.shapes import Outline, Shape, Writing
+from ...figures.description import Axis, Drawing, Outline, Shape, Writing
 from ...figures.style import GRID, MUTED, PAPER, Style
 from ...support.arrays import Complexes
 from ...support.wording import number

@@ -11,8 +11,7 @@ from collections.abc import Container, Iterator
 
 import numpy as np
 
-from ...figures.description import Axis, Drawing, KeyEntry
-from ...figures.shapes import Outline, Shape, Writing
+from ...figures.description import Axis, Drawing, KeyEntry, Outline, Shape, Writing
 from ...figures.style import GRID, INK, MUTED, PAPER, Style
 from ...problems.bernoulli.selections import Observer, Selected
 from ...scenario import Scenario

@@ -9,7 +9,7 @@ import pytest
 from metabounds.core import InputError
 from metabounds.core.exports import export
 from metabounds.core.exports.table import rows_of, table_of
-from metabounds.core.figures.plotly_renderer import plotly_spec
+from metabounds.core.figures.screen.renderer import plotly_spec
 from metabounds.core.scenario import Scenario
 from metabounds.core.scenario.registry import parameters_of
 from metabounds.core.support.parameters import Choice, Number, Numbers

@@ -21,8 +21,8 @@ from support import ALL_BOUNDS, COMMAND, ROOT
 from metabounds.core import InputError, figure, load_scenario, save_figure, table
 from metabounds.core.exports import FORMATS, export
 from metabounds.core.exports.latex_text import escaped
-from metabounds.core.figures import print_renderer
-from metabounds.core.figures.sizes import Size
+from metabounds.core.figures.paper import renderer
+from metabounds.core.figures.print_options import Size
 from metabounds.core.scenario import Scenario
 
 TITLE = '=50% of $x_1$ & <b>"q"</b> \\n it\'s {a}'
@@ -78,7 +78,7 @@ def test_a_png_has_the_chosen_resolution():
 def drawn(monkeypatch):
     """The visible texts' boxes and the axes, as the renderer left them."""
     found = {}
-    draw = print_renderer.draw
+    draw = renderer.draw
 
     def watching(sheet, chart):
         draw(sheet, chart)
@@ -90,7 +90,7 @@ def drawn(monkeypatch):
         found.update(boxes=boxes, page=sheet.canvas.bbox.frozen(), axes=sheet.canvas.axes[0])
         found["smallest"] = min(text.get_fontsize() for text in texts)
 
-    monkeypatch.setattr(print_renderer, "draw", watching)
+    monkeypatch.setattr(renderer, "draw", watching)
     return found
 
 

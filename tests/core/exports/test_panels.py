@@ -17,7 +17,7 @@ from pypdf import PdfReader
 from metabounds.core import InputError, Scenario, add_bound, figure, save_figure, table
 from metabounds.core.cli import main
 from metabounds.core.exports import FORMATS, export
-from metabounds.core.figures import print_renderer
+from metabounds.core.figures.paper import renderer
 from metabounds.core.figures.paper.fonts import typeface
 
 COINS = Scenario(m=3, sweep="n=1:300", points=6, bounds="catoni,kl,mi", title="Coins")
@@ -43,7 +43,7 @@ def text_of(exported, format, **look):
 @pytest.fixture
 def canvases(monkeypatch):
     """Each page that the renderer lays out."""
-    found, laid_out = [], print_renderer._laid_out
+    found, laid_out = [], renderer._laid_out
 
     def watching(*arguments):
         page = laid_out(*arguments)
@@ -52,7 +52,7 @@ def canvases(monkeypatch):
         found.append((page.canvas, [(x.get_text(), Text.get_window_extent(x)) for x in texts]))
         return page
 
-    monkeypatch.setattr(print_renderer, "_laid_out", watching)
+    monkeypatch.setattr(renderer, "_laid_out", watching)
     return found
 
 

@@ -9,8 +9,8 @@ from plotly.graph_objects import Figure as PlotlyFigure
 from metabounds.core import Scenario, figure
 from metabounds.core.figures.paper import draw
 from metabounds.core.figures.paper.panel import Panel
-from metabounds.core.figures.plotly_renderer import plotly_spec
 from metabounds.core.figures.screen.region import Region
+from metabounds.core.figures.screen.renderer import plotly_spec
 
 EVERY_KIND = [
     Scenario(m=3, sweep="n=1,9"),

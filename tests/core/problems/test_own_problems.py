@@ -15,7 +15,7 @@ from metabounds.core import BOUNDS, InputError, add_problem, check, figure, tabl
 from metabounds.core.analysis.coverage import coverage
 from metabounds.core.cli import main
 from metabounds.core.exports import export
-from metabounds.core.figures.browser import chart_payload
+from metabounds.core.figures.screen.browser import chart_payload
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.memo import clear_caches
 from metabounds.core.topics.common.lookup import TOPICS, exhibit_of, workload

@@ -10,7 +10,7 @@ import pytest
 from metabounds.core import figure, load_scenario
 from metabounds.core.cli import main
 from metabounds.core.exports import export
-from metabounds.core.figures.browser import chart_payload
+from metabounds.core.figures.screen.browser import chart_payload
 from metabounds.core.files.links import from_query, link, to_query
 from metabounds.core.scenario import Scenario
 from metabounds.core.topics.common.lookup import TOPICS, view_of, workload

@@ -8,7 +8,7 @@ from support import ALL_BOUNDS
 
 from metabounds.core import BOUNDS, figure, kl_inverse, table, to_plotly
 from metabounds.core.analysis.ranking import ranked_rows
-from metabounds.core.figures.labels import place_labels
+from metabounds.core.figures.axes import place_labels
 from metabounds.core.problems.bernoulli.presets import PRESETS
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.wording import exact, number

@@ -9,7 +9,7 @@ import pytest
 
 from metabounds.core import figure
 from metabounds.core.exports import export
-from metabounds.core.figures.browser import chart_payload
+from metabounds.core.figures.screen.browser import chart_payload
 from metabounds.core.scenario import Scenario
 from metabounds.core.scenario.registry import parameters_of
 from metabounds.core.topics.common.lookup import TOPICS, view_of

@@ -12,7 +12,7 @@ from metabounds.core import figure, table
 from metabounds.core.analysis.evaluation import evaluate
 from metabounds.core.analysis.maps import MapGrid
 from metabounds.core.exports import export
-from metabounds.core.figures.browser import chart_payload
+from metabounds.core.figures.screen.browser import chart_payload
 from metabounds.core.problems.bernoulli.parameters import Coins, collides
 from metabounds.core.scenario import Scenario
 from metabounds.core.site.painting import painting

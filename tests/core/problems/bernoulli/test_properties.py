@@ -9,7 +9,7 @@ from support import ALL_BOUNDS
 from metabounds.core import figure
 from metabounds.core.analysis.evaluation import evaluate
 from metabounds.core.analysis.ranking import ranked_rows
-from metabounds.core.figures.browser import chart_payload
+from metabounds.core.figures.screen.browser import chart_payload
 from metabounds.core.files.links import from_query, to_query
 from metabounds.core.files.scenario_file import scenario_json, scenario_values
 from metabounds.core.scenario import Scenario

@@ -16,16 +16,15 @@ from matplotlib.font_manager import get_font
 from matplotlib.patheffects import Normal
 from matplotlib.text import Text
 
-from ..support.errors import InputError, quoted
-from .description import Figure
-from .look import Look
-from .paper import draw
-from .paper.fonts import Typeface, typeface
-from .paper.formulas import MATPLOTLIB_LOCK
-from .paper.grid import draw_grid
-from .paper.panel import Panel, TooSmall
-from .sizes import Size
-from .style import INK
+from ...support.errors import InputError, quoted
+from ..description import Figure
+from ..print_options import PrintOptions, Size
+from ..style import INK
+from . import draw
+from .fonts import Typeface, typeface
+from .formulas import MATPLOTLIB_LOCK
+from .grid import draw_grid
+from .panel import Panel, TooSmall
 
 _RC_PARAMS = {
     "text.color": INK,
@@ -42,7 +41,7 @@ _NO_DATES: dict[str, dict[str, Any]] = {
 }
 
 
-def render(figures: Sequence[Figure], format: str, look: Look) -> bytes:
+def render(figures: Sequence[Figure], format: str, look: PrintOptions) -> bytes:
     """Several figures become the panels of one."""
     output = io.BytesIO()
     with MATPLOTLIB_LOCK, warnings.catch_warnings():
@@ -72,7 +71,7 @@ def render(figures: Sequence[Figure], format: str, look: Look) -> bytes:
         )
 
 
-def _laid_out(figures: Sequence[Figure], look: Look) -> Panel:
+def _laid_out(figures: Sequence[Figure], look: PrintOptions) -> Panel:
     """In the first layout that leaves the plots room."""
     size, refusals = Size.of(look.size), []
     alone = [(1, font) for font in size.fonts]
