@@ -1,4 +1,9 @@
-"""The KL divergence between two Bernoulli laws, and its upper inverse."""
+"""The KL divergence kl(p, q) between two Bernoulli distributions, and its upper inverse.
+
+The tightest bounds say that kl(training loss, true loss) is at most some budget c, so the true loss
+is at most `kl_inverse`(training loss, c). Both functions are written to keep their digits where p
+and q are close together, or close to 0 or 1.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +16,7 @@ _MOST_NEWTON_STEPS = 60
 
 
 def excess_over_log1p(x: Floats) -> Floats:
-    """x − ln(1 + x), without the cancellation near 0."""
+    """Return x − ln(1 + x), without the loss of digits that the subtraction has near 0."""
     small = np.abs(x) < 0.1
     near = np.where(small, x, 0.0)
     # ln(1 + x) = 2 artanh(z), whose leading term cancels against x exactly.
@@ -24,7 +29,7 @@ def excess_over_log1p(x: Floats) -> Floats:
 
 @elementwise
 def binary_kl(p: ArrayLike, q: ArrayLike) -> Floats:
-    """kl(p, q) = p ln(p/q) + (1 − p) ln((1 − p)/(1 − q)), in nats, with 0 ln 0 = 0.
+    """Return kl(p, q) = p ln(p/q) + (1 − p) ln((1 − p)/(1 − q)) in nats, with 0 ln 0 = 0.
 
     Args:
         p, q: Probabilities, as numbers or as arrays that broadcast together.
@@ -35,7 +40,7 @@ def binary_kl(p: ArrayLike, q: ArrayLike) -> Floats:
 
 @elementwise
 def kl_inverse(p: ArrayLike, c: ArrayLike) -> Floats:
-    """The largest q with kl(p, q) ≤ c, rounded up so that a certificate is never too small.
+    """Return the largest q with kl(p, q) ≤ c, rounded up so that a bound is never too small.
 
     Args:
         p: A probability, such as a training loss, or an array of them.
@@ -52,6 +57,7 @@ def kl_inverse(p: ArrayLike, c: ArrayLike) -> Floats:
 
 
 def _probabilities(values: ArrayLike, name: str) -> Floats:
+    """Return the values as floats, or raise a ValueError about `name` if one is outside [0, 1]."""
     array = np.asarray(values, dtype=float)
     if not np.all((array >= 0) & (array <= 1)):
         raise ValueError(f"{name} must be from 0 to 1")
@@ -59,7 +65,10 @@ def _probabilities(values: ArrayLike, name: str) -> Floats:
 
 
 def _half(p: Floats, q: Floats, step: Floats) -> Floats:
-    """p ln(p/q) + (q − p): never negative, so the two halves of kl add without cancelling."""
+    """Return p ln(p/q) + (q − p), where `step` is q − p.
+
+    kl is the sum of this for the two outcomes. Neither half is negative, so no digits cancel.
+    """
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         close = p * excess_over_log1p(step / p)
         ratio = p / q
@@ -69,7 +78,11 @@ def _half(p: Floats, q: Floats, step: Floats) -> Floats:
 
 
 def _solve(p: Floats, c: Floats) -> Floats:
-    """Newton's method in y = ln((1 − p)/(1 − q)). kl is convex in y, so it descends to the root."""
+    """Return the q above p with kl(p, q) = c, by Newton's method in y = ln((1 − p)/(1 − q)).
+
+    kl is convex in y, so from a start above the root every step descends towards it. In the code,
+    `rise` is q − p.
+    """
     p = np.maximum(p, _TINY)
     rest = 1 - p
     # kl ≥ (q − p)²/(2q(1 − p)) gives a start above the root, and close to it for a small c.

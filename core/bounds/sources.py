@@ -1,10 +1,24 @@
-"""The papers that the bounds come from."""
+"""The papers that the bounds and the methods come from.
+
+Each bound and page names its `Source` here, so that captions and exported BibTeX cite it alike.
+"""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Source:
+    """One publication. Its `str` is a short citation for running text.
+
+    Attributes:
+        key: The BibTeX key, which must not change because users' papers cite it.
+        short: The authors as a sentence names them, such as "Guan & Lu".
+        authors: Each author as "Surname, Given names". It is empty if there is no paper to cite.
+        venue: The journal or the conference.
+        is_article: True for a journal's article, and False for a conference's paper.
+        series: The series of a conference's proceedings. `volume` is then that of the series.
+    """
+
     key: str
     short: str
     authors: tuple[str, ...]
@@ -12,7 +26,7 @@ class Source:
     venue: str
     year: int
     is_article: bool = False
-    series: str = ""  # of a conference's proceedings; `volume` is then the series'
+    series: str = ""
     volume: str = ""
     number: str = ""
     pages: str = ""
@@ -78,7 +92,8 @@ REZAZADEH = Source(
     pages="1176--1181",
 )
 JOSE_SIMEONE = Source(
-    "jose2020information",  # the preprint's year, since users' papers already cite this key
+    # The key has the preprint's year, since users' papers already cite it.
+    "jose2020information",
     "Jose & Simeone",
     ("Jose, Sharu Theresa", "Simeone, Osvaldo"),
     "Information-Theoretic Generalization Bounds for Meta-Learning and Applications",

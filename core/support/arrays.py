@@ -1,4 +1,8 @@
-"""Array types shared by the whole core, and an array that can only be used entry by entry."""
+"""Array types shared by the whole core, and an array that can only be used entry by entry.
+
+A user's bound is far quicker to evaluate on a whole array than point by point, but that is right
+only if its code never mixes the entries. Passing it `Sealed` arrays shows whether it does.
+"""
 
 from collections.abc import Callable
 from functools import wraps
@@ -55,6 +59,7 @@ class Sealed(NDArrayOperatorsMixin):
         return self.apply(function, *args, **kwargs)
 
     def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
+        """Record a breach, and raise a TypeError for an operation that could mix the entries."""
         self._breaches.append(None)
         raise TypeError("This operation could mix the array's entries.")
 

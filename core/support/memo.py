@@ -19,38 +19,50 @@ _facts: ContextVar[set[Hashable] | None] = ContextVar("facts", default=None)
 
 def record(facts: Iterable[Hashable]) -> None:
     """Add these facts to the `recording` that is under way, if there is one."""
-    if (found := _facts.get()) is not None:
-        found.update(facts)
+    if (collected := _facts.get()) is not None:
+        collected.update(facts)
 
 
 @contextmanager
 def recording() -> Iterator[set[Hashable]]:
     """Yield a set that collects every fact which is recorded inside the block."""
-    found: set[Hashable] = set()
-    token = _facts.set(found)
+    collected: set[Hashable] = set()
+    token = _facts.set(collected)
     try:
-        yield found
+        yield collected
     finally:
         _facts.reset(token)
-        record(found)
+        record(collected)
 
 
 @dataclass
 class _Slot(Generic[T]):
+    """The cache's entry for one set of arguments.
+
+    Attributes:
+        lock: Held while the value is computed, so that other callers wait for it.
+        result: The value inside a tuple, since it may itself be None, or None until it is computed.
+        facts: The facts that were recorded while it was computed.
+    """
+
     lock: Lock = field(default_factory=Lock)
     result: tuple[T] | None = None
     facts: tuple[Hashable, ...] = ()
 
 
 class Memo(Generic[P, T]):
-    """Unlike `functools.lru_cache`, a second caller waits for the first one's result."""
+    """A function with a cache of its `size` most recently used results.
+
+    Unlike with `functools.lru_cache`, a second caller with the same arguments waits for the first
+    one's result and does not compute it again. `computed` counts the calls that missed the cache.
+    """
 
     def __init__(self, function: Callable[P, T], size: int) -> None:
         self._function = function
         self._size = size
         self._slots: OrderedDict[Hashable, _Slot[T]] = OrderedDict()
         self._lock = Lock()
-        self.computed = 0  # how many calls missed the cache
+        self.computed = 0
         self.__doc__ = function.__doc__
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -72,6 +84,7 @@ class Memo(Generic[P, T]):
             return slot.result[0]
 
     def holds(self, *args: P.args, **kwargs: P.kwargs) -> bool:
+        """Return whether the result for these arguments is ready in the cache."""
         slot = self._slots.get((args, tuple(kwargs.items())))
         return slot is not None and slot.result is not None
 
@@ -84,7 +97,7 @@ _clearers: list[Callable[[], None]] = []
 
 
 def memo(size: int) -> Callable[[Callable[P, T]], Memo[P, T]]:
-    """Keep the `size` most recently used results of the decorated function."""
+    """Return a decorator that caches a function's `size` most recently used results."""
 
     def decorate(function: Callable[P, T]) -> Memo[P, T]:
         cached = Memo(function, size)
@@ -95,5 +108,6 @@ def memo(size: int) -> Callable[[Callable[P, T]], Memo[P, T]]:
 
 
 def clear_caches() -> None:
+    """Empty the cache of every function that `memo` has decorated."""
     for clear in _clearers:
         clear()
