@@ -1,4 +1,10 @@
-"""One step of a lesson: its words, and its figure with the controls."""
+"""Drawing one step of a lesson: its words, and its figure with the controls.
+
+`/lessons` shows a step as a slide, and the editor shows it as a preview. The words are the step's
+title and its sections (text, question and answer), which `core/lessons/` renders as HTML and
+`assets/words.js` puts on the page. The figure is drawn from `state.scenario`, the parameters as the
+visitor has moved them, while the words describe the step's unmoved scenario.
+"""
 
 from functools import partial
 from typing import Any
@@ -19,50 +25,64 @@ from . import presentation
 
 
 def slide(state: LessonState, step: Step) -> None:
+    """Draw the step across the page, with its words to the left of its figure if it has one."""
     if not step.has_figure:
         with st.container(key="lesson-slide"):
-            _words(state, step)
+            _draw_words(state, step)
         return
     words, picture = st.columns([2, 3], gap="medium")
     with words, st.container(key="lesson-words"):
-        _words(state, step)
+        _draw_words(state, step)
     with picture, st.container(key="lesson-picture"):
-        _picture(state, fill=WHOLE_PAGE, large=state.scenario.present)
+        _draw_figure(state, fill=WHOLE_PAGE, large=state.scenario.present)
 
 
 def preview(state: LessonState, step: Step) -> None:
-    _words(state, step, fits=False)
+    """Draw the step in the editor's narrow column, with its words above its figure."""
+    _draw_words(state, step, fits=False)
     if step.has_figure:
-        _picture(state)
+        _draw_figure(state)
 
 
-def _picture(state: LessonState, **layout: Any) -> None:
-    chosen = controls_of(state.scenario)
-    layout["fixedBounds"] = "bounds" not in chosen
-    exhibit = figure_block(
-        state, "400px" if "fill" in layout else "330px", "caption" in chosen, False, **layout
-    )
+def _draw_figure(state: LessonState, **layout: Any) -> None:
+    """Draw the figure, and under it the controls that the step names.
+
+    Two of those names are not widgets: `bounds` lets the legend choose bounds, and `caption` shows
+    the figure's takeaway. A step has no room for the figure's notes, so it gives only the reason
+    why a chosen bound has no curve. `layout` holds further options for the chart in the browser.
+    """
+    control_names = controls_of(state.scenario)
+    layout["fixedBounds"] = "bounds" not in control_names
+    height = "400px" if "fill" in layout else "330px"
+    exhibit = figure_block(state, height, "caption" in control_names, notes=False, **layout)
     if exhibit and (reason := " ".join(exhibit.not_applying)):
         st.caption(literal(reason))
     presentation.control_row(state)
 
 
-def _body(state: LessonState, step: Step) -> str:
+def _sections_html(state: LessonState, step: Step) -> str:
+    """Return the HTML of the step's text and question, and of its answer if that is shown."""
     html = partial(step_html, step, current=state.scenario)
-    shown = f'{html("text")}<div class="lesson-question">{html("question")}</div>'
+    sections = f'{html("text")}<div class="lesson-question">{html("question")}</div>'
     if state.answered:
-        shown += f'<div class="lesson-answer" role="status">{html("answer")}</div>'
-    return shown
+        sections += f'<div class="lesson-answer" role="status">{html("answer")}</div>'
+    return sections
 
 
-def _words(state: LessonState, step: Step, fits: bool = True) -> None:
+def _draw_words(state: LessonState, step: Step, fits: bool = True) -> None:
+    """Draw the step's words, and the buttons that show the answer and reset the figure.
+
+    Only the title is shown until the numbers that the words quote have been computed. With `fits`,
+    the words shrink to fit the screen, as on a slide.
+    """
     current, html = state.scenario, f"<h1>{step_html(step, 'title')}</h1>"
+    # The words go above the progress bar or Compute button, but are only known after that.
     slot = st.container()
     hint = "It is for the numbers in this step's text."
     if is_ready := computed(state, step.workload(current), "texts", hint):
         try:
-            html += _body(state, step)
-        except InputError as error:  # a plugin's formula may be LaTeX that cannot be converted
+            html += _sections_html(state, step)
+        except InputError as error:  # A plugin's formula may be LaTeX that cannot be converted.
             st.error(literal(str(error)))
     with slot:
         mount = st.components.v2.component("words", js=asset_text("words.js"), isolate_styles=False)
