@@ -1,6 +1,7 @@
-"""`metabounds certify` on 100,000 tasks of unequal sizes, from its start to its exit."""
+"""Times `metabounds certify` on 100,000 tasks of each kind, from its start to its exit."""
 
 import csv
+import resource
 import statistics
 import subprocess
 import sys
@@ -11,10 +12,21 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 
-from metabounds.core.files.task_table import MOST_TASKS
+from metabounds.core.readers.tasks import MOST_TASKS
+
+# Each file, with the flags that it is certified with.
+CASES = (
+    ("plain.csv", "--kl-env 5"),
+    ("percent-and-decimal-commas.csv", "--kl-env 5"),
+    ("workbook.xlsx", "--kl-env 5"),
+    ("test-tasks.csv", ""),
+    ("two-models.csv", "--columns test_loss=new_loss,group=dataset"),
+    ("two-models.csv", "--compare new_loss,old_loss --columns task=task"),
+)
 
 
-def write_tables(folder):
+def write_training_tasks(folder):
+    """Write one table of training tasks, of unequal sizes, in three formats."""
     random = np.random.default_rng(0)
     columns = (
         [f"task {number}" for number in range(MOST_TASKS)],
@@ -35,16 +47,36 @@ def write_tables(folder):
     book.save(folder / "workbook.xlsx")
 
 
-def seconds(path):
-    command = [sys.executable, "-m", "metabounds.core.cli", "certify", path, "--kl-env", "5"]
-    started = time.perf_counter()
+def write_test_tasks(folder):
+    """Write tables of test tasks. No two scores are equal, which is slowest for `betting`."""
+    new, old = np.random.default_rng(0).beta(6, 14, (2, MOST_TASKS)).tolist()
+    tasks = [f"episode {number}" for number in range(MOST_TASKS)]
+    groups = [f"set {number // 5}" for number in range(MOST_TASKS)]
+    tables = {
+        "test-tasks.csv": {"task": tasks, "test_loss": new},
+        "two-models.csv": {"task": tasks, "dataset": groups, "new_loss": new, "old_loss": old},
+    }
+    for name, columns in tables.items():
+        with (folder / name).open("w", newline="") as file:
+            csv.writer(file).writerows([columns, *zip(*columns.values(), strict=True)])
+
+
+def seconds(path, flags):
+    """Return how long one run of the command takes, by the clock and in processor time."""
+    command = [sys.executable, "-m", "metabounds.core.cli", "certify", path, *flags.split()]
+    started, used = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     subprocess.run(command, check=True, capture_output=True)
-    return time.perf_counter() - started
+    used = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - used
+    return time.perf_counter() - started, used
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        write_tables(Path(folder))
-        for path in sorted(Path(folder).iterdir()):
-            median = statistics.median(seconds(path) for _ in range(3))
-            print(f"{path.name}: {median:.2f} s (target: 3 s)")
+        write_training_tasks(Path(folder))
+        write_test_tasks(Path(folder))
+        for name, flags in CASES:
+            clock, used = zip(*(seconds(Path(folder, name), flags) for _ in range(3)), strict=True)
+            print(
+                f"{name} {flags}: {statistics.median(clock):.2f} s (target: 3 s), with "
+                f"{min(used):.2f} to {max(used):.2f} s of processor time"
+            )

@@ -8,8 +8,7 @@ from timing import median_seconds
 
 from metabounds.core import table
 from metabounds.core.analysis.certificates import certify
-from metabounds.core.files.choices import ColumnChoices
-from metabounds.core.files.own_table import read_own_table
+from metabounds.core.readers.results import read_results
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.memo import clear_caches
 
@@ -27,9 +26,7 @@ def with_rows(rows):
     columns = rng.integers(20, 2000, rows), rng.beta(2, 20, rows), rng.gamma(3, 1, rows)
     lines = [f"{m},{loss},{kl}" for m, loss, kl in zip(*columns, strict=True)]
     content = "\n".join(["m,train_loss,kl", *lines]).encode()
-    return lambda: certify(
-        read_own_table(content, ColumnChoices()).tasks, Scenario(page="formulas")
-    )
+    return lambda: certify(read_results(content).tasks, Scenario(page="formulas"))
 
 
 SIZES = {

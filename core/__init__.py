@@ -3,7 +3,7 @@
 from .support import startup  # noqa: F401
 
 # isort: split
-from .api import Scenario, add_bound, add_problem, check, figure, load_scenario, table
+from .api import Scenario, add_bound, add_problem, certify, check, figure, load_scenario, table
 from .bounds.binary_kl import binary_kl, kl_inverse
 from .bounds.catalogue import BOUNDS
 from .exports import save_figure, to_matplotlib
@@ -12,6 +12,7 @@ from .problems.bernoulli.problem import Bernoulli
 from .problems.rules.problem import Rules
 from .scenario import registry
 from .support.errors import InputError
+from .topics import certify as certify_page
 from .topics import (
     classification,
     compare,
@@ -33,6 +34,7 @@ __all__ = [
     "add_bound",
     "add_problem",
     "binary_kl",
+    "certify",
     "check",
     "figure",
     "kl_inverse",
@@ -44,7 +46,9 @@ __all__ = [
 ]
 
 # In the order of the menu.
-_TOPICS = (compare, formulas, tightness, regimes, coverage, supersample, gibbs, dependence)
-registry.enter(
-    [Bernoulli(), Rules()], [topic.TOPIC for topic in (*_TOPICS, classification, regression)]
+_TOPICS = (
+    *(compare, formulas, certify_page),
+    *(tightness, regimes, coverage, supersample, gibbs, dependence),
+    *(classification, regression),
 )
+registry.enter([Bernoulli(), Rules()], [topic.TOPIC for topic in _TOPICS])

@@ -1,13 +1,23 @@
-"""The public functions that take or give a scenario."""
+"""The public functions and classes that `docs/api.md` describes, with their input checks."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from . import scenario as checked
 from .analysis.checking.finding import Finding
 from .analysis.checking.search import SECONDS, search_for
+from .analysis.score_certificates import (
+    Comparison,
+    ScoreCertificates,
+    certify_scores,
+    compare_scores,
+)
+from .bounds.parameters import Sizes
 from .bounds.user.entries import enter_user_bound
 from .bounds.user.function import UserFunction
 from .exports.notebook import MadeFrom
@@ -17,6 +27,7 @@ from .problems.simulated.runs import RunOnce
 from .scenario.own_problem import enter_problem
 from .scenario.pins import PINS
 from .scenario.registry import PARAMETERS, PROBLEMS
+from .support.arrays import Floats
 from .support.errors import InputError
 from .topics import coverage
 from .topics.common.lookup import figure_of, topic_of
@@ -135,3 +146,99 @@ def check(bound: str, *, seconds: float = SECONDS.default, **held: Any) -> Findi
     if found.faults and not found.tried:
         raise InputError(found.faults[0])
     return found
+
+
+@overload
+def certify(
+    losses: ArrayLike, delta: float = ..., groups: ArrayLike | None = ..., against: None = ...
+) -> ScoreCertificates: ...
+@overload
+def certify(
+    losses: ArrayLike, delta: float = ..., groups: ArrayLike | None = ..., *, against: ArrayLike
+) -> Comparison: ...
+@overload
+def certify(
+    losses: ArrayLike, delta: float, groups: ArrayLike | None, against: ArrayLike
+) -> Comparison: ...
+def certify(
+    losses: ArrayLike,
+    delta: float = 0.05,
+    groups: ArrayLike | None = None,
+    against: ArrayLike | None = None,
+) -> ScoreCertificates | Comparison:
+    """Return a certificate for a model's mean loss on new tasks, from its losses on test tasks.
+
+    The test tasks must be independent, and must have played no part in training, in tuning or in
+    choosing the model. Bad input raises `InputError`.
+
+    Args:
+        losses: One loss for each test task, from 0 to 1. For accuracies, give `1 - accuracies`.
+        delta: The chance that the certificate may fail.
+        groups: One label for each task, where some tasks belong together, as the seeds of one
+            task do. Each group's losses are averaged, and the groups are counted as n.
+        against: A second model's losses on the same tasks, in the same order.
+
+    Returns:
+        A result that prints as a sentence, and has the columns of `metabounds certify` as its
+        attributes. The certificate is `betting`. With `against`, the result has `difference`,
+        `difference_low` and `difference_high` instead, for `losses` minus `against`.
+    """
+    delta, first = Sizes.delta.parse(delta), _checked_losses(losses, "losses")
+    for name, other in (("groups", groups), ("against", against)):
+        # pandas users expect rows to be matched by their index, and we match them by position.
+        is_indexed = hasattr(losses, "iloc") and hasattr(other, "iloc")
+        if is_indexed and not losses.index.equals(other.index):  # type: ignore[union-attr]
+            raise InputError(f"losses and {name} have different indexes. Align them first.")
+    labels = None if groups is None else _checked_groups(groups, len(first))
+    if against is None:
+        return certify_scores(first, delta, labels)
+    second = _checked_losses(against, "against")
+    if len(second) != len(first):
+        raise InputError(
+            f"against must have one loss for each of the {len(first):,} tasks in losses, but it "
+            f"has {len(second):,}."
+        )
+    return compare_scores(first, second, delta, labels)
+
+
+def _checked_losses(given: ArrayLike, name: str) -> Floats:
+    """Return the argument called `name` as a flat array, if it holds one loss for each task."""
+    try:
+        is_masked = isinstance(given, np.ma.MaskedArray)
+        losses = np.where(np.ma.getmask(given) if is_masked else False, np.nan, np.asarray(given))
+        losses = losses.astype(float)
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must be a list or an array of numbers.") from None
+    if losses.shape[1:] == (1,):  # a table of one column
+        losses = losses[:, 0]
+    if losses.ndim != 1 or not losses.size:
+        raise InputError(
+            f"{name} must have one number for each task, not the shape {losses.shape}."
+        )
+    if (wrong := ~((losses >= 0) & (losses <= 1))).any():
+        place = int(np.argmax(wrong))
+        raise InputError(
+            f"Every loss must be from 0 to 1, but {name}[{place}] is {losses[place]}. Divide "
+            "percentages by 100. A loss with no upper limit, such as cross-entropy, has no "
+            "certificate."
+        )
+    return losses
+
+
+def _checked_groups(given: ArrayLike, tasks: int) -> list[Hashable]:
+    """Return the labels as a list, if each of the `tasks` has one."""
+    import pandas as pd  # slow to import, and it knows every kind of missing value
+
+    try:
+        labels = pd.Series(given, dtype=object)
+        pd.unique(labels)  # fails on a label that cannot be compared, such as a list
+    except (TypeError, ValueError):
+        raise InputError("groups must be a list or an array of names or numbers.") from None
+    if len(labels) != tasks:
+        raise InputError(
+            f"groups must have one label for each of the {tasks:,} tasks in losses, but it has "
+            f"{len(labels):,}."
+        )
+    if (missing := labels.isna().to_numpy()).any():
+        raise InputError(f"Every task needs a group, but groups[{np.argmax(missing)}] is missing.")
+    return list(labels)

@@ -5,18 +5,17 @@ from functools import cache
 
 from support import read_tasks
 
-from metabounds.core.analysis.certificates import certify
 from metabounds.core.files.graphs import read_graph_file
-from metabounds.core.files.own_table import read_own_table
 from metabounds.core.jobs.reports import reports
+from metabounds.core.readers.results import read_results
 from metabounds.core.scenario import Scenario
+from metabounds.core.topics.certify.scores import score_exhibit
+from metabounds.core.topics.certify.training_tasks import training_exhibit
 from metabounds.core.topics.classification import exhibits as classified
 from metabounds.core.topics.classification import experiment
 from metabounds.core.topics.classification.parameters import METHODS
 from metabounds.core.topics.dependence.costs import with_setting
 from metabounds.core.topics.dependence.own_graph import own_exhibit
-from metabounds.core.topics.formulas.certificates import certificate_exhibit
-from metabounds.core.topics.formulas.scores import ScoreView
 from metabounds.core.topics.regression import run as regression
 from metabounds.core.topics.regression import training as regressed
 
@@ -55,12 +54,12 @@ def _graph():
 
 def _certificates():
     tasks = read_tasks(b"m,train_loss,kl\n100,0.1,3\n250,0.2,4\n400,0.15,1\n")
-    return certificate_exhibit(certify(tasks, Scenario(page="formulas", chi_tasks=2)), "t.csv")
+    return training_exhibit(tasks, Scenario(page="certify"), "t.csv")
 
 
 def _hold_out():
-    scores = read_own_table(b"test_accuracy\n72\n69.33\n81.5\n60\n").scores
-    return ScoreView(scores, Scenario(page="formulas")).exhibit("t.csv")
+    scores = read_results(b"test_accuracy\n72\n69.33\n81.5\n60\n").scores
+    return score_exhibit(scores, 0.05, "t.csv")
 
 
 EXHIBITS = {

@@ -6,6 +6,7 @@ that freedom. A fixed model does not need it. This module uses the betting metho
 """
 
 import math
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +14,7 @@ from scipy import special
 
 _STAKES = 16
 _TOLERANCE = 1e-13
+_HIGHEST = 1 - _TOLERANCE
 
 
 def betting_bound(losses: ArrayLike, delta: float) -> float:
@@ -42,6 +44,7 @@ def betting_bound(losses: ArrayLike, delta: float) -> float:
     smallest_stake = min(1.0, math.sqrt(log_target / (2 * counts.sum())))
     stakes = np.geomspace(smallest_stake, 1, _STAKES)
 
+    @cache
     def log_wealth_over_target(mean: float) -> float:
         """Return ln(δ·W) at this candidate for the true mean."""
         gains = (mean - values) / (1 - mean)
@@ -49,11 +52,17 @@ def betting_bound(losses: ArrayLike, delta: float) -> float:
             log_wealths = [(counts * np.log1p(stake * gains)).sum() for stake in stakes]
         return float(special.logsumexp(log_wealths)) - math.log(_STAKES) - log_target
 
-    highest = 1 - _TOLERANCE
-    if log_wealth_over_target(highest) <= 0:
-        return 1.0
-    if log_wealth_over_target(0.0) >= 0:  # only rounding can do this, at a δ next to 1
-        return _TOLERANCE
-    root = optimize.brentq(log_wealth_over_target, 0, highest, xtol=_TOLERANCE / 2, maxiter=500)
+    # At the sample's mean W is at most 1. Steps up from there give the solver a narrow start.
+    low, step = min(float(np.average(values, weights=counts)), _HIGHEST), smallest_stake / 4
+    while True:
+        high = min(low + step, _HIGHEST)
+        if log_wealth_over_target(high) > 0:
+            break
+        if high >= _HIGHEST:
+            return 1.0
+        low, step = high, 2 * step
+    if log_wealth_over_target(low) >= 0:  # only rounding can do this, at a δ next to 1
+        return high
+    root = optimize.brentq(log_wealth_over_target, low, high, xtol=_TOLERANCE / 2, maxiter=500)
     # The solver's error is added, so that the certificate is never too small.
     return min(float(root) + _TOLERANCE, 1.0)

@@ -136,6 +136,19 @@ JANG_ET_AL = Source(
     volume="195",
     pages="2240--2264",
 )
+WAUDBY_SMITH_RAMDAS = Source(
+    "waudbysmith2024estimating",
+    "Waudby-Smith & Ramdas",
+    ("Waudby-Smith, Ian", "Ramdas, Aaditya"),
+    "Estimating Means of Bounded Random Variables by Betting",
+    "Journal of the Royal Statistical Society, Series B",
+    2024,
+    is_article=True,
+    volume="86",
+    number="1",
+    pages="1--27",
+    doi="10.1093/jrsssb/qkad009",
+)
 # These two have no paper to cite.
 DERIVED = Source(
     "derived", "Derived here, from Jose & Simeone's ITMI; not from the papers", (), "", "", 0

@@ -3,7 +3,8 @@
 import argparse
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -15,8 +16,8 @@ from ..scenario import Scenario, problem_of
 from ..scenario.own_bound import with_typed
 from ..scenario.registry import PARAMETERS, PROBLEM, PROBLEMS, parameters_of, problem_on
 from ..support.errors import InputError, blamed_on
-from ..support.parameters import Parameter
-from ..support.wording import listed
+from ..support.parameters import Choices, Parameter
+from ..support.wording import first_few, listed
 
 Commands: TypeAlias = "argparse._SubParsersAction[Any]"
 _VALUE = re.compile(r"-[\d.]|-inf|-\w*[(*/+^]")
@@ -64,25 +65,51 @@ def join_negative_values(words: list[str]) -> list[str]:
     return joined
 
 
+@dataclass(frozen=True)
+class GivenScenario:
+    """The scenario that a command's flags and file describe, and what to tell the user about it."""
+
+    scenario: Scenario
+    names: Collection[str]  # the parameters that were given a value, even if it is their default
+    notices: Sequence[str]
+
+
 def scenario_from(
     options: argparse.Namespace,
     page: str | None = None,
     fixed: Mapping[str, object] | None = None,
     required: Iterable[str] = (),
 ) -> Scenario:
-    """`page` is for a command that belongs to one page, whichever the file was saved from.
+    """Return the scenario of `given_scenario`, after printing its notices."""
+    given = given_scenario(options, page, fixed, required)
+    notice(*given.notices)
+    return given.scenario
 
-    `fixed` values are the command's own, and `required` parameters take no default.
+
+def given_scenario(
+    options: argparse.Namespace,
+    page: str | None = None,
+    fixed: Mapping[str, object] | None = None,
+    required: Iterable[str] = (),
+) -> GivenScenario:
+    """Return the scenario that the flags describe, on top of any file that `--scenario` names.
+
+    Args:
+        options: The command's parsed flags.
+        page: The page of a command that belongs to one, whichever the file was saved from.
+        fixed: The values that the command sets itself.
+        required: The parameters that must be given, because they take no default here.
     """
+    notices: list[str] = []
     flags = {k: v for k, v in vars(options).items() if k in PARAMETERS and v is not None}
     saved: dict[str, Any] = {}
     if options.scenario is not None:
         with blamed_on(options.scenario):
             saved = scenario_values(read_bytes(Path(options.scenario)))
     if page := page or flags.get("page"):
-        saved = _moved(saved, Scenario(page=page).page)
+        saved = _moved(saved, Scenario(page=page).page, notices)
     if PROBLEM.name in flags:
-        saved = _reposed(saved, flags[PROBLEM.name])
+        saved = _reposed(saved, flags[PROBLEM.name], notices)
     for name in required:
         if (saved | flags).get(name) is None:
             flag = _flag(name)
@@ -96,9 +123,10 @@ def scenario_from(
         from_file = any(name in saved and name not in flags for name in error.fields)
         raise InputError(f"{options.scenario}: {error}" if from_file else str(error)) from None
     if unused := [name for name in fixed or () if saved.get(name) is not None]:
-        notice(f"This command does not use the scenario's {listed(unused)}.")
-    notice(*scenario.notices, *(_not_chosen(scenario, flags) if "bounds" in options else ()))
-    return scenario
+        notices.append(f"This command does not use the scenario's {listed(unused)}.")
+    notices += [*scenario.notices, *(_not_chosen(scenario, flags) if "bounds" in options else ())]
+    names = [name for name, value in (saved | flags).items() if value is not None]
+    return GivenScenario(scenario, names, notices)
 
 
 def _not_chosen(scenario: Scenario, flags: Mapping[str, object]) -> list[str]:
@@ -122,8 +150,8 @@ def _flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def _reposed(saved: dict[str, Any], problem: str) -> dict[str, Any]:
-    """A file of another problem gives what suits the one that a flag names."""
+def _reposed(saved: dict[str, Any], problem: str, notices: list[str]) -> dict[str, Any]:
+    """Return the file's values that suit this problem, and add a notice of those that do not."""
     if saved.get(PROBLEM.name, PROBLEM.default) == PROBLEM.parse(problem):
         return saved
     try:
@@ -132,16 +160,25 @@ def _reposed(saved: dict[str, Any], problem: str) -> dict[str, Any]:
         return saved
     kept = before.replace(problem=problem).changes() if problem_of(before) else saved
     if dropped := [name for name in before.changes() if name not in (*kept, PROBLEM.name)]:
-        notice(f"This problem does not use the file's {listed(dropped)}.")
+        notices.append(f"This problem does not use the file's {listed(dropped)}.")
     return kept
 
 
-def _moved(saved: Mapping[str, Any], page: str) -> dict[str, Any]:
-    """Another page's file gives what the two pages share, without its choice of curves."""
-    shared = set(flags_of(page))
-    if Scenario(page=saved.get("page", page)).page != page:
-        shared -= {"bounds", "figure", "ghosts", "drag", "controls"}
+def _moved(saved: Mapping[str, Any], page: str, notices: list[str]) -> dict[str, Any]:
+    """Return the file's values that this page can use, and add a notice of those that it cannot.
+
+    Another page's choice of bounds is kept only if neither page takes a problem and both offer
+    the same bounds.
+    """
+    ours, saved_on = flags_of(page), Scenario(page=saved.get("page", page)).page
+    shared = set(ours)
+    if saved_on != page:
+        shared -= {"figure", "ghosts", "drag", "controls"}
+        lists = [flags.get("bounds") for flags in (ours, flags_of(saved_on))]
+        offered = [kind.options if isinstance(kind, Choices) else None for kind in lists]
+        if problem_on(page) or problem_on(saved_on) or offered[0] != offered[1]:
+            shared.discard("bounds")
     dropped = [name for name in saved if name in PARAMETERS and name not in shared]
     if dropped:
-        notice(f"The {page} page does not use the file's {listed(dropped)}.")
+        notices.append(f"The {page} page does not use the file's {first_few(dropped, 12, str)}.")
     return {name: value for name, value in saved.items() if name not in dropped} | {"page": page}

@@ -180,7 +180,6 @@ def test_a_draft_is_written_and_outlives_a_restart(visit):
     "route, example, key, sliders",
     [
         ("dependence", "Try an example", "own-graph", ["m", "delta"]),
-        ("formulas", "Try made-up test tasks", "hold-out", ["delta"]),
     ],
 )
 def test_an_upload_is_presented_with_the_sliders_that_move_it(visit, route, example, key, sliders):

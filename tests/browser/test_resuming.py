@@ -35,7 +35,7 @@ def test_a_reload_keeps_a_file_and_the_other_pages_for_that_tab_alone(visit, ser
     visitor, compare = visit("/?m=5&probs=1&means=0.3"), Scenario(m=5, probs=[1], means=[0.3])
     page, results = visitor.page, visitor.page.locator(".st-key-certificates")
     visitor.shows(compare)
-    visitor.go("Explore", "Formulas")
+    visitor.go("Explore", "Certify")
     upload(page, "mine.csv", TASKS)
     remembers(page, "mine.csv")
     page.reload()
@@ -44,19 +44,19 @@ def test_a_reload_keeps_a_file_and_the_other_pages_for_that_tab_alone(visit, ser
     visitor.shows(compare)
 
     other = page.context.new_page()
-    other.goto(server + "/formulas")
-    expect(other.get_by_text("Try made-up test tasks")).to_be_visible()
+    other.goto(server + "/certify")
+    expect(other.get_by_text("A made-up example")).to_be_visible()
     assert "mine.csv" not in other.content()
     other.close()
 
     page.goto(server + "/")
     visitor.shows(Scenario())
-    page.goto(server + "/formulas")
+    page.goto(server + "/certify")
     page.get_by_role("button", name="Clear the table").click()
     expect(results).to_have_count(0)
     page.wait_for_function("!sessionStorage.metabounds.includes('mine.csv')")
     page.reload()
-    expect(page.get_by_text("Try made-up test tasks")).to_be_visible()
+    expect(page.get_by_text("A made-up example")).to_be_visible()
     assert "mine.csv" not in page.content()
 
 
@@ -171,10 +171,12 @@ def forgetful_port():
 @pytest.mark.parametrize("swallowed", [False, True])
 def test_a_cut_network_and_an_expired_session_lose_nothing(visit, forgetful_port, swallowed):
     with Relay(forgetful_port) as relay:
-        visitor = visit("/formulas", relay.address)
+        visitor = visit("/certify", relay.address)
         page = visitor.page
         upload(page, "mine.csv", TASKS)
         remembers(page, "mine.csv")
+        visitor.go("Explore", "Formulas")
+        visitor.shows(Scenario(page="formulas"))
         settled(page)
         before = page.evaluate("JSON.parse(sessionStorage.metabounds).token")
         menu = visitor.control("formulas-sweep")
@@ -187,11 +189,12 @@ def test_a_cut_network_and_an_expired_session_lose_nothing(visit, forgetful_port
         page.wait_for_timeout(1500)
         relay.mend()
         page.wait_for_function("old => !sessionStorage.metabounds.includes(old)", arg=before)
-        expect(page.locator(".st-key-certificates")).to_contain_text("mine.csv")
         visitor.shows(Scenario(page="formulas"))
         expect(menu.get_by_role("combobox")).to_have_value("x axis: n")
         visitor.nudge("formulas-m")
         visitor.shows(Scenario(page="formulas", m=90))
+        visitor.go("Explore", "Certify")
+        expect(page.locator(".st-key-certificates")).to_contain_text("mine.csv")
         page.close()
 
 

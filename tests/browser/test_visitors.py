@@ -29,14 +29,14 @@ def test_each_of_many_at_once_gets_their_own_numbers(server):
 
 def test_a_setting_a_title_and_an_upload_stay_with_their_visitor(visit):
     title, name = "<img src=x onerror=alert(1)> **secret** $x$", "*secret* :red[a].csv"
-    first = visit("/formulas?n=7&title=" + title.replace(" ", "+"))
-    upload = {"name": name, "mimeType": "text/csv", "buffer": b"m,train_loss,kl\n5,0.1,1\n"}
+    first = visit("/certify?delta=0.1&title=" + title.replace(" ", "+"))
+    upload = {"name": name, "mimeType": "text/csv", "buffer": b"test_loss\n0.1\n0.3\n"}
     first.page.locator(".st-key-tasks-file input[type=file]").set_input_files(upload)
-    expect(first.page.locator(".st-key-certificates")).to_contain_text("*secret*")
+    expect(first.page.locator(".st-key-tools")).to_contain_text("*secret*")
     expect(first.page.locator(".mb-title").first).to_have_text(title)
-    second = visit("/formulas")
-    second.shows(Scenario(page="formulas"))
-    expect(second.page.get_by_text("Try made-up test tasks")).to_be_visible()
+    second = visit("/certify")
+    second.shows(Scenario(page="certify"))
+    expect(second.page.get_by_text("A made-up example")).to_be_visible()
     assert "secret" not in second.page.content()
     assert second.query == {}
 

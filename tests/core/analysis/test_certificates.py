@@ -8,7 +8,7 @@ from metabounds.core.analysis.certificates import certify
 from metabounds.core.exports import export
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.errors import InputError
-from metabounds.core.topics.formulas.certificates import (
+from metabounds.core.topics.certify.training_tasks import (
     certificate_bars,
     certificate_rows,
     unmet_conditions,
@@ -53,7 +53,7 @@ def test_rows_say_their_rule_and_their_promise():
     assert rows["Pentina"]["Uses"] == "the harmonic mean of m"
     assert rows["Catoni"]["Uses"] == "the smallest m"
     assert rows["Catoni tuned"]["Guarantee"] == "none (hindsight)"
-    assert (rows["Pentina"]["Vacuous"], rows["kl inverted"]["Vacuous"]) == ("yes", "no")
+    assert (rows["Pentina"]["Vacuous"], rows["kl inverted (headline)"]["Vacuous"]) == ("yes", "no")
 
 
 @pytest.mark.parametrize(
@@ -66,9 +66,8 @@ def test_rows_say_their_rule_and_their_promise():
 )
 def test_chi_is_held_against_the_table_and_not_the_sliders(chi, applies):
     found = certify(UNEQUAL, SETTING.replace(**chi))
-    rows = rows_of(found)
-    assert rows["kl"]["Guarantee"] == "none (assumes independence)"
-    assert (rows["Chromatic"]["Guarantee"] != "does not apply here") == applies
+    assert rows_of(found)["kl"]["Guarantee"] == "none (assumes independence)"
+    assert found.headline == ("chromatic" if applies else None)
     assert ("chromatic" in certificate_bars(found).ids) == applies
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from scipy import stats
+from support import reference
 
 from metabounds.core.bounds.betting import betting_bound
-from tests.support import reference
 
 
 @pytest.mark.parametrize("case", reference("betting"))

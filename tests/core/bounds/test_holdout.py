@@ -53,4 +53,4 @@ def test_it_covers_rare_large_scores_where_the_normal_interval_does_not(n, chanc
     truth, masses = small + chance * (large - small), stats.binom.pmf(counts, n, chance)
     found = [certify_scores(np.repeat([small, large], [n - k, k]), DELTA) for k in counts]
     assert masses @ [x.bounds["holdout_variance"] >= truth for x in found] >= 1 - DELTA
-    assert masses @ [x.mean + x.half_width >= truth for x in found] < 0.75
+    assert masses @ [x.normal_high >= truth for x in found] < 0.75

@@ -12,6 +12,7 @@ from metabounds.core.topics.common.lookup import TOPICS, view_of
 COINS = {"n": 4, "m": 2, "alpha": 0.37, "probs": [1, 3], "means": [0.2, 0.9]}
 ONE_BLOCK = {"probs": [0.5, 0.5], "means": [0, 1], "alpha": 0, "m": 50, "block": 200}
 INSTEAD = {
+    "certify": "Use metabounds certify",
     "gibbs": "Use metabounds gibbs",
     "classification": "Use metabounds classify",
     "regression": "Use metabounds regress",
