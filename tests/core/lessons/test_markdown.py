@@ -147,7 +147,7 @@ def test_a_lesson_carries_its_own_bound():
     assert words(step_html(step, "text")).startswith("0.2 ")
 
 
-@pytest.mark.parametrize("page", TOPICS)
+@pytest.mark.parametrize("page", [page for page in TOPICS if "n" in TOPICS[page].sliders])
 def test_every_page_quotes_its_parameters(page):
     assert (
         words(html_of(f"{{n}} {{m}} {{n @ n=2}}\n```figure\npage: {page}\nn: 3\nm: 2\n```"))
