@@ -80,8 +80,11 @@ def table_grids(content: bytes, likely_rows: int) -> list[Grid]:
     return [Grid(partial(_text_rows, text, mark), separator=mark) for mark in _SEPARATORS]
 
 
-def split_cells(text: str, separator: str, first_row: int = 1) -> Iterator[list[str]]:
-    """Yield the cells of each row of delimited text. Double quotes protect a separator."""
+def split_cells(text: str, separator: str, first_row: int = 1, noun: str = "Row") -> Iterator[list[str]]:
+    """Yield the cells of each row of delimited text. Double quotes protect a separator.
+
+    A refusal calls the text's first row by `noun` and `first_row`, such as “Line 7”.
+    """
     if separator != " " and '" ' in text:
         text = re.sub(rf'" +(?=[{separator}\r\n]|\Z)', '"', text)
     reader = csv.reader(
@@ -98,8 +101,8 @@ def split_cells(text: str, separator: str, first_row: int = 1) -> Iterator[list[
             number += 1
     except csv.Error:
         raise InputError(
-            f"Row {number} has a quotation mark that is not closed at the end of its cell, or a "
-            "cell that is far too long."
+            f"{noun} {number} has a quotation mark that is not closed at the end of its cell, or "
+            "a cell that is far too long."
         ) from None
 
 
