@@ -7,9 +7,9 @@ import time
 
 import numpy as np
 
-from metabounds.core.files.sample_table import EXAMPLE, read_samples
 from metabounds.core.learning.regression.environments import cauchy_oracle
 from metabounds.core.learning.regression.sources import from_table, simulated
+from metabounds.core.readers.samples import EXAMPLE, read_samples
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.assets import ASSETS
 

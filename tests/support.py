@@ -12,8 +12,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from metabounds.core import BOUNDS
-from metabounds.core.files.choices import ColumnChoices
-from metabounds.core.files.own_table import read_own_table
+from metabounds.core.readers.questions import Choices
+from metabounds.core.readers.results import read_results
 
 ROOT = Path(__file__).resolve().parent.parent
 COMMAND = [sys.executable, "-m", "metabounds.core.cli"]
@@ -25,7 +25,7 @@ def table_bytes(header, rows, separator=","):
 
 
 def read_tasks(content, choices=None):
-    return read_own_table(content, replace(choices or ColumnChoices(), kind="training")).tasks
+    return read_results(content, replace(choices or Choices(), kind="training")).tasks
 
 
 def reference(name):

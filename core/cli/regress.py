@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from ..files.choices import ColumnChoices
 from ..files.documents import read_bytes
 from ..learning.regression.setting import RegressionSetting
+from ..readers.questions import Choices
+from ..readers.samples import ROLES, read_samples
 from ..scenario import Scenario
 from ..scenario.registry import parameters_of
 from ..support.errors import InputError, blamed_on
@@ -15,6 +16,7 @@ from ..topics.regression import TOPIC
 from ..topics.regression.parameters import SIMULATED, TRAINING
 from .flags import Commands, add_flags, notice, scenario_from
 from .progress import print_run
+from .reading import add_reading_flags, choices_from
 from .results import write_csv
 
 if TYPE_CHECKING:
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 
 def add_commands(commands: Commands) -> None:
+    """Add the command `regress`, with its flags."""
     summary = "Meta-train regression priors, and print their RMSE on new tasks."
     parser = commands.add_parser("regress", help=summary, description=summary, allow_abbrev=False)
     parser.add_argument(
@@ -30,13 +33,8 @@ def add_commands(commands: Commands) -> None:
         help="Your own tasks, in place of --env and --n: CSV, TSV or xlsx with one row a sample, "
         "and the columns task, y and the features.",
     )
-    parser.add_argument(
-        "--columns",
-        metavar="PART=HEADING,...",
-        action="append",
-        default=[],
-        help="The table's own headings for task and y, such as task=Subject,y=Score.",
-    )
+    columns = "The table's headings for task and y, such as task=Subject,y=Score."
+    add_reading_flags(parser, columns, "rows", "names")
     parser.add_argument(
         "--features",
         metavar="HEADING,...",
@@ -47,28 +45,29 @@ def add_commands(commands: Commands) -> None:
 
 
 def _print_scores(options: argparse.Namespace) -> None:
-    from ..files.sample_table import PARTS
+    """Train on simulated tasks or on the user's table, and print each method's scores."""
     from ..topics.regression.run import run
 
     scenario = scenario_from(options, TOPIC.id)
-    choices = ColumnChoices.from_flags(PARTS, options.columns, options.features)
-    if options.data is None and choices != ColumnChoices():
-        raise InputError("--columns and --features are for a table. Give --data too.")
+    choices = choices_from(options, ROLES)
+    if options.data is None and choices != Choices():
+        raise InputError(
+            "The flags for columns, features and rows are for a table. Give --data too."
+        )
     table = None if options.data is None else _checked_table(options, scenario, choices)
     print_run(partial(run, choices=choices), scenario, table, _write)
 
 
 def _write(result: "Result", file: TextIO) -> None:
+    """Write a row for each method, and say on standard error what the scores rest on."""
     notice(result.basis)
     notice(*result.warnings)
     rows = ([id, s.rmse, s.se, s.sd, s.coverage] for id, s in result.scores.items())
     write_csv(file, ["method", "rmse", "rmse_se", "rmse_sd", "coverage"], rows)
 
 
-def _checked_table(
-    options: argparse.Namespace, scenario: Scenario, choices: ColumnChoices
-) -> bytes:
-    from ..files.sample_table import read_samples
+def _checked_table(options: argparse.Namespace, scenario: Scenario, choices: Choices) -> bytes:
+    """Return the content of the user's table, once it has been read without a question."""
     from ..learning.regression.sources import from_table
     from ..topics.regression.tasks import split_in_words
 

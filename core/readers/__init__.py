@@ -9,7 +9,7 @@ A table passes through these modules in order:
 2. `headers` finds the header, and the column that plays each role.
 3. `tables` collects the rows under it, and `cells` reads their numbers and names.
 4. `summaries` and `repeats` ask about rows that may be no tasks of their own.
-5. `tasks`, `scores` and `samples` check one kind of table each. `results` tells the first two apart.
+5. `tasks`, `scores` and `samples` check one kind of table each. `results` picks tasks or scores.
 
 `questions` holds what all of them share with the commands and the pages: the user's choices, and
 the questions whose answers change those. `graphs` reads a dependence graph, with the help of

@@ -158,7 +158,7 @@ def _readings(cell: object) -> tuple[float, float]:
 
 
 def _usual_form(character: str) -> str:
-    """Return a fixed space or a full-width sign as ASCII. Superscripts stay, or 10² would be 102."""
+    """Return a fixed space or a full-width sign as ASCII. A superscript stays: 10² is not 102."""
     if unicodedata.decomposition(character).startswith(("<wide>", "<noBreak>", "<compat> 0020")):
         return unicodedata.normalize("NFKC", character)
     return "-" if character == "−" else character

@@ -156,7 +156,7 @@ def are_weights(cells: Sequence[str]) -> bool:
 
 
 def has_bare_start(text: str) -> bool:
-    """Return whether the first line is as pandas writes one: with a mark, and with no attributes."""
+    """Return whether the first line has a separator and no attributes, as pandas writes it."""
     return any(
         not has_attributes and _MARK.search(line)
         for _, line, has_attributes in islice(_bare_lines(text), 1)
@@ -188,7 +188,9 @@ def _table_separator(text: str) -> str:
         if line.startswith("|") and line.endswith("|"):
             return "|"
         for mark in "\t;":
-            is_wide = line.count(mark) > 1 and len(list(filter(None, _cells(number, line) or ()))) > 2
+            is_wide = (
+                line.count(mark) > 1 and len(list(filter(None, _cells(number, line) or ()))) > 2
+            )
             if is_wide and "\t\t" not in line:
                 return mark
     return ""
@@ -201,7 +203,9 @@ def _cells(number: int, line: str, separator: str = "") -> list[str] | None:
             return None
         line, separator = _MARK.sub(lambda found: found[1] or ",", line), ","
     line = line.strip("|") if separator == "|" else line
-    return next(split_cells(line, separator, number, "Line")) if '"' in line else line.split(separator)
+    return (
+        next(split_cells(line, separator, number, "Line")) if '"' in line else line.split(separator)
+    )
 
 
 def _words(number: int, line: str) -> list[str]:
@@ -213,7 +217,9 @@ def _words(number: int, line: str) -> list[str]:
 
 def _trimmed(row: Cells) -> Cells:
     """Return a row without the empty cells at its end."""
-    return row[: max((at + 1 for at, cell in enumerate(row) if cell), default=0)] if "" in row else row
+    return (
+        row[: max((at + 1 for at, cell in enumerate(row) if cell), default=0)] if "" in row else row
+    )
 
 
 def _spaced_names(text: str) -> dict[str, int]:

@@ -144,7 +144,9 @@ def read_graphml(text: str) -> GraphBuilder:
         raise InputError("GraphML may not have a <!DOCTYPE …>. Remove it.")
     if len(_GRAPH.findall(text)) > 1:  # networkx would read only the first
         raise InputError("The GraphML has several graphs, or nested ones. Save one flat graph.")
-    return _read_markup("GraphML", text, lambda nx: nx.parse_graphml(text, _node_id), labelled=False)
+    return _read_markup(
+        "GraphML", text, lambda nx: nx.parse_graphml(text, _node_id), labelled=False
+    )
 
 
 def _node_id(id: str | None) -> str:
@@ -154,7 +156,9 @@ def _node_id(id: str | None) -> str:
     return id
 
 
-def _read_markup(format: str, text: str, parse: Callable[[Any], Any], labelled: bool) -> GraphBuilder:
+def _read_markup(
+    format: str, text: str, parse: Callable[[Any], Any], labelled: bool
+) -> GraphBuilder:
     """Return the graph that `parse` reads, which is given the module networkx."""
     if len(text) > LARGEST_MARKUP:
         raise InputError(f"{format} may be at most 4 MB. Save the graph as an edge list.")

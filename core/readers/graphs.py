@@ -53,7 +53,9 @@ _OTHER_FORMATS = {
 _COMMENTS = re.compile(r"(?:\s++|(?:#|//)[^\n]*+)*+")
 # pandas writes whole numbers like this in a column that has an empty cell.
 _WHOLE_FLOAT = re.compile(r"(-?\d++)\.0++")
-_LIKELY_HEADINGS = re.compile(r"u,v|i,j|x,y|(node|vertex)\W?_?\w,(node|vertex)\W?_?\w", re.IGNORECASE)
+_LIKELY_HEADINGS = re.compile(
+    r"u,v|i,j|x,y|(node|vertex)\W?_?\w,(node|vertex)\W?_?\w", re.IGNORECASE
+)
 _LONGEST_HEADING = 20
 _ODD_NAMES: dict[str, Callable[[str], object]] = {
     "looks like a summary of the other lines": suggests_summary,
@@ -61,8 +63,12 @@ _ODD_NAMES: dict[str, Callable[[str], object]] = {
     "looks like a comment": lambda name: name.startswith(("%", "//")),
     "looks like several numbers": re.compile(r"\d++(?: [\d.]++)++").fullmatch,
     "looks like an edge": re.compile(r"\w ?(?:--|->|<->|→) ?\w").search,
-    "has a bracket or a quotation mark that is not closed": lambda name: name.count('"') % 2
-    or any(name.count(opening) != name.count(closing) for opening, closing in ("()", "[]", "{}")),
+    "has a bracket or a quotation mark that is not closed": lambda name: (
+        name.count('"') % 2
+        or any(
+            name.count(opening) != name.count(closing) for opening, closing in ("()", "[]", "{}")
+        )
+    ),
 }
 
 
@@ -89,7 +95,9 @@ def read_graph_file(content: bytes, choices: Choices | None = None) -> GraphFile
         return _strict("GraphML", formats.read_graphml(text[start:]), choices)
     for name, opening in _OTHER_FORMATS.items():
         if re.compile(opening, re.IGNORECASE).match(text, start):
-            raise InputError(f"The file is {name}. Save it as an edge list, GML, GraphML or DIMACS.")
+            raise InputError(
+                f"The file is {name}. Save it as an edge list, GML, GraphML or DIMACS."
+            )
     if formats.is_gml(text):
         return _strict("GML", formats.read_gml(text), choices)
     if formats.is_dimacs(text, start):
@@ -177,7 +185,9 @@ class _EdgeList:
                 raise InputError(f"Line {number} has an empty cell between its names. {SHAPE}")
         else:
             names = tuple(cells[place] if place < len(cells) else "" for place in self.ends)
-            is_too_wide = len(cells) > self.widest or (self.is_weighted and not are_weights(cells[2:]))
+            is_too_wide = len(cells) > self.widest or (
+                self.is_weighted and not are_weights(cells[2:])
+            )
             names, lacks_first = filled(names), not names[0]
         if is_too_wide:
             raise InputError(too_many_names(number, cells))
@@ -202,7 +212,10 @@ class _EdgeList:
         is_unlike = is_unlike and max(map(len, names[:2])) <= _LONGEST_HEADING
         if (
             (could_be_pandas and cells == tuple(map(str, range(len(cells)))))
-            or (others.isdisjoint(places) and (is_unlike or _LIKELY_HEADINGS.fullmatch(",".join(names[:2]))))
+            or (
+                others.isdisjoint(places)
+                and (is_unlike or _LIKELY_HEADINGS.fullmatch(",".join(names[:2])))
+            )
             # Some programs start with the numbers of tasks and of edges.
             or (len(self.lines) > 3 and cells == (str(len(others)), str(len(self.lines) - 1)))
         ):
@@ -219,7 +232,9 @@ class _EdgeList:
         if "names" in choices.confirmed:
             return
         keep = choices.confirming("Every name is a task, as it is written", "names")
-        odd = ((name, fault) for fault, has_it in _ODD_NAMES.items() for name in filter(has_it, names))
+        odd = (
+            (name, fault) for fault, has_it in _ODD_NAMES.items() for name in filter(has_it, names)
+        )
         for name, fault in chain(odd, self._stray_lines()):
             rows = self._lines_with(name)
             text = f"{quoted(name)}, in {some_rows(rows, 'line')}, {fault}. Is it a task?"
@@ -245,7 +260,11 @@ class _EdgeList:
         )
         if not edges and any(re.search(r"\w\W+\w", name) for name in names):
             text = "There is no edge. Separate an edge's two names by a space, a tab or a comma."
-        elif len(few) == 1 and not names[min(few)].isdigit() and all(names[x].isdigit() for x in many):
+        elif (
+            len(few) == 1
+            and not names[min(few)].isdigit()
+            and all(names[x].isdigit() for x in many)
+        ):
             first = quoted(" ".join(names[end] for end in edges[0]))
             text = f"{first} is read as an edge. If it is one name, put a comma after it."
         elif is_one_sided and (is_titled or (len(many) == len(edges) and len(few) > 1)):
@@ -274,7 +293,9 @@ class _EdgeList:
         if len(cells) > 2:
             weights = [line[len(cells) - 1] for _, line, _ in above if len(line) >= len(cells)]
             totals.append(float(np.nansum(Readings.of(weights).smaller)))
-        if any(math.isclose(x, y, rel_tol=1e-3) for x in Readings.of(cells).smaller for y in totals):
+        if any(
+            math.isclose(x, y, rel_tol=1e-3) for x in Readings.of(cells).smaller for y in totals
+        ):
             yield words[0], "stands beside the count or the sum of the other lines"
 
     def _lines_with(self, name: str) -> list[int]:

@@ -80,7 +80,9 @@ def table_grids(content: bytes, likely_rows: int) -> list[Grid]:
     return [Grid(partial(_text_rows, text, mark), separator=mark) for mark in _SEPARATORS]
 
 
-def split_cells(text: str, separator: str, first_row: int = 1, noun: str = "Row") -> Iterator[list[str]]:
+def split_cells(
+    text: str, separator: str, first_row: int = 1, noun: str = "Row"
+) -> Iterator[list[str]]:
     """Yield the cells of each row of delimited text. Double quotes protect a separator.
 
     A refusal calls the text's first row by `noun` and `first_row`, such as “Line 7”.

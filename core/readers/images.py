@@ -35,7 +35,7 @@ def shipped_pools() -> Pools:
 
 
 def folder_pools(folder: Path) -> Pools:
-    """Return a folder's training file for meta-training, and halves of its test file for new tasks."""
+    """Return a folder's images: its training file to meta-train, and its test file in halves."""
     training, held_out = _digits(folder, "train-"), _digits(folder, "t10k-")
     if len(held_out) < 2:
         raise InputError("The t10k files must hold 2 images or more.")

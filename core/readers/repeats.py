@@ -88,8 +88,10 @@ def check_repeats(table: Table) -> None:
         return (
             says_tasks(place)
             or bool(partners)
-            or (place in candidates[:2]
-            and (place < max(places.values()) or sizes[place] <= count / 2))
+            or (
+                place in candidates[:2]
+                and (place < max(places.values()) or sizes[place] <= count / 2)
+            )
         )
 
     if suspects := [place for place in repeating if is_suspect(place)]:
@@ -126,7 +128,7 @@ def check_copies(table: Table, columns: Sequence[Floats]) -> None:
 
 
 def check_order(table: Table, role: str, scores: Floats) -> None:
-    """Ask if test scores, from 0 to 1, follow each other as those of independent tasks would not."""
+    """Ask if test scores, from 0 to 1, are in an order that independent tasks would not have."""
     steps = np.diff(scores)
     if table.choices.vouches_for_rows or (steps >= 0).all() or (steps <= 0).all():
         return  # sorting explains any likeness of neighbours

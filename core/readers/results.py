@@ -68,17 +68,20 @@ def _header(grids: Sequence[Grid], choices: Choices, scores_first: bool) -> Head
     if lone and len(kinds) == 1:
         likely = {role: [_lone_label(lone)] for role in likely}
     guesses = [(role, x) for role in likely if role not in choices.columns for x in likely[role]]
-    # Only the user's word, or having no other column, lets a looser heading count.
-    if len(guesses) == 1 and (lone or choices.kind):
+    training = replace(header, roles=TRAINING)
+    has_kl = any("kl" in label.casefold() for label in header.labels)
+    is_training = not lone and (has_kl or training.matches.keys() & set(TRAINING.required))
+    # A looser heading counts only on the user's word, or if no other column could hold scores.
+    if len(guesses) == 1 and (
+        lone or choices.kind or (not is_training and _numeric_labels(header) == [guesses[0][1]])
+    ):
         ((role, label),) = guesses
         return replace(header, roles=SCORED[role], choices=choices.updated(columns={role: label}))
     if len(kinds) == 1 or any(choices.columns.get(role) for role in SCORED):
         return next(
             reading for reading in readings if reading.roles is not TRAINING or len(kinds) == 1
         )
-    training = replace(header, roles=TRAINING)
-    has_kl = any("kl" in label.casefold() for label in header.labels)
-    if not lone and (has_kl or training.matches.keys() & set(TRAINING.required)):
+    if is_training:
         return training
     with previewed(lambda rows: preview_under(replace(header, roles=UNDECIDED))):
         raise _which_scores(header, guesses, bool(lone))

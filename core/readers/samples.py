@@ -157,7 +157,9 @@ def _check_summary_values(
     if 0 < len(lone) < len(tasks) / 2:
         found = summaries_among(np.column_stack(columns))
         if suspects := [int(rows[index]) for index in found if tasks[index] in lone]:
-            _ask_about_summary(choices, suspects, "numbers that match a mean or a sum of other rows")
+            _ask_about_summary(
+                choices, suspects, "numbers that match a mean or a sum of other rows"
+            )
 
 
 def _ask_about_summary(choices: Choices, rows: Sequence[int], sign: str) -> None:

@@ -171,7 +171,7 @@ class _Matcher:
 
 
 def _last_place(value: float) -> float:
-    """Return the worth of a number's last digit, which is 0.01 for 0.25 and 1 for a whole number."""
+    """Return the worth of a number's last digit: 0.01 for 0.25, and 1 for a whole number."""
     if not np.isfinite(value):
         return 1.0
     return min(10.0 ** int(Decimal(f"{value:.12g}").normalize().as_tuple().exponent), 1.0)

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from metabounds.core.files.typed import as_typed
+from metabounds.core.readers.typed import as_typed
 from metabounds.core.support.errors import InputError
 from metabounds.core.support.parameters import Choice
 from metabounds.core.support.wording import exact

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from metabounds.core.files.typed import as_typed
+from metabounds.core.readers.typed import as_typed
 from metabounds.core.scenario.pins import pinned
 
 from ..state.markdown import literal

@@ -10,7 +10,7 @@ from typing import Any
 import streamlit as st
 
 from metabounds.core.analysis.evaluation import current_value
-from metabounds.core.files.typed import as_typed
+from metabounds.core.readers.typed import as_typed
 from metabounds.core.support.parameters import Number
 from metabounds.core.support.wording import exact, number
 

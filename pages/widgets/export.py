@@ -12,7 +12,7 @@ from PIL import Image
 from metabounds.core.exports import Source, export
 from metabounds.core.exports.table import rows_of
 from metabounds.core.figures.print_options import DPI, HEIGHT, NAMED_SIZES, WIDTH, Printing, Size
-from metabounds.core.files.typed import as_typed
+from metabounds.core.readers.typed import as_typed
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.errors import InputError, quoted
 from metabounds.core.support.parameters import Number

@@ -19,7 +19,7 @@ from metabounds.core.support.wording import counted
 from ..state.markdown import literal
 from ..state.page_state import PageState
 from . import controls, details
-from .binding import bind, bind_options
+from .binding import Apply, bind, bind_options
 from .kept_upload import KeptUpload
 from .old_table_reading import table_reading, without_flags  # noqa: F401
 
@@ -107,8 +107,7 @@ class _Menus:
         """Draw what the rows are and their unit, or for an edge list whether it has a header."""
         roles, choices = self.preview.roles, self.choices
         if "source" in roles.names:
-            apply = lambda header: self._read(replace(choices, header=header))  # noqa: E731
-            bound = bind(self.state, "header", self.preview.has_header, apply)
+            bound = bind(self.state, "header", self.preview.has_header, self._set_header)
             st.toggle("The first line is a header", **bound)
         if roles not in (*KINDS.values(), COMPARED, UNDECIDED):
             return
@@ -117,8 +116,7 @@ class _Menus:
         if self.score_role or roles == COMPARED:
             units = {unit: words.capitalize() for unit, words in UNITS.items()}
             unit = self.preview.unit or choices.unit or None
-            apply = lambda unit: self._read(choices.updated(unit=unit))  # noqa: E731
-            self._switch("unit", "The scores are", units, unit, apply)
+            self._switch("unit", "The scores are", units, unit, self._set_unit)
 
     def roles(self) -> None:
         """Draw a menu for each role. A column of scores can also be compared with another."""
@@ -159,11 +157,21 @@ class _Menus:
         )
 
     def _switch(
-        self, name: str, label: str, options: dict[str, str], current: object, apply: Any
+        self, name: str, label: str, options: dict[str, str], current: object, apply: Apply
     ) -> None:
         """Draw a segmented control."""
         key = f"{self.upload.id}-{name}"
         controls.choose(st.segmented_control, self.state, key, label, options, current, apply)
+
+    def _set_header(self, has_header: bool) -> None:
+        """Read an edge list with or without a header. Chosen ends keep their places."""
+        places = {role: self.preview.labels.index(x) for role, x in self.preview.columns.items()}
+        ends = {role: str(place + 1) for role, place in places.items() if self.choices.columns}
+        self._read(replace(self.choices, header=has_header, columns=ends))
+
+    def _set_unit(self, unit: str) -> None:
+        """Read the scores in another unit."""
+        self._read(self.choices.updated(unit=unit))
 
     def _set_kind(self, kind: str) -> None:
         """Read the table as another kind. Test scores keep their columns."""
@@ -191,6 +199,13 @@ class _Menus:
         elif role == "B":
             scores = {choices.kind: first} if choices.kind else {}
             self._read(choices.updated(compare=None, columns=scores))
+        elif "source" in self.preview.roles.names:  # a heading such as “1” would pass for a place
+            ends = {**columns, role: label}
+            places = {end: str(self.preview.labels.index(x) + 1) for end, x in ends.items()}
+            kept = {end: at for end, at in places.items() if end == role or at != places[role]}
+            self._read(
+                replace(choices, columns=kept, header=self.preview.has_header or choices.header)
+            )
         else:
             self._read(choices.updated(columns={role: label}))
 

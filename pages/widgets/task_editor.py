@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from metabounds.core.files.typed import typed_number
+from metabounds.core.readers.typed import typed_number
 from metabounds.core.support.errors import InputError, blamed_on, quoted
 from metabounds.core.support.parameters import Numbers
 from metabounds.core.support.weights import TaskWeights

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from metabounds.core.files.typed import typed_number
 from metabounds.core.lessons.lesson import built_in_lessons
+from metabounds.core.readers.typed import typed_number
 from metabounds.core.scenario import Scenario
 from metabounds.core.topics.common.moves import moved
 

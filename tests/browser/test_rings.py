@@ -1,6 +1,6 @@
 """The rings at special values of α follow a drag, as their lines do."""
 
-from metabounds.core.files.typed import typed_number
+from metabounds.core.readers.typed import typed_number
 from metabounds.core.scenario import Scenario
 
 

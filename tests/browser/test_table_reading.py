@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 from metabounds.core.exports import export
-from metabounds.core.files.choices import ColumnChoices
 from metabounds.core.jobs.reports import reports
+from metabounds.core.readers.questions import Choices
 from metabounds.core.scenario import Scenario
 from metabounds.core.topics.regression.run import run
 from metabounds.core.topics.regression.training import exhibits
@@ -73,7 +73,7 @@ def test_a_run_trains_on_the_chosen_columns(visit):
     with page.expect_download() as download:
         page.get_by_role("button", name="Download .csv").first.click()
     scenario = Scenario(page="regression", steps=20, fit_steps=5)
-    choices = ColumnChoices({"task": "Subject", "y": "Score"}, ("day",))
+    choices = Choices({"task": "Subject", "y": "Score"}, ("day",))
     *_, last = reports(lambda *given: run(*given, choices), scenario, SAMPLES.encode())
     expected = export(exhibits(last, scenario)["RMSE"]().figure, "csv")
     assert download.value.path().read_bytes() == expected

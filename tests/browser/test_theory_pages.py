@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from metabounds.core.exports import export
-from metabounds.core.files.graphs import read_graph_file
 from metabounds.core.lessons.lesson import built_in_lessons
+from metabounds.core.readers.graphs import read_graph_file
 from metabounds.core.scenario import Scenario
 from metabounds.core.topics.dependence.examples import example
 from metabounds.core.topics.dependence.own_graph import own_exhibit

@@ -5,7 +5,7 @@ import pytest
 from metabounds.core import InputError
 from metabounds.core.bounds import chromatic_number
 from metabounds.core.cli import main
-from metabounds.core.files.graphs import read_graph_file
+from metabounds.core.readers.graphs import read_graph_file
 
 CLEAN = "a b\nb c\nc d\nd e\ne a\nf\n"
 

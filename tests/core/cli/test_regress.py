@@ -7,7 +7,7 @@ import pytest
 from support import COMMAND, ROOT
 
 from metabounds.core.cli import main
-from metabounds.core.files.sample_table import EXAMPLE
+from metabounds.core.readers.samples import EXAMPLE
 from metabounds.core.support.assets import ASSETS
 
 SHORT = ["regress", "--steps", "10", "--fit-steps", "3", "--test-tasks", "2"]

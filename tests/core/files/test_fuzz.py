@@ -12,13 +12,13 @@ from support import ROOT, read_tasks
 
 from metabounds.core import InputError
 from metabounds.core.analysis.evaluation import sweep_values
-from metabounds.core.files.graphs import read_graph_file
 from metabounds.core.files.links import from_query, to_query
-from metabounds.core.files.sample_table import EXAMPLE as PANEL
-from metabounds.core.files.sample_table import read_samples
 from metabounds.core.files.scenario_file import scenario_json, scenario_values
-from metabounds.core.files.task_table import EXAMPLE
 from metabounds.core.lessons.lesson import parse_lesson
+from metabounds.core.readers.graphs import read_graph_file
+from metabounds.core.readers.samples import EXAMPLE as PANEL
+from metabounds.core.readers.samples import read_samples
+from metabounds.core.readers.tasks import EXAMPLE
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.assets import ASSETS
 from metabounds.core.topics.common.lookup import TOPICS

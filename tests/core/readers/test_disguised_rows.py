@@ -5,7 +5,7 @@ import pytest
 from support import read_tasks, table_bytes
 
 from metabounds.core.files import sample_table, task_table
-from metabounds.core.files.choices import ColumnChoices
+from metabounds.core.readers.questions import Choices
 from metabounds.core.support.errors import InputError
 
 WORDS = ["birds", "cars", "dogs", "planes", "fungi", "signs", "text", "faces"]
@@ -76,7 +76,7 @@ def test_one_task_may_be_called_max():
 
 def chosen(part, heading, rows=NAMED):
     header = "task,m,train_loss,kl".replace(part, heading)
-    choices = ColumnChoices.from_flags(task_table.PARTS, [f"{part}={heading}"])
+    choices = Choices.from_flags(task_table.PARTS, [f"{part}={heading}"])
     return read_tasks(table_bytes(header, rows), choices)
 
 
@@ -109,6 +109,6 @@ def test_shuffled_ids_are_a_feature_with_a_notice():
         ["pqr"[i // 4], i % 4, 1001 + id, rng.random()] for i, id in enumerate(rng.permutation(12))
     ]
     notices = sample_table.read_samples(
-        table_bytes("task,day,key,y", rows), ColumnChoices()
+        table_bytes("task,day,key,y", rows), Choices()
     ).notices
     assert any("perhaps the number of a group or an id: “key”" in x for x in notices)

@@ -10,7 +10,7 @@ import pytest
 from support import read_tasks, table_bytes
 
 from metabounds.core.files import own_table, sample_table, task_table
-from metabounds.core.files.choices import ColumnChoices, without_hint
+from metabounds.core.readers.questions import Choices, without_hint
 from metabounds.core.files.table_file import preview_table
 from metabounds.core.support.errors import InputError
 
@@ -23,11 +23,11 @@ SAMPLES = [
 
 
 def tasks(content, columns=""):
-    return read_tasks(content, ColumnChoices.from_flags(task_table.PARTS, [columns]))
+    return read_tasks(content, Choices.from_flags(task_table.PARTS, [columns]))
 
 
 def samples(content, columns="", features=None):
-    choices = ColumnChoices.from_flags(sample_table.PARTS, [columns], features)
+    choices = Choices.from_flags(sample_table.PARTS, [columns], features)
     return sample_table.read_samples(content, choices)
 
 
@@ -220,7 +220,7 @@ def test_a_wrong_choice_is_refused(columns, cause):
 
 def test_a_table_with_no_known_heading_has_a_preview():
     content = b"My results, so far\n\n" + table_bytes("who;size;error rate;", ROWS, ";")
-    preview = preview_table(content, task_table.PARTS, ColumnChoices({"m": "size"}))
+    preview = preview_table(content, task_table.PARTS, Choices({"m": "size"}))
     assert preview.labels == ["who", "size", "error rate", "column 4"]
     assert (preview.rows[4], preview.columns) == (["a", "200", "0.02", "2.5"], {"m": "size"})
     with pytest.raises(InputError, match="--columns") as refusal:

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from metabounds.core import InputError
-from metabounds.core.files.sample_table import read_samples
+from metabounds.core.readers.samples import read_samples
 from metabounds.core.learning.regression.sources import from_table
 from metabounds.core.scenario import Scenario
 

@@ -10,7 +10,7 @@ import pytest
 
 from metabounds.core import InputError
 from metabounds.core.bounds.chromatic_number import best_cover
-from metabounds.core.files.graphs import columns_in, read_graph_file
+from metabounds.core.readers.graphs import columns_in, read_graph_file
 from metabounds.core.files.graphs.reading import EdgeListChoices
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from metabounds.core import InputError
-from metabounds.core.files.typed import as_typed, typed_number
+from metabounds.core.readers.typed import as_typed, typed_number
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.wording import exact
 

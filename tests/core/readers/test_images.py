@@ -6,8 +6,8 @@ import struct
 import numpy as np
 import pytest
 
-from metabounds.core.files.digit_files import folder_pools
-from metabounds.core.files.idx import read_idx
+from metabounds.core.readers.images import folder_pools
+from metabounds.core.readers.images import read_idx
 from metabounds.core.learning.classification.digits import Pools
 from metabounds.core.support.errors import InputError
 

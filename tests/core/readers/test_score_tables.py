@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from openpyxl import Workbook
 
-from metabounds.core.files.choices import ColumnChoices, without_hint
+from metabounds.core.readers.questions import Choices, without_hint
 from metabounds.core.files.own_table import (
     EVERY_PART,
     KINDS,
     as_kind,
     preview_own_table,
-    read_own_table,
+    read_results,
 )
 from metabounds.core.support.errors import InputError
 
@@ -19,8 +19,8 @@ TRAINED = "m,train_loss,kl,{}\n200,0.02,2.5,{}\n300,0.05,3.1,{}\n400,0.11,1.2,{}
 
 
 def read(text, columns="", unit="", **options):
-    choices = ColumnChoices(ColumnChoices.from_flags(EVERY_PART, [columns]).columns, unit=unit)
-    return read_own_table(text.encode() if isinstance(text, str) else text, choices, **options)
+    choices = Choices(Choices.from_flags(EVERY_PART, [columns]).columns, unit=unit)
+    return read_results(text.encode() if isinstance(text, str) else text, choices, **options)
 
 
 def workbook(*cells):
@@ -154,10 +154,10 @@ def test_training_tasks_keep_their_result_whatever_their_test_loss_holds():
 
 @pytest.mark.parametrize("text", [b"0.75\n0.6\n0.875\n0.69", b"n,acc\n1,75\n2,60\n3,87.5\n4,69"])
 def test_saying_what_the_rows_are_is_enough(text):
-    assert preview_own_table(text, ColumnChoices()).parts not in KINDS.values()
-    choices = as_kind("test_accuracy", ColumnChoices())
+    assert preview_own_table(text, Choices()).parts not in KINDS.values()
+    choices = as_kind("test_accuracy", Choices())
     assert preview_own_table(text, choices).parts is KINDS["test_accuracy"]
-    assert read_own_table(text, choices).scores.losses == pytest.approx(LOSSES)
+    assert read_results(text, choices).scores.losses == pytest.approx(LOSSES)
 
 
 def test_percentages_that_look_like_fractions_are_never_read_in_silence():
