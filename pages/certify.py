@@ -10,8 +10,8 @@ from functools import partial
 
 import streamlit as st
 
-from metabounds.core.files.typed import as_typed
 from metabounds.core.readers.results import read_results
+from metabounds.core.readers.typed import as_typed
 from metabounds.core.support.assets import asset_text
 from metabounds.core.support.errors import InputError
 from metabounds.core.support.wording import exact

@@ -6,13 +6,11 @@ from functools import partial
 import streamlit as st
 
 from metabounds.core.figures.csv_renderer import csv_of
-from metabounds.core.files.choices import ColumnChoices, without_hint
-from metabounds.core.files.sample_table import EXAMPLE, PARTS, read_samples
-from metabounds.core.files.table_file import Preview, preview_table
 from metabounds.core.learning.regression.environments import ENVIRONMENTS
 from metabounds.core.learning.regression.setting import RegressionSetting
 from metabounds.core.learning.regression.sources import from_table, usual_m
-from metabounds.core.learning.regression.tasks import Samples
+from metabounds.core.readers.questions import Choices, previewed
+from metabounds.core.readers.samples import EXAMPLE, SampleTable, read_sample_table
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.assets import asset_text
 from metabounds.core.topics.regression import TOPIC
@@ -30,7 +28,7 @@ from .widgets import controls, details
 from .widgets.dials import Dial, dial_of, draw_dials
 from .widgets.download import download_button, send
 from .widgets.kept_upload import KeptUpload, Reading
-from .widgets.table_reading import table_reading, without_flags
+from .widgets.table_reading import table_columns, table_question
 
 _EXAMPLE_NAME = EXAMPLE.rpartition("/")[2]
 _TRAINER = training_page.Trainer(
@@ -42,12 +40,13 @@ _TRAINER = training_page.Trainer(
 )
 
 
-def _read(content: bytes, choices: ColumnChoices | None) -> Samples:
-    """A table that no setting suits is refused at once."""
-    samples = read_samples(content, choices)
+def _read(content: bytes, choices: Choices | None) -> SampleTable:
+    """Return the samples in a file. A table that no setting suits is refused at once."""
+    table = read_sample_table(content, choices)
     least = Scenario(page=TOPIC.id, particles=1, weight_draws=1)
-    from_table(samples, least.fill(RegressionSetting))
-    return replace(samples, notices=list(map(without_hint, samples.notices)))
+    with previewed(lambda rows: table.preview):
+        from_table(table.samples, least.fill(RegressionSetting))
+    return table
 
 
 def _after_change(state: PageState) -> None:
@@ -61,15 +60,15 @@ def _after_change(state: PageState) -> None:
         show_new_upload(TOPIC.id)
 
 
-def _was_trained_on(table: Reading[Samples]) -> bool:
+def _was_trained_on(table: Reading[SampleTable]) -> bool:
     """Return whether the run on show used this file, read in this way."""
     attempt = session_of(TOPIC.id).current
     upload = attempt.upload if attempt else None
     return upload is not None and (upload.content, upload.choices) == (table.content, table.choices)
 
 
-_TABLE: KeptUpload[Samples] = KeptUpload(
-    "samples", without_flags(_read), "The tasks are still those of", _after_change
+_TABLE: KeptUpload[SampleTable] = KeptUpload(
+    "samples", _read, "The tasks are still those of", _after_change
 )
 
 
@@ -81,8 +80,8 @@ def _upload(state: PageState) -> Upload | None:
     table = _TABLE.shown
     if not table or not table.value:
         return None
-    tasks = partial(table_exhibit, table.value, state.scenario)
-    columns = columns_in_words(table.value.headings)
+    tasks = partial(table_exhibit, table.value.samples, state.scenario)
+    columns = columns_in_words(table.value.samples.headings)
     return Upload(table.name, table.content, {"Tasks": tasks}, table.choices, columns)
 
 
@@ -90,14 +89,13 @@ def _reading(state: PageState) -> None:
     """It folds away when a run starts, to leave the screen to the figure."""
     if not (latest := _TABLE.latest):
         return
-    samples, is_open = latest.value, not _was_trained_on(latest)
+    table, is_open = latest.value, not _was_trained_on(latest)
     with st.container(key="samples-account"):
-        if _TABLE.refusal:
-            st.error(literal(_TABLE.refusal))
+        table_question(state, _TABLE)
         with st.expander(f"What was read from {literal(latest.name)}", expanded=is_open):
-            table_reading(state, _TABLE, _preview, samples.features if samples else ())
-            if samples:
-                st.caption(literal(samples.account[0]))
+            table_columns(state, _TABLE)
+            if table:
+                st.caption(literal(table.samples.account[0]))
             elif not _TABLE.shown:
                 st.button("Remove the file", on_click=_TABLE.remove, args=(state,))
 
@@ -150,8 +148,8 @@ def _prediction_controls(state: PageState) -> None:
 
 
 def _usual_m(state: PageState) -> int:
-    samples = _TABLE.value
-    return usual_m(samples) if samples else ENVIRONMENTS[state.scenario.env].m
+    table = _TABLE.value
+    return usual_m(table.samples) if table else ENVIRONMENTS[state.scenario.env].m
 
 
 def _table_controls(state: PageState) -> None:
@@ -167,7 +165,3 @@ def _table_controls(state: PageState) -> None:
 
 def _notation(state: PageState) -> None:
     details.explanation(state, "The methods and their symbols")
-
-
-def _preview(content: bytes, choices: ColumnChoices) -> Preview | None:
-    return preview_table(content, PARTS, choices)

@@ -5,8 +5,8 @@ from functools import cache
 
 from support import read_tasks
 
-from metabounds.core.files.graphs import read_graph_file
 from metabounds.core.jobs.reports import reports
+from metabounds.core.readers.graphs import read_graph_file
 from metabounds.core.readers.results import read_results
 from metabounds.core.scenario import Scenario
 from metabounds.core.topics.certify.scores import score_exhibit

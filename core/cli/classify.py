@@ -57,7 +57,7 @@ def _write(measured: "Measured", file: TextIO) -> None:
 
 
 def _folder(name: str) -> bytes:
-    from ..files.digit_files import folder_pools
+    from ..readers.images import folder_pools
 
     with blamed_on(f"--data {name}"):
         pools = folder_pools(Path(name))

@@ -9,7 +9,6 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from ...analysis.evaluation import sweep_values
 from ...bounds.catalogue import BOUNDS
-from ...files.digit_files import shipped_pools
 from ...learning.classification.adaptation import Learner, learn_from_prior, learn_plainly
 from ...learning.classification.certificates import MetaBound, meta_bound
 from ...learning.classification.digits import Pools
@@ -27,6 +26,7 @@ from ...learning.classification.scoring import FreshScores, score_fresh_tasks, s
 from ...learning.classification.setting import ClassificationSetting
 from ...learning.classification.tasks import new_tasks, training_tasks
 from ...learning.progress import Progress
+from ...readers.images import shipped_pools
 from ...scenario import Scenario
 from ...support.errors import InputError
 from .certificates import PoolSummary

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ...figures.description import Axis, Drawing, Picture, Shape, Writing
-from ...files.digit_files import shipped_pools
 from ...learning.classification.digits import CLASSES, CREDIT
 from ...learning.classification.tasks import Stream, draw_tasks, shrunk, swaps_at
+from ...readers.images import shipped_pools
 from ...scenario import Scenario
 from ...support.wording import counted, exact
 from ..common.view import View

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...bounds.chromatic_number import SECONDS, best_cover, estimated_seconds
 from ...bounds.graphs import Graph
-from ...files.graphs.reading import MOST_VERTICES
+from ...readers.graph_formats import MOST_VERTICES
 from ...scenario import Scenario
 from ...support.arrays import Complexes
 from ...support.memo import memo

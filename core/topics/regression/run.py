@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from ...files.choices import ColumnChoices
-from ...files.sample_table import read_samples
 from ...learning.progress import Progress
 from ...learning.regression.experiment import run_regression
 from ...learning.regression.setting import RegressionSetting
 from ...learning.regression.sources import from_table, simulated
+from ...readers.questions import Choices
+from ...readers.samples import read_samples
 from ...scenario import Scenario
 
 
 def run(
-    scenario: Scenario, upload: bytes | None, choices: ColumnChoices | None = None
+    scenario: Scenario, upload: bytes | None, choices: Choices | None = None
 ) -> Iterator[Progress]:
     setting = scenario.fill(RegressionSetting)
     if upload is None:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from metabounds.core.cli import main
-from metabounds.core.files.digit_files import shipped_pools
+from metabounds.core.readers.images import shipped_pools
 
 TINY = "classify --n 2 --m 20 --test-m 10 --test-tasks 2 --steps 3 --adapt-steps 1 --error-draws 50"
 TINY += " --fresh-tasks 2"

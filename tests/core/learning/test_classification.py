@@ -11,7 +11,6 @@ from scipy import stats
 from metabounds.core import BOUNDS
 from metabounds.core.bounds.binary_kl import binary_kl
 from metabounds.core.exports import export
-from metabounds.core.files.digit_files import shipped_pools
 from metabounds.core.jobs.reports import reports
 from metabounds.core.learning.classification.certificates import (
     ErrorRate,
@@ -21,6 +20,7 @@ from metabounds.core.learning.classification.certificates import (
 from metabounds.core.learning.classification.digits import Digits
 from metabounds.core.learning.classification.network import Network, Weights
 from metabounds.core.learning.classification.tasks import Tasks
+from metabounds.core.readers.images import shipped_pools
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.errors import InputError
 from metabounds.core.topics.classification import experiment

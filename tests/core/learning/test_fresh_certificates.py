@@ -12,7 +12,6 @@ from metabounds.core.analysis.fresh_certificates import (
     meta_certificate,
     unseen_certificate,
 )
-from metabounds.core.files.digit_files import shipped_pools
 from metabounds.core.learning.classification import scoring
 from metabounds.core.learning.classification.adaptation import learn_from_prior, learn_plainly
 from metabounds.core.learning.classification.certificates import error_rate
@@ -26,6 +25,7 @@ from metabounds.core.learning.classification.objectives import OBJECTIVES
 from metabounds.core.learning.classification.posteriors import Posteriors
 from metabounds.core.learning.classification.scoring import FreshScores, score_fresh_tasks
 from metabounds.core.learning.classification.tasks import Tasks, fresh_tasks, training_tasks
+from metabounds.core.readers.images import shipped_pools
 from metabounds.core.scenario import Scenario
 from metabounds.core.topics.classification.words import CHANCE
 

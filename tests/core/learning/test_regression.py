@@ -13,7 +13,6 @@ from scipy import stats
 
 from metabounds.core import InputError
 from metabounds.core.exports import export
-from metabounds.core.files.sample_table import EXAMPLE, read_samples
 from metabounds.core.jobs.reports import reports
 from metabounds.core.learning.adam import Adam
 from metabounds.core.learning.regression import adaptation, meta_training, priors
@@ -25,6 +24,7 @@ from metabounds.core.learning.regression.environments import (
 from metabounds.core.learning.regression.network import Network
 from metabounds.core.learning.regression.sources import from_table
 from metabounds.core.learning.regression.tasks import Rows, Scaling, Stream
+from metabounds.core.readers.samples import EXAMPLE, read_samples
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.assets import asset_text
 from metabounds.core.topics.regression.run import run as regress

@@ -7,11 +7,11 @@ import pytest
 
 from metabounds.core import InputError, binary_kl, figure, table
 from metabounds.core.exports import export
-from metabounds.core.files.graphs import read_graph_file
 from metabounds.core.lessons.lesson import built_in_lessons
 from metabounds.core.lessons.placeholders import Placeholder, filled
 from metabounds.core.problems.bernoulli.blocks import simulate_blocks
 from metabounds.core.problems.bernoulli.parameters import environment_of
+from metabounds.core.readers.graphs import read_graph_file
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.wording import number
 from metabounds.core.topics.common.lookup import view_of

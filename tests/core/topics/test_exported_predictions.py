@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from metabounds.core.exports import export
-from metabounds.core.files.choices import ColumnChoices
-from metabounds.core.files.sample_table import read_samples
 from metabounds.core.jobs.reports import reports
+from metabounds.core.readers.questions import Choices
+from metabounds.core.readers.samples import read_samples
 from metabounds.core.scenario import Scenario
 from metabounds.core.topics.regression.functions import predictions
 from metabounds.core.topics.regression.run import run
@@ -29,7 +29,7 @@ LINES = ["Subject,day,rank,Score"] + [
     ],
 )
 def test_each_sample_has_its_task_row_and_headings(features, ending, samples):
-    train = partial(run, choices=ColumnChoices({"task": "Subject", "y": "Score"}, features))
+    train = partial(run, choices=Choices({"task": "Subject", "y": "Score"}, features))
     scenario = Scenario(page="regression", steps=2, fit_steps=2, hidden=[4])
     *_, last = reports(train, scenario, "\n".join(LINES).encode())
     chart = predictions(last.result, 1).figure
@@ -70,7 +70,7 @@ def test_all_predictions_hold_every_scored_row_and_give_the_runs_rmse():
 
 
 def test_the_picked_tasks_export_under_their_names():
-    choices = ColumnChoices({"task": "Subject", "y": "Score"}, ("day",))
+    choices = Choices({"task": "Subject", "y": "Score"}, ("day",))
     samples = read_samples("\n".join(LINES).encode(), choices)
     chart = table_exhibit(samples, Scenario(page="regression")).figure
     rows = [
