@@ -15,7 +15,7 @@ from shutil import copytree
 from metabounds.core.files.links import link, to_query
 from metabounds.core.files.scenario_file import scenario_json
 from metabounds.core.lessons.lesson import built_in_lessons, parse_lesson
-from metabounds.core.lessons.step import PARTS
+from metabounds.core.lessons.step import SECTIONS
 from metabounds.core.scenario import Scenario
 from metabounds.core.scenario.registry import PROBLEMS
 from metabounds.core.topics.common.lookup import TOPICS
@@ -61,7 +61,7 @@ def outline(path):
     """What a Markdown lesson means, which its text alone does not fix."""
     return [
         {
-            **{part: getattr(step, part) for part in ("title", *PARTS, "has_figure")},
+            **{name: getattr(step, name) for name in ("title", *SECTIONS, "has_figure")},
             **{name: getattr(step, name).changes() for name in ("scenario", "revealed")},
         }
         for step in parse_lesson(path.read_bytes()).steps
