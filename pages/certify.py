@@ -173,8 +173,6 @@ def _source_row(state: PageState) -> None:
             )
         if _UPLOAD.latest:
             st.button("Clear the table", on_click=_UPLOAD.remove, args=(state,), type="tertiary")
-        elif _UPLOAD.removed:
-            st.button("Back to my table", on_click=_UPLOAD.restore, args=(state,), type="tertiary")
 
 
 def _answer(state: PageState, result: _Result, has_buttons: bool) -> None:

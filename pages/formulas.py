@@ -5,6 +5,7 @@ import streamlit as st
 from metabounds.core.bounds.parameters import CHI_VALUES, KL_VALUES, SIZES_AND_CONSTANTS
 from metabounds.core.files.links import to_query
 from metabounds.core.scenario.own_bound import TYPED
+from metabounds.core.support.assets import asset_text
 from metabounds.core.topics import certify
 from metabounds.core.topics.formulas import TOPIC
 from metabounds.core.topics.formulas.chapters import chapter_of
@@ -20,7 +21,7 @@ def render() -> None:
     if (chapter := chapter_of(state.scenario.figure)) and not state.scenario.present:
         chapter_page.render(state, chapter)
     else:
-        curves_page.render(state, _sidebar, _opening, ending=_own_tasks)
+        curves_page.render(state, _sidebar, _opening)
 
 
 def _sidebar(state: PageState) -> None:
@@ -32,18 +33,16 @@ def _opening(state: PageState, tools: Section) -> None:
     """Draw the row above the figure."""
     with st.container(horizontal=True, vertical_alignment="center"):
         tools(state)
-        _link_to_certify(state, "Or certify your own table of tasks")
+        with st.container(key="to-certify", width="content", horizontal=True, gap=None):
+            _link_to_certify(state)
 
 
-def _own_tasks(state: PageState) -> None:
-    """Draw the section that links to `/formulas#own-tasks` lead to."""
-    st.header("What do the bounds certify for my own tasks?", anchor="own-tasks")
-    _link_to_certify(state, "Upload your table on the Certify page")
-
-
-def _link_to_certify(state: PageState, label: str) -> None:
+def _link_to_certify(state: PageState) -> None:
     """Draw a link to `/certify` that takes along the values which bear on a certificate."""
     carried = (*certify.TOPIC.sliders, *CHI_VALUES, *(parameter.name for parameter in TYPED))
     query = {name: text for name, text in to_query(state.scenario).items() if name in carried}
     if pages := st.session_state.get(MENU):
-        st.page_link(pages[certify.TOPIC.id], label=f":primary[{label} →]", query_params=query)
+        label = ":primary[Or certify your own table of tasks →]"
+        st.page_link(pages[certify.TOPIC.id], label=label, query_params=query)
+        follow = st.components.v2.component("moved-section", js=asset_text("moved-section.js"))
+        follow(data={"hash": "#own-tasks", "link": ".st-key-to-certify a"}, width="content")

@@ -1,6 +1,6 @@
 """The layout that pages of curves share: a figure on top, then the current point in detail."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import streamlit as st
 
@@ -17,14 +17,12 @@ def render(
     state: PageState,
     sidebar: Section,
     opening: Callable[[PageState, Section], None],
-    own_sections: Sequence[Section] = (),
     ending: Section | None = None,
-    uploads: presentation.Uploads = lambda state: {},
 ) -> None:
-    """`opening` fills the rows above the figure, and must draw the tools that it is given."""
+    """Draw the page. `opening` fills the rows above the figure, and must draw the given tools."""
     scenario = state.scenario
     if scenario.present:
-        presentation.render(state, uploads(state))
+        presentation.render(state, {})
         return
     with st.sidebar:
         sidebar(state)
@@ -40,10 +38,7 @@ def render(
     for id, view in topic_of(scenario).figures.items():
         if id != scenario.figure and view.heading:
             lower_figure(state, id, view.heading)
-    for section in own_sections:
-        section(state)
-    whose = "the figure's" if own_sections else "the"  # those sections have numbers of their own
-    st.header(f"Where do {whose} numbers come from?")
+    st.header("Where do the numbers come from?")
     details.formula(state)
     details.notation(state)
     if ending:

@@ -57,7 +57,7 @@ def test_a_reload_keeps_a_file_and_the_other_pages_for_that_tab_alone(visit, ser
     page.wait_for_function("!sessionStorage.metabounds.includes('mine.csv')")
     page.reload()
     expect(page.get_by_text("A made-up example")).to_be_visible()
-    assert "mine.csv" not in page.content()
+    expect(results).to_have_count(0)
 
 
 def test_a_reload_keeps_the_title_of_a_figure_that_is_not_on_show(visit):

@@ -27,9 +27,6 @@ def test_training_tasks_ask_for_k_outlive_a_bad_file_and_another_page_and_export
         expect(results).to_contain_text(exhibit.reading)
         return exhibit
 
-    link = page.get_by_role("link", name="Upload your table")
-    expect(link).to_be_in_viewport()
-    link.click()
     upload(page, "*mine*.csv", TABLE)
     page.get_by_role("button", name="Use K = 3").click()
     shows(kl_env=3)

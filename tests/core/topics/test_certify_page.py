@@ -49,3 +49,9 @@ def test_the_samples_are_as_dependent_as_the_tasks_until_the_user_says_otherwise
         for chi in (None, 3, 1)
     )
     assert float(unset) == float(same) > float(own)
+
+
+def test_a_chi_that_is_too_large_for_the_table_gives_no_certificate():
+    exhibit = example_exhibit(TRAINING.replace(chi_tasks=61))
+    assert "no certificate" in exhibit.reading and "does not apply" in " ".join(exhibit.notes)
+    assert export(exhibit, "svg") and export(exhibit, "html")
