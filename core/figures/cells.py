@@ -1,27 +1,37 @@
-"""The geometry of a `CellMap`, which both renderers share."""
+"""The geometry of a `CellMap`, which the Plotly and Matplotlib renderers share.
+
+A cell map is a grid of coloured rectangles over two parameters, indexed by [row, column]. A cell's
+"kind" is its category, such as the bound that is tightest there. A cell is "vacuous" if its bound
+is 1 or more, and so says nothing. A "region" is all cells that agree in both respects.
+"""
 
 import numpy as np
 
 from ..support.arrays import Booleans, Floats
 from .description import Axis, CellMap, Mark
 
-VEIL_OPACITY = 0.62
+VEIL_OPACITY = 0.62  # A white veil of this opacity makes vacuous cells paler.
 
 
 def edges(centres: Floats, log: bool) -> Floats:
+    """Return the n + 1 edges of n cells, halfway between their centres on a linear or log scale."""
     places = np.log(centres) if log else centres
     halves = np.diff(places) / 2 if len(places) > 1 else np.array([0.5])
-    found = np.r_[places[0] - halves[0], places + np.r_[halves, halves[-1]][-len(places) :]]
-    return np.asarray(np.exp(found) if log else found)
+    boundaries = np.r_[places[0] - halves[0], places + np.r_[halves, halves[-1]][-len(places) :]]
+    return np.asarray(np.exp(boundaries) if log else boundaries)
 
 
 def cell_axis(label: str, name: str, centres: Floats, log: bool) -> Axis:
+    """Return an axis that spans exactly the cells with these centres. `name` is its CSV heading."""
     low, *_, high = edges(centres, log).tolist()
     return Axis(label, (low, high), log, name=name)
 
 
 def borders(chart: CellMap, grid: np.typing.NDArray[np.generic]) -> tuple[Floats, Floats]:
-    """The cell edges across which `grid` changes, as one line broken by NaN."""
+    """Return the x and y of every edge between two cells whose values in `grid` differ.
+
+    NaN separates the edges, so that they can be drawn as one line.
+    """
     x, y = edges(chart.xs, chart.x.log), edges(chart.ys, chart.y.log)
     pieces = [
         ((x[c + 1], x[c + 1], np.nan), (y[r], y[r + 1], np.nan))
@@ -34,8 +44,11 @@ def borders(chart: CellMap, grid: np.typing.NDArray[np.generic]) -> tuple[Floats
     return xs.ravel(), ys.ravel()
 
 
-def region_labels(chart: CellMap, character: float, line: float) -> list[Mark]:
-    """A name deep inside each region that has room. Sizes are fractions of the plot's."""
+def region_labels(chart: CellMap, character_width: float, line_height: float) -> list[Mark]:
+    """Return a label deep inside each region that has room for its name, clear of the map's marks.
+
+    `character_width` and `line_height` give the size of the type, as fractions of the plot's size.
+    """
     kinds = np.zeros(chart.vacuous.shape, dtype=int) if chart.kinds is None else chart.kinds
     names = [""] if chart.kinds is None else [entry.label for entry in chart.key]
     free = np.ones(kinds.shape, dtype=bool)
@@ -44,8 +57,8 @@ def region_labels(chart: CellMap, character: float, line: float) -> list[Mark]:
     labels = []
     for kind, name in enumerate(names):
         for vacuous in (False, True):
-            text = ", ".join(filter(None, (name, "vacuous" * vacuous)))
-            size = (line * len(chart.ys), character * len(text) * len(chart.xs))
+            text = ", ".join(filter(None, (name, "vacuous"))) if vacuous else name
+            size = (line_height * len(chart.ys), character_width * len(text) * len(chart.xs))
             inside = (kinds == kind) & (chart.vacuous == vacuous) & free
             if text and (place := _roomiest(inside, *size)):
                 labels.append(Mark(text, float(chart.xs[place[1]]), float(chart.ys[place[0]])))
@@ -53,8 +66,13 @@ def region_labels(chart: CellMap, character: float, line: float) -> list[Mark]:
 
 
 def _roomiest(inside: Booleans, rows: float, columns: float) -> tuple[int, int] | None:
-    """The middle of the largest window of this shape that fits."""
-    found = None
+    """Return the (row, column) at which a label fits best among the True cells, or None.
+
+    The label covers `rows` by `columns` cells. Windows of up to three times that size are tried, so
+    that it keeps away from the borders. Of the places where the largest one fits, the most central
+    is chosen.
+    """
+    best = None
     for growth in (1, 1.5, 2, 3):
         up, across = (int(growth * side / 2 + 0.4) for side in (rows, columns))
         if 2 * up >= inside.shape[0] or 2 * across >= inside.shape[1]:
@@ -64,5 +82,5 @@ def _roomiest(inside: Booleans, rows: float, columns: float) -> tuple[int, int] 
         if not fits.size:
             break
         row, column = fits[np.square(fits - fits.mean(axis=0)).sum(axis=1).argmin()]
-        found = int(row) + up, int(column) + across
-    return found
+        best = int(row) + up, int(column) + across
+    return best

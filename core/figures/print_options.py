@@ -1,6 +1,9 @@
-"""How a figure is to be printed: the choices that are no part of its scenario.
+"""The print options of an export: its size, its font, and what it leaves out.
 
-Page sizes for print, and the type that suits them.
+These choices are no part of a scenario, which holds only a page's parameters. `Printing` declares
+them once for the command line, the export dialog and the Python API, and `PrintOptions` holds their
+checked values. `Size` suggests type sizes and layouts, which the Matplotlib renderer tries in turn.
+A "panel" is one of several lettered charts in an exported figure.
 """
 
 import math
@@ -13,13 +16,14 @@ from ..support.errors import InputError, quoted
 from ..support.parameters import Choice, Choices, Flag, Number, Text, declared_in
 from .description import CellMap, Figure, LineChart
 
+# Each size is a width and a height in inches.
 NAMED_SIZES = {
     "column": (3.25, 2.6),
     "text": (5.5, 3.3),
     "full": (6.75, 3.8),
     "slide": (40 / 3, 7.5),
 }
-SIDES = (2.0, 40.0)  # inches
+SIDES = (2.0, 40.0)  # A width or a height must lie between these, in inches.
 DPI = Number[int](
     name="dpi", default=300, low=50, high=1200, whole=True,
     label="PNG resolution (dots per inch)", help="A PNG's dots per inch.",
@@ -33,18 +37,32 @@ WIDTH, HEIGHT = (
 )  # fmt: skip
 _MOST_PIXELS = 10**8
 _INCHES = re.compile(r"\s*(\d*\.?\d+)\s*(?:[x×]\s*(\d*\.?\d+)\s*)?(?:in)?\s*")
-_PANEL_SHAPE = 1.3  # the width that suits a panel, over its height
-_NARROWEST_PANEL = 1.8  # inches
+_PANEL_SHAPE = 1.3  # This ratio of width to height suits a panel best.
+_NARROWEST_PANEL_INCHES = 1.8
 
 
 @dataclass(frozen=True)
 class Size:
+    """The size of an exported figure.
+
+    Attributes:
+        width: The width in inches.
+        height: The height in inches.
+        is_free: Whether only the width was asked for, so that panels may take the height that they
+            need.
+    """
+
     width: float
     height: float
-    is_free: bool = False  # only the width was asked for, so panels take the height that they need
+    is_free: bool = False
 
     @classmethod
     def of(cls, text: str) -> "Size":
+        """Return the size that a text names, such as "column", "5.5" or "5x3".
+
+        Raises:
+            InputError: If the text names no size, or a side is out of range.
+        """
         if text in NAMED_SIZES:
             return cls(*NAMED_SIZES[text], is_free=text != "slide")
         match = _INCHES.fullmatch(str(text).lower())
@@ -62,26 +80,38 @@ class Size:
 
     @property
     def font(self) -> float:
-        """In points. A paper prints at true size, and anything wider is taken to be projected."""
+        """Return the size of type that suits this figure, in points.
+
+        A figure for a paper is printed at its true size, so its type is fixed. One that is larger
+        than a page is taken to be projected, and its type grows with it.
+        """
         extent = min(self.width, 16 / 9 * self.height)
         return 7.5 if extent < 4.5 else 9.0 if extent <= 7.5 else 1.5 * extent
 
     @property
     def fonts(self) -> tuple[float, ...]:
-        """To try in turn. Projected type can shrink a little, for a figure with many bounds."""
+        """Return the type sizes to try in turn. Only projected type may shrink to make room."""
         return (self.font, 0.85 * self.font) if self.font > 11 else (self.font,)
 
     def grids(self, panels: int, per_row: int | None) -> list[tuple[int, float]]:
-        """Ways to lay out several panels, to try in turn: the number in a row, and the type."""
+        """Return the layouts to try in turn, each as the panels in a row and the type size.
+
+        `per_row` is the number of panels in a row, if the user chose one.
+        """
         counts = [min(per_row, panels)] if per_row else self._column_counts(panels)
         fonts = (*self.fonts, 0.7 * self.font) if self.font > 11 else (min(self.font, 8.0),)
         return [(count, font) for count in counts for font in fonts]
 
     def _column_counts(self, panels: int) -> list[int]:
-        """Those that fill their rows evenly, the best first."""
+        """Return the numbers of columns that fill their rows evenly, with the best first.
+
+        With a free height, the best has the most columns that are still wide enough. Otherwise it
+        has well-shaped panels and few empty cells.
+        """
         even = dict.fromkeys(math.ceil(panels / rows) for rows in range(1, panels + 1))
         if self.is_free:
-            return [count for count in even if count <= max(1, self.width / _NARROWEST_PANEL)]
+            most = max(1, self.width / _NARROWEST_PANEL_INCHES)
+            return [count for count in even if count <= most]
 
         def misfit(count: int) -> float:
             rows = math.ceil(panels / count)
@@ -91,6 +121,7 @@ class Size:
         return sorted(even, key=misfit)
 
     def check_pixels(self, dpi: int) -> None:
+        """Raise an `InputError` if a PNG of this size and resolution would be too large."""
         if self.width * self.height * dpi**2 > _MOST_PIXELS:
             message = "dpi is too high for this size: a PNG may have at most 100 million pixels."
             raise InputError(message, "dpi")
@@ -100,6 +131,8 @@ MOST_PANELS = 12
 
 
 class Printing:
+    """The declarations of the print options other than size, with their defaults and limits."""
+
     dpi = DPI
     font = Choice(
         default="sans", label="Font",
@@ -126,6 +159,11 @@ PRINTING = {parameter.name: parameter for parameter in declared_in(Printing)}
 
 @dataclass(frozen=True)
 class PrintOptions:
+    """The checked print options of one export.
+
+    `size` is a text that `Size.of` accepts. `Printing` explains each of the other fields.
+    """
+
     size: str
     dpi: int
     font: str
@@ -136,40 +174,58 @@ class PrintOptions:
 
     @classmethod
     def of(cls, size: str = "full", **choices: object) -> "PrintOptions":
-        """Checked. Each choice is one of `Printing`, and None gives its default."""
+        """Return checked print options, or raise an `InputError` that names the wrong one.
+
+        Each keyword is an option of `Printing`. One that is missing or None takes its default.
+        """
         Size.of(size)
-        return cls(size, **{name: x.parse(choices.get(name)) for name, x in PRINTING.items()})
+        return cls(
+            size, **{name: option.parse(choices.get(name)) for name, option in PRINTING.items()}
+        )
 
     def changes(self) -> dict[str, object]:
-        """The choices that differ from their defaults."""
+        """Return the options other than size that differ from their defaults, by name."""
         chosen = {name: getattr(self, name) for name in PRINTING}
         return {name: value for name, value in chosen.items() if value != PRINTING[name].default}
 
 
-def without(figure: Figure, parts: tuple[str, ...]) -> Figure:
-    """`parts` are options of `Printing.leave_out`."""
-    if isinstance(figure, CellMap) and "point" in parts:
+def without(figure: Figure, leave_out: tuple[str, ...]) -> Figure:
+    """Return a figure without the marks that `leave_out` names.
+
+    "point" removes the mark of the current parameter values, which is a vertical line through
+    curves or an unlabelled dot on a map. "vacuous" removes the shading above the value at which a
+    bound says nothing.
+    """
+    if isinstance(figure, CellMap) and "point" in leave_out:
         return replace(figure, marks=tuple(mark for mark in figure.marks if mark.label))
-    return _curves_without(figure, parts) if isinstance(figure, LineChart) and parts else figure
+    if isinstance(figure, LineChart) and leave_out:
+        return _curves_without(figure, leave_out)
+    return figure
 
 
-def _curves_without(chart: LineChart, parts: tuple[str, ...]) -> LineChart:
-    if "point" in parts:
+def _curves_without(chart: LineChart, leave_out: tuple[str, ...]) -> LineChart:
+    """Return a line chart without the named marks, in every frame of its slider too.
+
+    The sentence that explains the shading ends the chart's note, and is removed with the shading.
+    """
+    if "point" in leave_out:
         chart = replace(chart, rule=None)
-    if "vacuous" in parts and chart.shading and chart.shading.label.startswith("vacuous"):
+    if "vacuous" in leave_out and chart.shading and chart.shading.label.startswith("vacuous"):
         chart = replace(chart, shading=None, note=chart.note.partition(" The shading ")[0])
     if not (slider := chart.slider):
         return chart
 
     def frames() -> Iterator[LineChart]:
-        return (_curves_without(frame, parts) for frame in slider.frames())
+        return (_curves_without(frame, leave_out) for frame in slider.frames())
 
     return replace(chart, slider=replace(slider, frames=frames))
 
 
 def letter(place: int) -> str:
+    """Return the letter of the panel at this index: "(a)" for 0, "(b)" for 1, and so on."""
     return f"({chr(ord('a') + place)})"
 
 
 def lettered(place: int, title: str) -> str:
+    """Return a title with its panel's letter in front, as in "(a) Few tasks"."""
     return f"{letter(place)} {title}".rstrip()

@@ -1,6 +1,9 @@
-"""Each kind of figure, drawn into a panel with Matplotlib.
+"""The Matplotlib renderer, which draws a figure's description for print.
 
-Free shapes.
+`draw` puts any kind of chart into a `Panel`, which is a rectangle of a Matplotlib figure. It calls
+`lines`, `rows` or `maps`, or draws the free shapes of a `Drawing` itself. `renderer` makes PDF, SVG
+and PNG files, `grid` arranges several panels, and `user_axes` draws into a user's Axes. Lengths are
+in points. `em` is the size of the type, and `pen` is the width of a usual curve.
 """
 
 from collections.abc import Callable
@@ -29,8 +32,9 @@ from .rows import bar_chart, dot_chart, stem_chart
 from .strokes import stroke
 
 
-def drawing(panel: Panel, chart: Drawing) -> None:
-    axes, unit = panel.bare_plot(chart.x, chart.y)
+def _drawing(panel: Panel, chart: Drawing) -> None:
+    """Draw outlines and pictures in their order, without axes, and then the texts on top."""
+    axes, points_per_unit = panel.bare_plot(chart.x, chart.y)
     for order, shape in enumerate(chart.shapes):
         match shape:
             case Outline():
@@ -44,30 +48,40 @@ def drawing(panel: Panel, chart: Drawing) -> None:
                 axes.text(
                     shape.x, shape.y, shape.text, color=shape.colour, ha=shape.align,
                     va="center_baseline", weight="bold" if shape.bold else "normal",
-                    size=min(panel.em, (shape.height or np.inf) * unit), zorder=len(chart.shapes),
+                    size=min(panel.em, (shape.height or np.inf) * points_per_unit),
+                    zorder=len(chart.shapes),
                 )  # fmt: skip
     axes.set(xlim=chart.x.range, ylim=chart.y.range)
 
 
 def _outline(axes: Axes, shape: Outline, pen: float, order: int) -> None:
+    """Draw a line or a filled polygon, in the layer with the z-order `order`."""
     if shape.fill:
         axes.fill(shape.x, shape.y, color=shape.fill, linewidth=0, zorder=order)
     if shape.style:
-        ends = slice(0, 2 if shape.fill else 0)  # past the first corner, so that it is joined
-        x, y = np.r_[shape.x, shape.x[ends]], np.r_[shape.y, shape.y[ends]]
+        # A polygon's line runs on past its first corner, so that this corner is joined too.
+        closing = slice(0, 2 if shape.fill else 0)
+        x, y = np.r_[shape.x, shape.x[closing]], np.r_[shape.y, shape.y[closing]]
         axes.plot(x, y, zorder=order, **stroke(shape.style, pen))
 
 
-_KINDS: dict[type, Callable[[Panel, Any], None]] = {LineChart: line_chart, Drawing: drawing}
-_KINDS |= {BarChart: bar_chart, DotChart: dot_chart, StemChart: stem_chart}
-_KINDS |= {CellMap: cell_map, HeatMap: heat_map}
+_RENDERERS: dict[type, Callable[[Panel, Any], None]] = {
+    LineChart: line_chart,
+    BarChart: bar_chart,
+    DotChart: dot_chart,
+    StemChart: stem_chart,
+    CellMap: cell_map,
+    HeatMap: heat_map,
+    Drawing: _drawing,
+}
 
 
 def draw(panel: Panel, figure: Figure) -> None:
+    """Draw a whole figure into a panel: its title, note and key, and then its plot."""
     panel.frame(figure)
     draw_plot(panel, figure)
 
 
 def draw_plot(panel: Panel, figure: Figure) -> None:
-    """Without its title, note and key."""
-    _KINDS[type(figure)](panel, figure)
+    """Draw only a figure's plot, for a caller that places the title, note and key itself."""
+    _RENDERERS[type(figure)](panel, figure)

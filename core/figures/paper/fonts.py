@@ -1,8 +1,9 @@
-"""The print fonts, all from files that come with Matplotlib.
+"""The fonts for print, which are all made from files that come with Matplotlib.
 
-Its Computer Modern files keep TeX's own character codes, in which < is ¡, and have the Greek
-letters and the signs in further files. Neither they nor STIX have the digits of 10⁻⁸ or C₁. So each
-is completed here, once in a process, to a font that plain Unicode text can use.
+Matplotlib's Computer Modern files keep TeX's character codes, in which < prints as ¡, and keep the
+Greek letters and signs in further files. Neither they nor STIX have the small digits of 10⁻⁸ or C₁.
+Each is therefore "completed" here, once in a process, to a temporary font that can set plain
+Unicode text. A "glyph" is a character's shape in a font, which the font knows by a name.
 """
 
 import atexit
@@ -18,40 +19,50 @@ import matplotlib
 from fontTools import agl
 from fontTools.pens.transformPen import TransformPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
-from fontTools.ttLib import TTFont
-from fontTools.ttLib.tables._c_m_a_p import CmapSubtable
+from fontTools.ttLib import TTFont, getTableModule
 from matplotlib.font_manager import fontManager
 
 _FOLDER = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
 _WEIGHTS = {"normal": 400, "bold": 700}
+# Computer Modern's text files lack these characters, which are copied from its mathematical files.
 _BORROWED = {
     "cmmi10": "<>αβγδεζηθικλμνξπρστυφχψω∂",
     "cmsy10": "−×÷·±≤≥≈∼∞∝∈∇→←↑↓{}|\\†‡",
 }
-# Where a glyph's name in these files is not the usual one for its character.
+# The Computer Modern files give these characters' glyphs other names than the usual ones.
 _TEX_NAMES = {"'": "quoteright", "`": "quoteleft", "Δ": "Delta", "Ω": "Omega", "μ": "mu"}
 _TEX_NAMES |= {"–": "emdash", "—": "endash"}
-# The height of their baseline, in ems.
+# Superscripts and subscripts are made from plain glyphs, which are shrunk and raised by these ems.
 _SCRIPTS = {"⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿᵏᵐᵗᵀ": 0.36, "₀₁₂₃₄₅₆₇₈₉₊₋ₙₘₖᵢⱼ": -0.15}
 _SCRIPT_SCALE = 0.72
 
-# Each reading of a Computer Modern file, by Matplotlib too, would warn of the old date in it.
-logging.getLogger("fontTools.ttLib.tables._h_e_a_d").setLevel(logging.ERROR)
+# Otherwise fontTools would warn of the old date in a Computer Modern file whenever it opens one.
+logging.getLogger(getTableModule("head").__name__).setLevel(logging.ERROR)
 
 
 @dataclass(frozen=True)
 class FontFamily:
+    """A font's name in Matplotlib, and its file for each of the weights "normal" and "bold"."""
+
     name: str
-    files: dict[str, Path]  # by weight
+    files: dict[str, Path]
 
 
 @dataclass(frozen=True)
 class Typeface:
-    families: tuple[FontFamily, ...]  # a character comes from the first that has it
-    math: str  # Matplotlib's font set for formulas
+    """All the fonts behind one choice of the print option `font`.
+
+    Attributes:
+        families: The fonts for text. A character comes from the first that has it.
+        math: The name of Matplotlib's font set for formulas.
+    """
+
+    families: tuple[FontFamily, ...]
+    math: str
 
 
 def _bundled(name: str, normal: str, bold: str) -> FontFamily:
+    """Return a family from the names of its two files in Matplotlib's folder of fonts."""
     return FontFamily(name, {"normal": _FOLDER / f"{normal}.ttf", "bold": _FOLDER / f"{bold}.ttf"})
 
 
@@ -63,7 +74,7 @@ _MODERN = _bundled("Computer Modern", "cmr10", "cmb10")
 
 @cache
 def typeface(id: str) -> Typeface:
-    """`id` is an option of `Printing.font`."""
+    """Return the fonts for the choice "sans", "serif" (Computer Modern) or "times" (STIX)."""
     if id == "serif":
         return Typeface((_completed(_MODERN), _STIX, _SERIF, SANS), "cm")
     if id == "times":
@@ -72,6 +83,10 @@ def typeface(id: str) -> Typeface:
 
 
 def _completed(family: FontFamily) -> FontFamily:
+    """Return a copy of a family that has Unicode codes, superscripts and subscripts.
+
+    The copy is registered with Matplotlib. Its files are deleted when the process ends.
+    """
     name, folder = f"{family.name} Completed", Path(tempfile.mkdtemp(prefix="metabounds-fonts-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     files = {weight: folder / path.name for weight, path in family.files.items()}
@@ -81,7 +96,9 @@ def _completed(family: FontFamily) -> FontFamily:
             for characters, rise in _SCRIPTS.items():
                 for character in characters:
                     plain = glyphs[unicodedata.normalize("NFKC", character)]
-                    glyphs[character] = _add(font, character, font, plain, _SCRIPT_SCALE, rise)
+                    glyphs[character] = _copy_glyph(
+                        font, character, font, plain, _SCRIPT_SCALE, rise
+                    )
             _relabel(font, glyphs, name, f"{path.stem}-Completed", weight)
             font.save(files[weight])
         fontManager.addfont(files[weight])
@@ -89,28 +106,40 @@ def _completed(family: FontFamily) -> FontFamily:
 
 
 def _by_character(font: TTFont) -> dict[str, str]:
+    """Return the name of each character's glyph, from the font's own table of Unicode codes."""
     return {chr(code): name for code, name in font.getBestCmap().items() if code <= 0xFFFF}
 
 
 def _by_name(font: TTFont) -> dict[str, str]:
+    """Return the name of each character's glyph, for a font whose codes are not Unicode.
+
+    The character is inferred from the glyph's name, as α is from "alpha".
+    """
     names = font.getGlyphOrder()
-    found = {text: name for name in names if len(text := agl.toUnicode(name)) == 1}
-    return found | {character: name for character, name in _TEX_NAMES.items() if name in names}
+    glyphs = {text: name for name in names if len(text := agl.toUnicode(name)) == 1}
+    return glyphs | {character: name for character, name in _TEX_NAMES.items() if name in names}
 
 
 def _from_tex(font: TTFont) -> dict[str, str]:
+    """Copy Greek letters and signs into a Computer Modern font, and return its glyphs' names."""
     glyphs = _by_name(font)
     for file, characters in _BORROWED.items():
         with TTFont(_FOLDER / f"{file}.ttf") as lender:
             names = _by_name(lender)
-            glyphs |= {x: _add(font, x, lender, names[x]) for x in characters}
+            glyphs |= {
+                character: _copy_glyph(font, character, lender, names[character])
+                for character in characters
+            }
     return glyphs
 
 
-def _add(
+def _copy_glyph(
     font: TTFont, character: str, source: TTFont, glyph: str, scale: float = 1, rise: float = 0
 ) -> str:
-    """Copies a glyph into the font, and gives its name there."""
+    """Copy a glyph of `source` into `font` for this character, and return its new name.
+
+    The copy is scaled by `scale`, and raised by `rise` ems.
+    """
     name, pen = f"uni{ord(character):04X}.added", TTGlyphPen(None)
     moved = TransformPen(pen, (scale, 0, 0, scale, 0, rise * font["head"].unitsPerEm))
     source["glyf"][glyph].draw(moved, source["glyf"])
@@ -122,14 +151,20 @@ def _add(
 
 
 def _relabel(font: TTFont, glyphs: dict[str, str], family: str, name: str, weight: str) -> None:
+    """Give a font a Unicode table for these glyphs, and new names that set it apart.
+
+    `glyphs` maps each character to its glyph's name. `name` is the font's PostScript name.
+    """
     font.setGlyphOrder(font["glyf"].glyphOrder)
-    table = CmapSubtable.newSubtable(4)
+    table = getTableModule("cmap").CmapSubtable.newSubtable(4)
+    # The platform and encoding 3, 1 mean Unicode on Windows. Further down, 1, 0 mean Macintosh.
     table.platformID, table.platEncID, table.language = 3, 1, 0
     table.cmap = {ord(character): glyph for character, glyph in glyphs.items()}
     font["cmap"].tables = [table]
     font["OS/2"].usWeightClass = _WEIGHTS[weight]
     style = "Bold" if weight == "bold" else "Regular"
-    for place, text in {1: family, 2: style, 4: f"{family} {style}", 6: name}.items():
-        font["name"].removeNames(nameID=place)
-        font["name"].setName(text, place, 3, 1, 0x409)
-        font["name"].setName(text, place, 1, 0, 0)
+    # These ids stand for the family, the style, the full name and the PostScript name.
+    for name_id, text in {1: family, 2: style, 4: f"{family} {style}", 6: name}.items():
+        font["name"].removeNames(nameID=name_id)
+        font["name"].setName(text, name_id, 3, 1, 0x409)
+        font["name"].setName(text, name_id, 1, 0, 0)

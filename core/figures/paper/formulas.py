@@ -1,4 +1,9 @@
-"""Mathematics between $ signs in a label, as Matplotlib sets it without TeX."""
+"""Find and check the formulas that stand between $ signs in a title or a label.
+
+With the print option `math`, Matplotlib sets these with its own mathtext, which needs no TeX. The
+LaTeX exports check their formulas here too. This module also holds the lock that lets only one
+thread use Matplotlib at a time, since the server draws for several visitors.
+"""
 
 import re
 from threading import RLock
@@ -15,12 +20,15 @@ _PARSER = MathTextParser("path")
 
 
 def split_at_formulas(text: str) -> list[str]:
-    """Words and formulas in turn. With an odd number of $ signs, all of it is words."""
+    """Return a text's pieces, with plain words at even indices and $formulas$ at odd ones.
+
+    A text with an odd number of $ signs is one piece of plain words.
+    """
     return FORMULA.split(text) if is_math_text(text) else [text]
 
 
 def check_formula(text: str) -> None:
-    """Raises an `InputError` that names the mistake."""
+    """Raise an `InputError` that names the mistake, if Matplotlib cannot typeset this text."""
     try:
         with MATPLOTLIB_LOCK:
             _PARSER.parse(text)

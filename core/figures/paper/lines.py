@@ -1,4 +1,10 @@
-"""Curves, with their labels and the shading."""
+"""Draw a `LineChart` with Matplotlib.
+
+A curve is named by a label beside its right end, or by a legend that several panels share. It may
+have a "band", which is a shaded interval around it, and "rings", which are values that hold at one
+x alone. The "shading" covers the region in which a bound says nothing, and the "rule" is a vertical
+line at the current parameter value. Lengths are in points, and `em` is the type's size.
+"""
 
 import re
 from dataclasses import replace
@@ -11,21 +17,30 @@ from ..axes import drawable, place_labels, place_shading_label, within
 from ..description import Line, LineChart, Shading
 from ..style import BAND_OPACITY, SHADE, SHADE_OPACITY
 from .panel import Panel, draw_rule
-from .strokes import line_look, symbol_look
+from .strokes import line_properties, symbol_properties
 
-_LABEL_SPACING = 1.12  # in ems
+_LABEL_SPACING = 1.12  # Neighbouring labels are at least this many ems apart.
+# This matches a long remark in brackets within a label, unless it holds a formula.
 _BRACKET = re.compile(r" \(([^()$\\]{7,})\)")
 
 
 def legend_lines(chart: LineChart) -> list[Line]:
-    """The curves that a legend would name. There are none if two look the same, since only
-    labels beside them can then tell them apart."""
+    """Return the curves that a legend should name, which are those with a label and a value.
+
+    The list is empty if two of them are drawn alike, since only labels beside the curves can then
+    tell them apart.
+    """
     drawn = {label.line.id for label in place_labels(chart, 0)}
     lines = [line for line in chart.lines if line.label and line.id in drawn]
-    return lines if len({(x.style, x.opacity, x.joined) for x in lines}) == len(lines) else []
+    return (
+        lines
+        if len({(line.style, line.opacity, line.joined) for line in lines}) == len(lines)
+        else []
+    )
 
 
 def line_chart(panel: Panel, chart: LineChart) -> None:
+    """Draw a line chart, with labels beside its curves unless a legend names them."""
     is_labelled = not (panel.has_legend and legend_lines(chart))
     if is_labelled:
         chart = _with_footnotes(panel, chart)
@@ -43,6 +58,7 @@ def line_chart(panel: Panel, chart: LineChart) -> None:
 
 
 def _labels(panel: Panel, axes: Axes, chart: LineChart) -> None:
+    """Draw each curve's label to the right of the plot, with a short line to the curve's end."""
     em, (width, height) = panel.em, panel.extent(axes).size
     # Each label has a sample of its dash, which tells curves that end together apart in grey.
     beside: dict[str, Any] = {
@@ -55,20 +71,29 @@ def _labels(panel: Panel, axes: Axes, chart: LineChart) -> None:
     for label in place_labels(chart, _LABEL_SPACING * em / height):
         colour, up = label.line.style.colour, label.height
         axes.plot([1, bend], [label.anchor, up], color=colour, linewidth=0.04 * em, **beside)
-        look: dict[str, Any] = {**line_look(label.line, em, panel.pen), "markevery": [1]}
-        axes.plot(np.linspace(start, end, 3), [up] * 3, **look, **beside)
+        properties: dict[str, Any] = {
+            **line_properties(label.line, em, panel.pen),
+            "markevery": [1],
+        }
+        axes.plot(np.linspace(start, end, 3), [up] * 3, **properties, **beside)
         axes.text(
             text, up, label.text, color=colour, va="center_baseline", transform=axes.transAxes
         )
 
 
 def _with_footnotes(panel: Panel, chart: LineChart) -> LineChart:
-    """Where labels would squeeze the plot, their bracketed warnings go below it."""
-    found = (_BRACKET.search(line.label) for line in chart.lines)
-    signs = dict(zip(dict.fromkeys(match[1] for match in found if match), "*†‡", strict=False))
-    squeezed = panel.measure(*(line.label for line in chart.lines)) > 0.27 * panel.width
-    spare = (panel.height - panel.top - panel.bottom) / panel.em - _LABEL_SPACING * len(chart.lines)
-    if not (signs and squeezed and spare > 6):
+    """Return the chart with its labels' bracketed remarks replaced by *, † and ‡, if that helps.
+
+    The remarks are then written in a footnote of the panel. This happens only if the labels would
+    take much of the panel's width, and there is height to spare.
+    """
+    matches = (_BRACKET.search(line.label) for line in chart.lines)
+    signs = dict(zip(dict.fromkeys(match[1] for match in matches if match), "*†‡", strict=False))
+    is_squeezed = panel.measure(*(line.label for line in chart.lines)) > 0.27 * panel.width
+    spare_ems = (panel.height - panel.top - panel.bottom) / panel.em - _LABEL_SPACING * len(
+        chart.lines
+    )
+    if not (signs and is_squeezed and spare_ems > 6):
         return chart
     panel.footnote("   ".join(f"{sign} {words}" for words, sign in signs.items()))
 
@@ -79,20 +104,22 @@ def _with_footnotes(panel: Panel, chart: LineChart) -> LineChart:
 
 
 def _line(panel: Panel, axes: Axes, chart: LineChart, line: Line) -> None:
+    """Draw one curve with its band and its rings. A curve with a single point gets a dot."""
     x, y = drawable(line.x, chart.x.log), drawable(line.y, chart.y.log)
     if line.band:
         low, high = np.clip(line.band, *chart.y.range)
         axes.fill_between(x, low, high, color=line.style.colour, alpha=BAND_OPACITY, linewidth=0)
     dotted = chart.dotted or bool(np.isfinite(y).sum() == 1)
-    axes.plot(x, y, gid=line.id, **line_look(line, panel.em, panel.pen, dotted))
+    axes.plot(x, y, gid=line.id, **line_properties(line, panel.em, panel.pen, dotted))
     if line.rings and line.has_rings:
         # A ring on the plot's edge is drawn whole, so those beyond the edge are left out here.
         x, y = within(chart.x, line.rings[0]), within(chart.y, line.rings[1])
-        look = symbol_look("○", line.style.colour, 0.75 * panel.em)
-        axes.plot(x, y, gid=line.rings_id, alpha=line.opacity, clip_on=False, **look)
+        properties = symbol_properties("○", line.style.colour, 0.75 * panel.em)
+        axes.plot(x, y, gid=line.rings_id, alpha=line.opacity, clip_on=False, **properties)
 
 
 def _shading(panel: Panel, axes: Axes, chart: LineChart, shading: Shading) -> None:
+    """Shade the region above a line, and write its label or the label's first word if one fits."""
     floor, x = np.clip(shading.y, *chart.y.range), drawable(shading.x, chart.x.log)
     axes.fill_between(x, floor, chart.y.range[1], color=SHADE, alpha=SHADE_OPACITY, linewidth=0)
     width, height = panel.extent(axes).size

@@ -1,6 +1,10 @@
-"""A region of a Matplotlib figure that holds one chart, with margins measured from its text.
+"""The panel: a rectangle of a Matplotlib figure that holds one chart and the text around it.
 
-The vertical line that several kinds of figure have.
+A panel measures each text and sets its margins from that, so a figure has exactly the size that was
+asked for. Titles, notes and legends take room from its top and bottom first, and the plot gets the
+rest. The modules for each kind of chart then draw into the Axes that `Panel.plot` returns. Lengths
+are in points (72 to an inch) from the panel's lower left corner. An "em" is the size of the type,
+and the "canvas" is the Matplotlib figure.
 """
 
 from collections.abc import Sequence
@@ -22,27 +26,34 @@ from ..axes import fraction, ticks_of
 from ..description import Axis, Chart, Figure, KeyEntry, Line, Rule, Ticks
 from ..style import GRID, INK, MUTED
 from .formulas import FORMULA, check_formula
-from .strokes import line_look
+from .strokes import line_properties
 
-LEADING = 1.25
+LEADING = 1.25  # Lines of text are this many ems apart.
 _MEASURE = TextToPath()
-_SAMPLE = 2.4  # the length of a curve's sample in a key, in ems
+_SAMPLE = 2.4  # A curve's sample in a legend is this many ems long.
 
 
 class TooSmall(InputError):
-    """The text leaves the plot no room. Another layout may do."""
+    """The error for a size at which the text leaves the plot too little room.
 
-    def __init__(self, way: str, points: float) -> None:
+    The renderer catches it and tries another layout.
+
+    Attributes:
+        direction: "wide" or "high", for the side that is too short.
+        points: The length that this side needs.
+    """
+
+    def __init__(self, direction: str, points: float) -> None:
         super().__init__(
             f"size is too small for this figure's text. Make it at least {points / 72 + 0.05:.1f} "
-            f"inches {way}, or show fewer bounds or a shorter title.",
+            f"inches {direction}, or show fewer bounds or a shorter title.",
             "size",
         )
-        self.way, self.points = way, points
+        self.direction, self.points = direction, points
 
 
 class Margins(NamedTuple):
-    """Between a panel's edges and its plot."""
+    """The distances from a panel's edges to its plot, in points."""
 
     left: float = 0.0
     bottom: float = 0.0
@@ -51,24 +62,36 @@ class Margins(NamedTuple):
 
 @dataclass
 class Panel:
-    """Lengths are in points, from its lower left. `top` and `bottom` are the margins so far."""
+    """A rectangle of a canvas into which one chart is drawn.
+
+    Attributes:
+        canvas: The Matplotlib figure that holds the panel.
+        em: The size of the type.
+        region: The panel's left, bottom, width and height, as fractions of the canvas.
+        top: The room that titles have taken at the top so far.
+        bottom: The room that notes and legends have taken at the bottom so far.
+        math: Whether text between $ signs is typeset as a formula.
+        has_legend: Whether a legend elsewhere names the curves, so that they need no labels.
+        margins: The least margins that the plot may have. Making the plot replaces them with its
+            real margins, from which a grid lines its panels up.
+        least_height: The least height that the plot needs, which is known once it is made.
+        natural_height: The height that suits a plot of fixed shape at the panel's width.
+    """
 
     canvas: Canvas | SubFigure
-    em: float  # the size of its type
-    # Left, bottom, width and height, as shares of the canvas, like `Axes.get_position().bounds`.
+    em: float
     region: tuple[float, float, float, float] = (0, 0, 1, 1)
     top: float = 0.0
     bottom: float = 0.0
-    math: bool = False  # whether text between $ signs is typeset
-    has_legend: bool = False  # whether one elsewhere names its curves
-    # The least that its plot may have. Once there is a plot, those that it has.
+    math: bool = False
+    has_legend: bool = False
     margins: Margins = Margins()  # noqa: RUF009
-    least_height: float = 0.0  # of its plot, once it has one
-    natural_height: float = 0.0  # of a plot whose shape is fixed, at the panel's whole width
+    least_height: float = 0.0
+    natural_height: float = 0.0
 
     @property
     def pen(self) -> float:
-        """The width of a usual curve."""
+        """Return the width of a usual curve."""
         return 0.135 * self.em
 
     @property
@@ -80,23 +103,23 @@ class Panel:
         return float(self.region[3] * self.canvas.bbox.height * (72 / self.canvas.dpi))
 
     def extent(self, axes: Axes) -> Bbox:
-        """Where these axes lie in the panel."""
+        """Return the box that these Axes cover, in points from the panel's lower left corner."""
         corner = self.canvas.transSubfigure.transform(self.region[:2])
         return Bbox((axes.bbox.get_points() - corner) * (72 / self.canvas.dpi))
 
     def reach(self, axes: Axes) -> tuple[float, float]:
-        """How far a label can go to the left and right, measured from the left of these axes."""
+        """Return the least and the greatest x that a label may reach, from the Axes' left edge."""
         left = self.extent(axes).x0
         return -left, self.width - left
 
     def _add_axes(self, left: float, bottom: float, width: float, height: float) -> Axes:
-        """The arguments are shares of the panel."""
+        """Return new Axes in a box that is given in fractions of the panel."""
         x, y, across, up = self.region
         box = (x + across * left, y + up * bottom, across * width, up * height)
         return self.canvas.add_axes(box)
 
     def measure(self, *texts: str, bold: bool = False, scale: float = 1.0) -> float:
-        """The width of the widest of these texts."""
+        """Return the width of the widest of these texts, in type that is `scale` ems large."""
         font = self._font(scale, bold)
         return max((self._size(text, font)[0] for text in texts), default=0.0)
 
@@ -104,11 +127,16 @@ class Panel:
         return FontProperties(size=scale * self.em, weight="bold" if bold else "normal")
 
     def _size(self, text: str, font: FontProperties) -> tuple[float, float, float]:
+        """Return a text's width, height and descent. Raise an `InputError` for a bad formula."""
         if is_math := self.math and is_math_text(text):
             check_formula(text)
         return _MEASURE.get_text_width_height_descent(text, font, is_math)
 
     def wrapped(self, text: str, width: float, bold: bool = False, scale: float = 1.0) -> list[str]:
+        """Return a text broken into lines that are at most `width` wide.
+
+        A line breaks at a space if it can, and otherwise within a word. A formula is never broken.
+        """
         lines: list[str] = []
         while text:
             formulas = [match.span() for match in FORMULA.finditer(text) if self.math]
@@ -123,21 +151,26 @@ class Panel:
         return lines
 
     def write(self, x: float, y: float, text: str, **style: object) -> None:
+        """Write a text at a point of the panel. `style` holds Matplotlib's text properties."""
         left, bottom, across, up = self.region
         self.canvas.text(left + across * x / self.width, bottom + up * y / self.height, text, style)
 
     def frame(self, chart: Chart) -> None:
-        """Set the title, the note and the key, and take their room."""
+        """Write a chart's title at the top, and its note and key at the bottom."""
         self.top = self.bottom = 0.3 * self.em
         self.heading(chart.title)
         self.footnote(chart.note)
         self.key(chart.key)
 
     def heading(self, text: str, centred: bool = True) -> None:
-        scale, x, side = (1.1, self.width / 2, "center") if centred else (1, 0.35 * self.em, "left")
+        """Write a bold title below whatever is at the top, and add its height to `top`."""
+        if centred:
+            scale, x, side = 1.1, self.width / 2, "center"
+        else:
+            scale, x, side = 1, 0.35 * self.em, "left"
         font = self._font(scale, bold=True)
         for line in self.wrapped(text, self.width - self.em, bold=True, scale=scale):
-            _, height, depth = self._size(line, font)  # a fraction is higher than a line of words
+            _, height, depth = self._size(line, font)  # A formula can be higher than plain words.
             self.top += max(height - depth + 0.15 * self.em, (scale * LEADING - 0.35) * self.em)
             self.write(
                 x, self.height - self.top, line, ha=side, weight="bold", size=scale * self.em
@@ -145,16 +178,22 @@ class Panel:
             self.top += max(depth, 0.35 * self.em)
 
     def footnote(self, text: str) -> None:
+        """Write a grey note above whatever is at the bottom, and add its height to `bottom`."""
         for line in reversed(self.wrapped(text, self.width - self.em)):
             self.write(self.em / 2, self.bottom + 0.25 * self.em, line, color=MUTED)
             self.bottom += LEADING * self.em
 
     def key(self, entries: Sequence[KeyEntry | Line]) -> None:
-        """Centred rows of samples and their labels, as even in length as they can be."""
+        """Draw a legend above whatever is at the bottom, and add its height to `bottom`.
+
+        Each entry is a symbol or a sample of a curve, followed by its label. The entries fill as
+        few centred rows as they can, and those rows are made about equally long.
+        """
         em = self.em
         samples = [(_SAMPLE if isinstance(entry, Line) else 0.8) * em for entry in entries]
         widths = [
-            self.measure(x.label) + at + 1.4 * em for x, at in zip(entries, samples, strict=True)
+            self.measure(x.label) + sample + 1.4 * em
+            for x, sample in zip(entries, samples, strict=True)
         ]
         for entry, width in zip(entries, widths, strict=True):
             if isinstance(entry, Line) and width > self.width + em:
@@ -173,15 +212,27 @@ class Panel:
             self.bottom += (LEADING + 0.1) * em
 
     def _sample(self, line: Line, x: float, y: float) -> None:
+        """Draw a short piece of a curve for a legend, from this point to the right."""
         left, bottom, across, up = self.region
         xs = left + across * np.linspace(x, x + _SAMPLE * self.em, 3) / self.width
         sample = Line2D(xs, [bottom + up * y / self.height] * 3)
-        sample.update(line_look(line, self.em, self.pen) | {"markevery": [1]})
+        sample.update(line_properties(line, self.em, self.pen) | {"markevery": [1]})
         self.canvas.add_artist(sample)
 
     def plot(self, x: Axis, y: Axis | float, right: float, top: float, rows: float = 4) -> Axes:
-        """Axes inside the margins, `rows` lines of text high at least. A number for `y` is the
-        room that the caller needs on the left."""
+        """Return new Axes, with ticks, labels and a grid, in the room that the panel has left.
+
+        Args:
+            x: The horizontal axis.
+            y: The vertical axis. A caller that names rows there itself passes the room that it
+                needs on the left instead.
+            right: The room to leave on the right of the plot.
+            top: The room to leave between the plot and the title.
+            rows: The least height of the plot, in ems.
+
+        Raises:
+            TooSmall: If the plot would be too low or too narrow.
+        """
         bottom = max(self.bottom + (3.1 if x.label else 1.7) * self.em, self.margins.bottom)
         top = max(self.top + top, self.margins.top)
         height = self.height - top - bottom
@@ -190,7 +241,8 @@ class Panel:
             raise TooSmall("high", self.height + rows * self.em - height)
         if isinstance(y, Axis):
             y_ticks = self._y_ticks(y, height)
-            overhang = min(top - self.top + 0.3 * self.em, bottom)  # short of the title
+            # The y label may be longer than the plot is high, but must stop short of the title.
+            overhang = min(top - self.top + 0.3 * self.em, bottom)
             y_label = self.wrapped(y.label, height + 2 * overhang - self.em)
             beside = (1.3 + LEADING * len(y_label) if y_label else 1) * self.em
             needed = self.measure(*(text for _, text in y_ticks)) + beside
@@ -220,7 +272,10 @@ class Panel:
         return axes
 
     def bare_plot(self, x: Axis, y: Axis) -> tuple[Axes, float]:
-        """The largest frame that keeps both ranges at one scale, and the points in their unit."""
+        """Return invisible Axes for a drawing, and the number of points in one of its units.
+
+        The Axes are centred, and as large as they can be while x and y have the same scale.
+        """
         across, up = x.range[1] - x.range[0], y.range[1] - y.range[0]
         room = self.height - self.top - self.bottom
         if room < 4 * self.em:
@@ -235,14 +290,17 @@ class Panel:
         return axes, unit
 
     def _y_ticks(self, y: Axis, height: float) -> Ticks:
-        return ticks_of(y, max(3, min(9, int(height / (1.9 * self.em)))), across=False)
+        """Return as many ticks as suit a y axis of this height."""
+        return ticks_of(y, max(3, min(9, int(height / (1.9 * self.em)))), horizontal=False)
 
     def _y_axis(self, axes: Axes, y: Axis, ticks: Ticks) -> None:
+        """Set the scale, the ticks and the range of the y axis."""
         axes.set(yscale="log" if y.log else "linear", ylim=y.range)
         axes.set_yticks([value for value, _ in ticks], [text for _, text in ticks])
         axes.set_ylim(y.range)
 
     def _x_axis(self, axes: Axes, x: Axis, width: float) -> None:
+        """Set the scale and the range of the x axis, with as many ticks as fit into `width`."""
         for most in range(10, 1, -1):
             ticks = ticks_of(x, most)
             if len(ticks) * (self.measure(*(text for _, text in ticks)) + 0.7 * self.em) < width:
@@ -252,6 +310,7 @@ class Panel:
         axes.set_xlim(x.range)
 
     def _x_label(self, text: str, middle: float, y: float) -> None:
+        """Write the x axis's label, centred as near to `middle` as the panel's edges allow."""
         half = self.measure(text) / 2 + 0.2 * self.em
         if 2 * half > self.width:
             raise TooSmall("wide", 2 * half)
@@ -259,7 +318,7 @@ class Panel:
 
 
 def _rows(widths: Sequence[float], room: float) -> list[list[int]]:
-    """The places of the widths that go in each row."""
+    """Return the indices of the items in each row, when rows `room` wide are filled in order."""
     rows: list[list[int]] = []
     for place, width in enumerate(widths):
         if not rows or width + sum(widths[k] for k in rows[-1]) > room:
@@ -271,11 +330,15 @@ def _rows(widths: Sequence[float], room: float) -> list[list[int]]:
 def draw_rule(
     panel: Panel, axes: Axes, chart: Figure, rule: Rule | None, side: int = 0, dashed: bool = False
 ) -> None:
-    """Its label is above it, or with a `side` of −1 or 1 to its left or right."""
-    if (
-        rule is None
-        or not -1e-9 <= (across := float(fraction(chart.x, np.array(rule.x)))) <= 1 + 1e-9
-    ):
+    """Draw a labelled vertical line, unless there is none or it lies beyond the x axis.
+
+    The label stands above the plot. It is centred on the line if `side` is 0, to its left if `side`
+    is −1, and to its right if `side` is 1.
+    """
+    if rule is None:
+        return
+    across = float(fraction(chart.x, np.array(rule.x)))
+    if not -1e-9 <= across <= 1 + 1e-9:
         return
     dashes = "--" if dashed else "-"
     axes.axvline(rule.x, color=MUTED, linewidth=0.07 * panel.em, linestyle=dashes, zorder=0.9)

@@ -1,4 +1,9 @@
-"""Figure descriptions as PDF, SVG or PNG. The same input gives the same bytes."""
+"""Render figure descriptions as a PDF, SVG or PNG file with Matplotlib.
+
+This module chooses a layout and the fonts, and saves the file. The drawing itself is done by `draw`
+for one chart, and by `draw_grid` for several lettered panels. The same input gives the same bytes,
+because the files hold no date or random id, and the user's rcParams are ignored.
+"""
 
 import base64
 import io
@@ -28,10 +33,10 @@ from .panel import Panel, TooSmall
 
 _RC_PARAMS = {
     "text.color": INK,
-    "text.hinting": "no_hinting",  # so that text is as wide at every resolution
-    "pdf.fonttype": 42,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "metabounds",
+    "text.hinting": "no_hinting",  # This keeps a text equally wide at every resolution.
+    "pdf.fonttype": 42,  # This embeds the fonts as TrueType.
+    "svg.fonttype": "none",  # This keeps text as text, instead of outlines.
+    "svg.hashsalt": "metabounds",  # Without a fixed salt, the ids in an SVG are random.
     "path.simplify": False,
 }
 _NO_DATES: dict[str, dict[str, Any]] = {
@@ -41,59 +46,71 @@ _NO_DATES: dict[str, dict[str, Any]] = {
 }
 
 
-def render(figures: Sequence[Figure], format: str, look: PrintOptions) -> bytes:
-    """Several figures become the panels of one."""
+def render(figures: Sequence[Figure], format: str, options: PrintOptions) -> bytes:
+    """Return the bytes of a "pdf", "svg" or "png" file. Several figures become its panels.
+
+    Raises:
+        InputError: If the size does not suit the figure, a formula has a mistake, or the fonts
+            cannot print a title.
+    """
     output = io.BytesIO()
     with MATPLOTLIB_LOCK, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        face = typeface(look.font)
+        face = typeface(options.font)
         if format != "svg":
-            _check_titles(look.title + "".join(figure.title for figure in figures), face)
-        chosen = {
+            _check_titles(options.title + "".join(figure.title for figure in figures), face)
+        font_params = {
             "font.family": [family.name for family in face.families],
             "mathtext.fontset": face.math,
-            "text.parse_math": look.math,
+            "text.parse_math": options.math,
         }
-        with matplotlib.style.context(["default", _RC_PARAMS | chosen]):
-            page = _laid_out(figures, look)
+        with matplotlib.style.context(["default", _RC_PARAMS | font_params]):
+            page = _laid_out(figures, options)
             if format == "png":
-                Size(page.width / 72, page.height / 72).check_pixels(look.dpi)
+                Size(page.width / 72, page.height / 72).check_pixels(options.dpi)
             canvas = page.canvas
             assert isinstance(canvas, Canvas)
             for text in canvas.findobj(Text):
-                if look.math and is_math_text(text.get_text()):
-                    page.measure(*text.get_text().splitlines())  # which names a mistake in it
-                    if format == "svg":  # as outlines: browsers would misread TeX's fonts
+                if options.math and is_math_text(text.get_text()):
+                    page.measure(*text.get_text().splitlines())  # This refuses a bad formula.
+                    if format == "svg":  # Browsers misread TeX's fonts, so this forces outlines.
                         text.set_path_effects([Normal()])
-            canvas.savefig(output, format=format, dpi=look.dpi, metadata=_NO_DATES[format])
-        return (
-            _with_fonts(output.getvalue(), canvas, face) if format == "svg" else output.getvalue()
-        )
+            canvas.savefig(output, format=format, dpi=options.dpi, metadata=_NO_DATES[format])
+        if format == "svg":
+            return _with_fonts(output.getvalue(), canvas, face)
+        return output.getvalue()
 
 
-def _laid_out(figures: Sequence[Figure], look: PrintOptions) -> Panel:
-    """In the first layout that leaves the plots room."""
-    size, refusals = Size.of(look.size), []
-    alone = [(1, font) for font in size.fonts]
-    for columns, font in size.grids(len(figures), look.per_row) if figures[1:] else alone:
+def _laid_out(figures: Sequence[Figure], options: PrintOptions) -> Panel:
+    """Draw the figures in the first layout that leaves their plots room, and return the page.
+
+    If no layout does, raise an `InputError` with the size that the preferred layout would need.
+    """
+    size, refusals = Size.of(options.size), []
+    if len(figures) > 1:
+        layouts = size.grids(len(figures), options.per_row)
+    else:
+        layouts = [(1, font) for font in size.fonts]
+    for columns, font in layouts:
         matplotlib.rcParams["font.size"] = font
-        page = Panel(Canvas(figsize=(size.width, size.height), dpi=72), font, math=look.math)
+        page = Panel(Canvas(figsize=(size.width, size.height), dpi=72), font, math=options.math)
         try:
-            if figures[1:]:
-                draw_grid(page, figures, columns, look.title, size.is_free)
+            if len(figures) > 1:
+                draw_grid(page, figures, columns, options.title, size.is_free)
             else:
                 draw(page, figures[0])
         except TooSmall as error:
             refusals.append(error)
         else:
             for text in page.canvas.findobj(Text):
-                if "\n" in text.get_text():  # STIX's own spacing is wider than the room measured
+                if "\n" in text.get_text():  # STIX's own line spacing would overrun the margins.
                     text.set_linespacing(1.2)
             return page
     raise InputError(str(refusals[0]), "size")
 
 
 def _check_titles(titles: str, face: Typeface) -> None:
+    """Raise an `InputError` if the titles have a character that none of the bold fonts has."""
     known = [get_font(family.files["bold"]).get_charmap() for family in face.families]
     missing = [x for x in dict.fromkeys(titles) if not any(ord(x) in codes for codes in known)]
     if missing:
@@ -105,7 +122,10 @@ def _check_titles(titles: str, face: Typeface) -> None:
 
 
 def _with_fonts(svg: bytes, canvas: Canvas, face: Typeface) -> bytes:
-    """Matplotlib keeps text as text only by naming its font, so the glyphs are added here."""
+    """Return an SVG with the fonts embedded, cut down to the characters that it uses.
+
+    Matplotlib only names the fonts of an SVG's text, and a viewer may not have them.
+    """
     texts = canvas.findobj(Text)
     rules = ""
     for weight in ("normal", "bold"):
@@ -122,6 +142,7 @@ def _with_fonts(svg: bytes, canvas: Canvas, face: Typeface) -> bytes:
 
 
 def _subset(path: Path, characters: set[str]) -> str:
+    """Return a font file with only these characters, encoded in Base64."""
     options = subset.Options(hinting=False, layout_features=["kern"])
     options.drop_tables += ["FFTM", "MATH"]
     subsetter, output = subset.Subsetter(options), io.BytesIO()

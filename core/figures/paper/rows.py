@@ -1,4 +1,10 @@
-"""Bars and dots in rows, and stems."""
+"""Draw bar charts, dot charts and stem charts with Matplotlib.
+
+Bar and dot charts have one horizontal row for each item, which is usually a bound, with the first
+on top. Their "rule" is a labelled vertical line, such as the true loss. A dot chart's "yardstick"
+is a second, dashed line to compare the dots with. The `Panel` measures text and makes the Axes.
+Lengths are in points, and `em` is the size of the type.
+"""
 
 from typing import Any
 
@@ -9,10 +15,11 @@ from ..axes import fraction, within
 from ..description import BarChart, DotChart, Remark, StemChart
 from ..style import INK, MUTED, PAPER
 from .panel import Panel, draw_rule
-from .strokes import symbol_look
+from .strokes import symbol_properties
 
 
 def bar_chart(panel: Panel, chart: BarChart) -> None:
+    """Draw a stack of horizontal bars in each row, with its total written at its end."""
     em = panel.em
     left, right = panel.measure(*chart.rows) + em, panel.measure(*chart.totals) * 0.7 + 0.6 * em
     axes = panel.plot(chart.x, left, right, 1.4 * em, rows=max(4, 1.15 * len(chart.rows)))
@@ -30,6 +37,7 @@ def bar_chart(panel: Panel, chart: BarChart) -> None:
 
 
 def dot_chart(panel: Panel, chart: DotChart) -> None:
+    """Draw each series' symbols and intervals in rows, with each row's text to the right."""
     em = panel.em
     left, right = panel.measure(*chart.rows) + 1.2 * em, panel.measure(*chart.texts) + 1.3 * em
     axes = panel.plot(chart.x, left, right, 1.4 * em, rows=max(4, 1.1 * len(chart.rows)))
@@ -40,7 +48,7 @@ def dot_chart(panel: Panel, chart: DotChart) -> None:
             axes.hlines(rows, low, high, color=MUTED, linewidth=0.16 * em)
         colours = np.resize(dots.colours, len(rows)).tolist()
         for row, (x, colour) in enumerate(zip(within(chart.x, dots.values), colours, strict=True)):
-            axes.plot(x, row, clip_on=False, **symbol_look(dots.symbol, colour, em))
+            axes.plot(x, row, clip_on=False, **symbol_properties(dots.symbol, colour, em))
     for row, text in enumerate(chart.texts):
         across, beside = 1 + 0.9 * em / panel.extent(axes).width, axes.get_yaxis_transform()
         axes.text(across, row, text, va="center_baseline", transform=beside)
@@ -53,6 +61,7 @@ def dot_chart(panel: Panel, chart: DotChart) -> None:
 
 
 def _remark(panel: Panel, axes: Axes, chart: DotChart, remark: Remark) -> None:
+    """Write a remark beside a dot, on the side with more room, unless it is too wide."""
     across, lines = float(fraction(chart.x, np.array(remark.x))), remark.text.splitlines()
     room = max(across, 1 - across) * panel.extent(axes).width - panel.em
     if panel.measure(*lines, scale=0.9) < room:
@@ -65,12 +74,14 @@ def _remark(panel: Panel, axes: Axes, chart: DotChart, remark: Remark) -> None:
 
 
 def _name_rows(panel: Panel, axes: Axes, chart: BarChart | DotChart) -> None:
+    """Write the rows' names along the y axis, with the first row on top."""
     axes.set_yticks(np.arange(len(chart.rows)), chart.rows)
     axes.set_ylim(max(len(chart.rows), 1) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
 
 
 def stem_chart(panel: Panel, chart: StemChart) -> None:
+    """Draw a discrete distribution as dots on vertical stems that rise from 0."""
     axes = panel.plot(chart.x, chart.y, panel.em, 0.6 * panel.em)
     axes.vlines(chart.xs, 0, chart.ys, color=INK, linewidth=0.12 * panel.em)
     size = (0.55 if len(chart.xs) <= 25 else 0.25) * panel.em

@@ -1,5 +1,8 @@
-"""Styles, as the properties of a Matplotlib line. `em` is the type's size, and `pen` the width of
-a usual curve."""
+"""Translate our line styles and symbols into keyword arguments for a Matplotlib line.
+
+Plots and legends both use these, so that a legend's sample matches its curve. `em` is the size of
+the type and `pen` is the width of a usual curve, both in points.
+"""
 
 import math
 from typing import Any
@@ -12,6 +15,7 @@ _HOLLOW = "○□◇△"
 
 
 def stroke(style: Style, pen: float) -> dict[str, Any]:
+    """Return the colour, width and dashes of a line in this style."""
     return {
         "color": style.colour,
         "linewidth": pen * style.weight,
@@ -20,18 +24,24 @@ def stroke(style: Style, pen: float) -> dict[str, Any]:
     }
 
 
-def line_look(line: Line, em: float, pen: float, dotted: bool = False) -> dict[str, Any]:
-    look = stroke(line.style, pen) | {"alpha": line.opacity}
+def line_properties(line: Line, em: float, pen: float, dotted: bool = False) -> dict[str, Any]:
+    """Return all properties of a curve: its stroke, its opacity and its markers.
+
+    Each point gets a marker if the curve is `dotted` or its points are not joined. Otherwise a
+    style with diamonds has only a few of them along the line.
+    """
+    properties = stroke(line.style, pen) | {"alpha": line.opacity}
     if dotted or not line.joined:
-        look |= {"marker": "o", "markersize": (0.3 + 0.2 * line.style.weight) * em}
+        properties |= {"marker": "o", "markersize": (0.3 + 0.2 * line.style.weight) * em}
     if line.style.diamonds:
-        every = 1 if "marker" in look else math.ceil(len(line.x) / DIAMONDS_ON_A_LINE)
-        look |= {"marker": "D", "markersize": 0.45 * em, "markevery": every}
-    look["markeredgewidth"] = 0
-    return look if line.joined else look | {"linestyle": "none"}
+        every = 1 if "marker" in properties else math.ceil(len(line.x) / DIAMONDS_ON_A_LINE)
+        properties |= {"marker": "D", "markersize": 0.45 * em, "markevery": every}
+    properties["markeredgewidth"] = 0
+    return properties if line.joined else properties | {"linestyle": "none"}
 
 
-def symbol_look(symbol: Symbol, colour: str, em: float) -> dict[str, Any]:
+def symbol_properties(symbol: Symbol, colour: str, em: float) -> dict[str, Any]:
+    """Return the properties that draw a symbol such as ● or □ at each point, with no line."""
     return {
         "linestyle": "none",
         "marker": _MARKERS[symbol],

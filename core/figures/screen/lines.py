@@ -1,4 +1,10 @@
-"""Curves, with their labels and the shading."""
+"""Turn a `LineChart` into Plotly's traces and layout.
+
+Each curve is named by a label beside its right end. A curve may have a "band", which is a shaded
+interval around it, and "rings", which are values that hold at one x alone. The "shading" covers the
+region in which a bound says nothing. The scripts in assets/chart find traces by their `uid`, and
+shapes and annotations by their `name`, so those must not change on one side alone.
+"""
 
 import numpy as np
 
@@ -17,14 +23,16 @@ from .spec import (
     stroke,
 )
 
+# Labels are spaced for a plot this many pixels high, since only the browser knows the real height.
 _USUAL_PLOT_HEIGHT = 360
 
 
 def line_chart(chart: LineChart) -> tuple[list[Spec], Spec]:
+    """Return the traces and the layout of a line chart, with a right margin for its labels."""
     shapes, annotations = rule_spec(chart.x, chart.rule)
     if chart.shading:
-        shaded, named = _shading(chart, chart.shading)
-        shapes, annotations = shapes + shaded, annotations + named
+        shading_shapes, shading_labels = _shading(chart, chart.shading)
+        shapes, annotations = shapes + shading_shapes, annotations + shading_labels
     labels = place_labels(chart, spacing=1.15 * FONT_SIZE / _USUAL_PLOT_HEIGHT)
     annotations += [
         {
@@ -60,20 +68,27 @@ def line_chart(chart: LineChart) -> tuple[list[Spec], Spec]:
 
 
 def _line(chart: LineChart, line: Line) -> Spec:
+    """Return the trace of one curve.
+
+    A curve with a single point gets a dot, or it would be invisible. Faint and unlabelled curves
+    stay out of the tooltip.
+    """
     y = drawable(line.y, chart.y.log)
     dotted = chart.dotted or np.isfinite(y).sum() == 1
     marker = {"color": line.style.colour, "size": 5 + 3 * line.style.weight}
     if line.style.diamonds:
         marker |= {"symbol": "diamond", "size": 9}
-        marker |= {"maxdisplayed": DIAMONDS_ON_A_LINE} if line.joined and not dotted else {}
+        if line.joined and not dotted:
+            marker["maxdisplayed"] = DIAMONDS_ON_A_LINE
         dotted = True
+    joined_mode = "lines+markers" if dotted else "lines"
     return {
         "type": "scatter",
         "uid": line.id,
         "name": as_text(line.label),
         "x": as_numbers(line.x),
         "y": as_numbers(y),
-        "mode": "markers" if not line.joined else "lines+markers" if dotted else "lines",
+        "mode": joined_mode if line.joined else "markers",
         "line": stroke(line.style),
         "marker": marker,
         "opacity": line.opacity,
@@ -86,7 +101,7 @@ def _line(chart: LineChart, line: Line) -> Spec:
 
 
 def _rings(chart: LineChart, line: Line, x: Floats, y: Floats) -> Spec:
-    """Return the trace of a line's rings. It is there even if empty, since a drag can fill it."""
+    """Return the trace of a curve's rings. It exists even if empty, since a slider can fill it."""
     ring = {"symbol": "circle-open", "size": 8, "line": {"width": 1.8}}
     return _line(chart, line) | {
         "uid": line.rings_id,
@@ -99,6 +114,7 @@ def _rings(chart: LineChart, line: Line, x: Floats, y: Floats) -> Spec:
 
 
 def _band(chart: LineChart, line: Line, low: Floats, high: Floats) -> Spec:
+    """Return the band between `low` and `high` as a filled polygon, cut to the y axis's range."""
     return {
         "type": "scatter",
         "uid": f"band_{line.id}",
@@ -114,6 +130,10 @@ def _band(chart: LineChart, line: Line, low: Floats, high: Floats) -> Spec:
 
 
 def _shading(chart: LineChart, shading: Shading) -> tuple[list[Spec], list[Spec]]:
+    """Return the shapes and the annotations that shade and name the region above a line.
+
+    Both lists are empty if the region is out of view. The label is left out if it has no room.
+    """
     placed = np.isfinite(fraction(chart.x, shading.x))
     top = chart.y.range[1]
     floor = np.clip(shading.y[placed], *chart.y.range)
@@ -130,6 +150,7 @@ def _shading(chart: LineChart, shading: Shading) -> tuple[list[Spec], list[Spec]
         "line": {"width": 0},
         "layer": "below",
     }
+    # If the whole label finds no room, its first word may.
     for text in (shading.label, shading.label.split()[0]):
         if across := place_shading_label(chart, width=0.012 * len(text), height=0.07):
             break

@@ -1,4 +1,10 @@
-"""Values over two parameters."""
+"""Turn the two kinds of map over two parameters into Plotly's traces and layout.
+
+A `HeatMap` is a smooth surface, drawn as filled contours. A `CellMap` is a grid of flat cells,
+coloured by value or by "kind", which is a category in the chart's key. A cell is "vacuous" if its
+bound is 1 or more. Plotly has no logarithmic colour scale, so on such a scale it is given the
+logarithms of the values, with our own ticks and tooltips.
+"""
 
 import numpy as np
 
@@ -11,6 +17,10 @@ from .spec import Spec, as_numbers, as_text, axis_spec, position, tick_spec
 
 
 def heat_map(chart: HeatMap) -> tuple[list[Spec], Spec]:
+    """Return the traces and the layout of a heat map with its marked points.
+
+    The highest mark is labelled from above and any other from below, so that the labels stay apart.
+    """
     scale = chart.colours
     low, high = (position(scale, end) for end in scale.range)
     places = np.meshgrid(chart.xs + chart.origin, chart.ys + chart.origin)
@@ -57,6 +67,11 @@ def heat_map(chart: HeatMap) -> tuple[list[Spec], Spec]:
 
 
 def cell_map(chart: CellMap) -> tuple[list[Spec], Spec]:
+    """Return the traces and the layout of a cell map.
+
+    From the bottom up, the traces are the coloured cells, a white veil over vacuous cells, white
+    borders between kinds, a black border around vacuous cells, and the marked points.
+    """
     cells: Spec = {
         "type": "heatmap",
         "x": as_numbers(edges(chart.xs, chart.x.log)),
@@ -69,17 +84,16 @@ def cell_map(chart: CellMap) -> tuple[list[Spec], Spec]:
         colouring = {"zmin": low, "zmax": high, **_colour_bar(chart.colours)}
     else:
         assert chart.kinds is not None
-        heights, count = (
-            np.where(chart.kinds < 0, np.nan, chart.kinds + 0.5),
-            max(len(chart.key), 1),
-        )
+        # Plotly has no colours by category, so each kind gets one flat step of a colour scale.
+        heights = np.where(chart.kinds < 0, np.nan, chart.kinds + 0.5)
+        count = max(len(chart.key), 1)
         steps = [
             [(i + end) / count, kind.colour] for i, kind in enumerate(chart.key) for end in (0, 1)
         ]
-        colouring = {"zmin": 0, "zmax": count, "showscale": False} | (
-            {"colorscale": steps} if steps else {}
-        )
-    data = [
+        colouring = {"zmin": 0, "zmax": count, "showscale": False}
+        if steps:
+            colouring["colorscale"] = steps
+    traces = [
         cells
         | colouring
         | {
@@ -110,12 +124,14 @@ def cell_map(chart: CellMap) -> tuple[list[Spec], Spec]:
             "bgcolor": "white",
             "font": {"color": "black"},
         }
-        for label in region_labels(chart, character=0.012, line=0.07)
+        for label in region_labels(chart, character_width=0.012, line_height=0.07)
     ]
-    return data, {"yaxis": axis_spec(chart.y), "annotations": labels, "margin": {"t": 8}}
+    return traces, {"yaxis": axis_spec(chart.y), "annotations": labels, "margin": {"t": 8}}
 
 
 def _cell_texts(chart: CellMap) -> list[list[str]]:
+    """Return each cell's tooltip, by row and column: its kind, its value and its place."""
+
     def text(row: int, column: int) -> str:
         kind = -1 if chart.kinds is None else chart.kinds[row, column]
         name = f"{as_text(chart.key[kind].label)}: " if kind >= 0 else ""
@@ -126,6 +142,7 @@ def _cell_texts(chart: CellMap) -> list[list[str]]:
 
 
 def _border(x: Floats, y: Floats, colour: str, width: float) -> Spec:
+    """Return the trace of the borders between cells, whose pieces are separated by NaN."""
     line = {"color": colour, "width": width}
     return {
         "type": "scatter",
@@ -138,6 +155,7 @@ def _border(x: Floats, y: Floats, colour: str, width: float) -> Spec:
 
 
 def _colour_bar(scale: Axis) -> Spec:
+    """Return the keys that give a trace our colour scale, and a bar with this title and ticks."""
     ticks = tuple((position(scale, value), text) for value, text in scale.ticks)
     return {
         "colorscale": [[i / (len(HEAT) - 1), colour] for i, colour in enumerate(HEAT)],
@@ -147,6 +165,7 @@ def _colour_bar(scale: Axis) -> Spec:
 
 
 def _mark(mark: Mark) -> Spec:
+    """Return the trace of one marked point, which is a black star or dot."""
     return {
         "type": "scatter",
         "mode": "markers",

@@ -1,6 +1,9 @@
-"""A figure description as Plotly's JSON. One dictionary is far quicker than `go.Figure` calls.
+"""Turn any figure's description into a whole Plotly figure.
 
-Free shapes.
+`plotly_spec` takes the traces and layout from the function for that kind of chart, and adds the
+fonts, margins and title that all kinds share. It builds plain dictionaries (`Spec`), which is far
+quicker than calling Plotly's classes. This module also renders the one kind without axes, the
+`Drawing`, which is made of outlines, small grey pictures and texts.
 """
 
 from collections.abc import Callable
@@ -24,20 +27,23 @@ from ..description import (
 from ..style import INK, PAPER
 from .lines import line_chart
 from .maps import cell_map, heat_map
-from .region import Region
 from .rows import bar_chart, dot_chart, stem_chart
 from .spec import CHARACTER_WIDTH, FONT_SIZE, Spec, as_numbers, as_text, axis_spec, stroke
 
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure as PlotlyFigure
 
-def drawing(chart: Drawing) -> tuple[list[Spec], Spec]:
-    data = [
+
+def _drawing(chart: Drawing) -> tuple[list[Spec], Spec]:
+    """Return the traces and the layout of free shapes, on hidden axes that share one scale."""
+    traces = [
         _outline(shape) if isinstance(shape, Outline) else _picture(shape)
         for shape in chart.shapes
         if not isinstance(shape, Writing)
     ]
     hidden = {"visible": False, "fixedrange": True, "constrain": "domain"}
     writings = [shape for shape in chart.shapes if isinstance(shape, Writing)]
-    return [*data, _writings(writings)], {
+    return [*traces, _writings(writings)], {
         "xaxis": hidden | {"range": list(chart.x.range)},
         "yaxis": hidden | {"range": list(chart.y.range), "scaleanchor": "x"},
         "hovermode": False,
@@ -46,18 +52,20 @@ def drawing(chart: Drawing) -> tuple[list[Spec], Spec]:
 
 
 def _outline(shape: Outline) -> Spec:
-    ends = slice(0, 1 if shape.fill else 0)
+    """Return the trace of a line or a polygon. A filled one is closed by its first point."""
+    closing = slice(0, 1 if shape.fill else 0)
     return {
         "type": "scatter",
         "mode": "lines" if shape.style else "none",
-        "x": as_numbers(np.r_[shape.x, shape.x[ends]].round(4)),
-        "y": as_numbers(np.r_[shape.y, shape.y[ends]].round(4)),
+        "x": as_numbers(np.r_[shape.x, shape.x[closing]].round(4)),
+        "y": as_numbers(np.r_[shape.y, shape.y[closing]].round(4)),
         **({"line": stroke(shape.style)} if shape.style else {}),
         **({"fill": "toself", "fillcolor": shape.fill} if shape.fill else {}),
     }
 
 
 def _picture(shape: Picture) -> Spec:
+    """Return a small grey picture as a heat map, in 100 levels to keep the JSON short."""
     rows, columns = shape.pixels.shape
     return {
         "type": "heatmap",
@@ -72,8 +80,11 @@ def _picture(shape: Picture) -> Spec:
 
 
 def _writings(shapes: list[Writing]) -> Spec:
-    """All texts as one trace, since many annotations are slow. The browser sizes them."""
-    beside = {"left": "middle right", "center": "middle center", "right": "middle left"}
+    """Return all texts of a drawing as one trace, since many annotations would be slow.
+
+    `meta` holds the greatest height of each text, to which our script in the browser fits the type.
+    """
+    text_positions = {"left": "middle right", "center": "middle center", "right": "middle left"}
     return {
         "type": "scatter",
         "mode": "text",
@@ -81,7 +92,7 @@ def _writings(shapes: list[Writing]) -> Spec:
         "x": [shape.x for shape in shapes],
         "y": [shape.y for shape in shapes],
         "text": [as_text(shape.text) for shape in shapes],
-        "textposition": [beside[shape.align] for shape in shapes],
+        "textposition": [text_positions[shape.align] for shape in shapes],
         "textfont": {
             "color": [shape.colour for shape in shapes],
             "weight": [700 if shape.bold else 400 for shape in shapes],
@@ -91,31 +102,34 @@ def _writings(shapes: list[Writing]) -> Spec:
     }
 
 
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure as PlotlyFigure
-
-_KINDS: dict[type, Callable[[Any], tuple[list[Spec], Spec]]] = {LineChart: line_chart}
-_KINDS |= {BarChart: bar_chart, DotChart: dot_chart, StemChart: stem_chart}
-_KINDS |= {CellMap: cell_map, HeatMap: heat_map, Drawing: drawing}
+_RENDERERS: dict[type, Callable[[Any], tuple[list[Spec], Spec]]] = {
+    LineChart: line_chart,
+    BarChart: bar_chart,
+    DotChart: dot_chart,
+    StemChart: stem_chart,
+    CellMap: cell_map,
+    HeatMap: heat_map,
+    Drawing: _drawing,
+}
 
 
 def to_plotly(figure: Figure) -> "PlotlyFigure":
-    """A `plotly.graph_objects.Figure`, to show in a notebook or to change further.
+    """Return a `plotly.graph_objects.Figure`, to show in a notebook or to change further.
 
     Args:
         figure: A description, from `figure`.
     """
-    from plotly.graph_objects import Figure as PlotlyFigure  # slow to import
+    from plotly.graph_objects import Figure as PlotlyFigure  # Plotly is slow to import.
 
     return PlotlyFigure(plotly_spec(figure))
 
 
-def plotly_spec(figure: Figure, region: Region | None = None) -> Spec:
-    """The whole Plotly figure, or with a `region` only what this chart adds to a larger one."""
-    data, layout = _KINDS[type(figure)](figure)
-    if region:
-        data, layout = region.holding(data, {"xaxis": axis_spec(figure.x)} | layout)
-        return {"data": data, "layout": layout}
+def plotly_spec(figure: Figure) -> Spec:
+    """Return a figure as Plotly's JSON, with its traces under "data" and its "layout".
+
+    The title, the note and a line chart's key become lines of Plotly's title.
+    """
+    data, layout = _RENDERERS[type(figure)](figure)
     common: Spec = {
         "template": {"layout": {}},
         "font": {"size": FONT_SIZE, "color": INK, "family": '"Source Sans", sans-serif'},

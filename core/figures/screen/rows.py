@@ -1,4 +1,9 @@
-"""Bars and dots in rows, and stems."""
+"""Turn bar charts, dot charts and stem charts into Plotly's traces and layout.
+
+Bar and dot charts have one horizontal row for each item, which is usually a bound, with the first
+on top. Their "rule" is a labelled vertical line, such as the true loss. A dot chart's "yardstick"
+is a second, dashed line to compare the dots with. A stem chart shows a discrete distribution.
+"""
 
 import numpy as np
 
@@ -15,8 +20,9 @@ _SYMBOLS = {
 
 
 def bar_chart(chart: BarChart) -> tuple[list[Spec], Spec]:
+    """Return the traces and layout of stacked horizontal bars, each with its total at its end."""
     rows = [as_text(row) for row in chart.rows]
-    data = [
+    traces = [
         {
             "type": "bar",
             "orientation": "h",
@@ -44,7 +50,7 @@ def bar_chart(chart: BarChart) -> tuple[list[Spec], Spec]:
         for row, (text, end) in enumerate(zip(chart.totals, ends, strict=True))
     ]
     legend = {"orientation": "h", "traceorder": "normal", "x": 0, "y": 1.08}
-    return data, {
+    return traces, {
         "barmode": "stack",
         "yaxis": {
             "type": "category",
@@ -62,7 +68,13 @@ def bar_chart(chart: BarChart) -> tuple[list[Spec], Spec]:
 
 
 def dot_chart(chart: DotChart) -> tuple[list[Spec], Spec]:
-    def side(texts: tuple[str, ...]) -> Spec:
+    """Return the traces and the layout of rows of dots.
+
+    The rows' names are the ticks of the left y axis, and their texts those of a second y axis on
+    the right.
+    """
+
+    def row_axis(texts: tuple[str, ...]) -> Spec:
         return {
             "range": [max(len(texts), 1) - 0.5, -0.5],
             "tickvals": list(range(len(texts))),
@@ -79,17 +91,17 @@ def dot_chart(chart: DotChart) -> tuple[list[Spec], Spec]:
         shapes.append(line | {"name": "yardstick", "line": line["line"] | {"dash": "dash"}})
         # The two labels point away from each other, since their lines may be close.
         annotations = [
-            *(x | {"xanchor": "right"} for x in annotations),
+            *(earlier | {"xanchor": "right"} for earlier in annotations),
             label | {"xanchor": "left"},
         ]
     if chart.remark:
         annotations.append(_remark(chart, chart.remark))
-    data = [_interval(chart, dots, *dots.interval) for dots in chart.series if dots.interval]
-    data += [_dots(chart, dots) for dots in chart.series]
+    traces = [_interval(chart, dots, *dots.interval) for dots in chart.series if dots.interval]
+    traces += [_dots(chart, dots) for dots in chart.series]
     # Plotly draws a second axis only if a trace uses it.
-    return [*data, {"type": "scatter", "uid": "texts", "x": [], "y": [], "yaxis": "y2"}], {
-        "yaxis": side(chart.rows),
-        "yaxis2": side(chart.texts) | {"overlaying": "y", "side": "right", "showgrid": False},
+    return [*traces, {"type": "scatter", "uid": "texts", "x": [], "y": [], "yaxis": "y2"}], {
+        "yaxis": row_axis(chart.rows),
+        "yaxis2": row_axis(chart.texts) | {"overlaying": "y", "side": "right", "showgrid": False},
         "shapes": shapes,
         "annotations": annotations,
         "margin": {"l": 8},
@@ -97,6 +109,7 @@ def dot_chart(chart: DotChart) -> tuple[list[Spec], Spec]:
 
 
 def _remark(chart: DotChart, remark: Remark) -> Spec:
+    """Return the annotation that sets a remark beside a dot, on the side that has more room."""
     to_the_left = fraction(chart.x, np.array(remark.x)) > 0.5
     return {
         "name": "remark",
@@ -113,6 +126,7 @@ def _remark(chart: DotChart, remark: Remark) -> Spec:
 
 
 def _dots(chart: DotChart, dots: Dots) -> Spec:
+    """Return the trace of one series, which has a symbol in each row whose value is in range."""
     colour = {"color": dots.colours[0] if len(dots.colours) == 1 else list(dots.colours)}
     size = 22 if dots.symbol == "|" else 14
     return {
@@ -130,6 +144,7 @@ def _dots(chart: DotChart, dots: Dots) -> Spec:
 
 
 def _interval(chart: DotChart, dots: Dots, low: Floats, high: Floats) -> Spec:
+    """Return one trace with a horizontal line from `low` to `high` in each row."""
     ends = np.clip([low, high, np.full(len(low), np.nan)], *chart.x.range)
     return {
         "type": "scatter",
@@ -143,6 +158,7 @@ def _interval(chart: DotChart, dots: Dots, low: Floats, high: Floats) -> Spec:
 
 
 def stem_chart(chart: StemChart) -> tuple[list[Spec], Spec]:
+    """Return the trace and the layout of a stem chart. The stems are error bars that reach to 0."""
     stems = {
         "type": "data",
         "symmetric": False,

@@ -1,16 +1,13 @@
-"""Both renderers draw into a region that they are given."""
+"""A chart is drawn alike wherever its panel lies in a Matplotlib figure."""
 
 import numpy as np
 import pytest
 from matplotlib.figure import Figure as Canvas
 from matplotlib.text import Text
-from plotly.graph_objects import Figure as PlotlyFigure
 
 from metabounds.core import Scenario, figure
 from metabounds.core.figures.paper import draw
 from metabounds.core.figures.paper.panel import Panel
-from metabounds.core.figures.screen.region import Region
-from metabounds.core.figures.screen.renderer import plotly_spec
 
 EVERY_KIND = [
     Scenario(m=3, sweep="n=1,9"),
@@ -39,16 +36,3 @@ def test_a_panel_holds_what_a_page_of_its_size_holds(scenario):
         return np.array(anchors) / canvas.dpi - corner
 
     assert places(shared, (6, 6)) == pytest.approx(places(alone, (0, 0)), abs=1e-6)
-
-
-@pytest.mark.parametrize("scenario", EVERY_KIND, ids=repr)
-def test_two_charts_share_a_plotly_figure(scenario):
-    chart = figure(scenario)
-    left = plotly_spec(chart, Region((0, 0.4), (0, 1)))
-    right = plotly_spec(chart, Region((0.6, 1), (0, 0.5), place=1))
-    both = PlotlyFigure(left["data"] + right["data"], left["layout"] | right["layout"])
-    assert (both.layout.xaxis.domain, both.layout.xaxis3.domain) == ((0, 0.4), (0.6, 1))
-    assert both.layout.yaxis3.domain == (0, 0.5)
-    assert {trace["xaxis"] for trace in right["data"]} == {"x3"}
-    marks = right["layout"]["shapes"] + right["layout"]["annotations"]
-    assert {mark[ref][:2] for mark in marks for ref in ("xref", "yref")} <= {"x3", "y3"}
