@@ -99,6 +99,8 @@ def with_certificates(scenario: Scenario) -> Scenario:
 
     These are the valid bounds with the kind of guarantee that the page asks for. A bound that is
     not chosen takes part only if it needs no slow computation beyond those of the chosen ones.
+    Where the page offers no choice of guarantee, it must also have a δ, so that the line under a
+    lesson's figure does not give away an information bound that a later step reveals.
     """
     problem, point = posed_problem(scenario), points_of(scenario)
 
@@ -106,9 +108,11 @@ def with_certificates(scenario: Scenario) -> Scenario:
         return {(call.function, call.arguments) for call in problem.needs(point, terms, kl=False)}
 
     bounds, paid_for = bounds_of(scenario), slow_calls(terms_of(scenario))
+    has_choice = "guarantee" in scenario.parameters
+    others = [id for id, x in bounds.items() if has_choice or x.guarantee is Guarantee.PROBABILITY]
     valid = [
         id
-        for id in dict.fromkeys((*scenario.bounds, *bounds))
+        for id in dict.fromkeys((*scenario.bounds, *others))
         if may_compete(scenario, id)
         and is_guaranteed(bounds[id], scenario)
         and problem.supplies(bounds[id].requires)

@@ -81,7 +81,8 @@ def test_they_are_drawn_and_explained_but_never_ranked():
             "but Hold-out variance proves it on only",
         ),
         (ALIKE | {"n": 490}, "but no bound shown proves it"),  # It beats only the sample mean here.
-        ({"problem": "rules"}, "ITMI kl, which is not shown, proves it on average"),
+        ({"problem": "rules", "bounds": "itmi_kl"}, "and ITMI kl proves it on average"),
+        ({"problem": "rules", "n": 1018}, "may prove it, but the simulation cannot count"),
         (ALIKE | {"bounds": "itmi_centred"}, "proves it on average."),
         (ALIKE | {"kl_env": 0, "kl_task": 0}, "no bound shown proves it"),  # what-ifs prove nothing
     ],
