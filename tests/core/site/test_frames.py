@@ -64,7 +64,8 @@ def test_an_explorer_has_the_table_and_the_dashboards_words(monkeypatch):
                 expected, place = table(there), frame["x"].index(there.n)
                 for id, curve in curves.items():
                     found = row_of(curve, made, values)[place]
-                    assert found == pytest.approx(expected[id][0], rel=1e-7)
+                    # The floor has no value from δ = ½ on, which a frame holds as None.
+                    np.testing.assert_allclose(np.array(found, float), expected[id][0], rtol=1e-7)
                 words = readings["texts"][row_of(readings, made, values)]
                 assert "Tightest with probability" in words
                 assert answer(there).startswith(words)
