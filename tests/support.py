@@ -1,7 +1,9 @@
 """Helpers that several test modules share."""
 
+import argparse
 import json
 import os
+import shlex
 import socket
 import subprocess
 import sys
@@ -12,8 +14,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from metabounds.core import BOUNDS
+from metabounds.core.cli.reading import add_result_flags, choices_from
 from metabounds.core.readers.questions import Choices
-from metabounds.core.readers.results import read_results
+from metabounds.core.readers.results import ROLES, read_results
 
 ROOT = Path(__file__).resolve().parent.parent
 COMMAND = [sys.executable, "-m", "metabounds.core.cli"]
@@ -24,7 +27,16 @@ def table_bytes(header, rows, separator=","):
     return "\n".join([header, *(separator.join(map(str, row)) for row in rows)]).encode()
 
 
+def flagged(flags, roles=ROLES):
+    """Return the choices that these flags of `certify` make."""
+    parser = argparse.ArgumentParser()
+    add_result_flags(parser)
+    parser.add_argument("--features")
+    return choices_from(parser.parse_args(shlex.split(flags)), roles)
+
+
 def read_tasks(content, choices=None):
+    """Return the training tasks in a table."""
     return read_results(content, replace(choices or Choices(), kind="training")).tasks
 
 

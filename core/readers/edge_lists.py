@@ -275,7 +275,7 @@ def _named_ends(headings: Cells, words_only: bool = False) -> tuple[int, int] | 
             (name, name.removesuffix(first) + second)
             for name in names[:2]
             for first, second in _PAIRED_ENDINGS
-            if name.endswith(first)
+            if name.endswith(first) and not name.isdecimal()
         ]
     found = ((names.index(a), names.index(b)) for a, b in pairs if a in names and b in names)
     return next(found, None)

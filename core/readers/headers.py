@@ -158,13 +158,12 @@ def find_header(grids: Sequence[Grid], kinds: Sequence[Roles], choices: Choices)
         raise InputError(f"The sheets {sheets} each hold such a table. Keep one.")
     if found:
         return found[0]
-    if unreadable and (not others or len(unreadable) == len(grids)):
+    likeliest = _likeliest_header(others)
+    if unreadable and (not likeliest or len(unreadable) == len(grids)):
         raise unreadable[0]
     if not others:
-        raise InputError(
-            f"The table needs a header, but its first {_ROWS_SEARCHED} rows have none."
-        )
-    return _likeliest_header(others) or _no_header(others)
+        raise InputError(f"The table's first {_ROWS_SEARCHED} rows are empty.")
+    return likeliest or _no_header(others)
 
 
 def lone_column(
@@ -260,8 +259,6 @@ def _likeliest_header(rows: Sequence[Header]) -> Header | None:
         and count_below > count
     ]
     candidates = candidates or [row for row in rows if row.matches and not row.chosen]
-    if not any(numbers):
-        candidates = list(rows)
     return max(candidates, key=lambda x: (len(x.matches), len(_texts(x.cells))), default=None)
 
 
@@ -269,7 +266,10 @@ def _no_header(rows: Sequence[Header]) -> Header:
     """Return empty headings for a table that starts with its data.
 
     Its separator is the one that splits most rows, and a comma only if no rarer mark does as well.
+    A file without any number has no data to start with, so its widest row is taken for the header.
     """
+    if not any(are_numbers(row.cells[:200]).any() for row in rows):
+        return max(rows, key=lambda row: len(_texts(row.cells)))
     split = Counter(row.grid.separator for row in rows if are_numbers(row.cells[1:200]).any())
     best = max(rows, key=lambda x: (split[x.grid.separator], x.grid.separator not in ", "))
     width = max(len(row.cells) for row in rows if row.grid is best.grid)

@@ -69,7 +69,6 @@ def read_sample_table(content: bytes, choices: Choices | None = None) -> SampleT
 def _samples_of(table: Table) -> Samples:
     """Return the samples, sorted so that the order of the file's rows changes no result."""
     labels, y_label = table.header.labels, table.label("y")
-    table.check_calculated(table.label("task"), table.column("task"))
     texts = table.names(table.header.places["task"])
     _check_summary_names(table, texts)
     candidates, left_out = _feature_columns(table)

@@ -297,7 +297,6 @@ def _check_gaps(table: Table) -> None:
 def _groups(table: Table) -> tuple[str, ...]:
     """Return each row's group."""
     cells = table.column("group")
-    table.check_calculated(table.label("group"), cells)
     names = filled_down(table.names(table.header.places["group"]))
     if "" in names:
         wrong = np.array([not name for name in names])

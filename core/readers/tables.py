@@ -182,7 +182,10 @@ def table_under(header: Header, *, most: int, of: str) -> Table:
         body = _aligned(header, body)
         if header.grid.separator:
             _check_widths(header, body)
-    return Table(header, body)
+        table = Table(header, body)
+        for role in header.places if header.grid.sheet else ():
+            table.check_calculated(table.label(role), table.column(role))
+    return table
 
 
 def preview_under(header: Header) -> Preview:

@@ -26,11 +26,23 @@ def test_it_prints_chi(run):
         "metabounds: Read 6 tasks and 5 edges from an edge list with no header.\n"
         "metabounds: It starts: “a” – “b”; “b” – “c”; “c” – “d”; “d” – “e”; “e” – “a”.\n",
     )
-    code, out, err = run("a-b\nb-c\n")
-    assert (code, out) == (0, "chi\n1.0\n")
-    assert "no edge" in err
-    assert "“a” and “A” are read as different names" in run("a b\nb c\nc A\n")[2]
-    assert "“Task 1” is read as an edge" in run("Task 1\nTask 2\nTask 3\n")[2]
+
+
+@pytest.mark.parametrize(
+    "text, doubt, chi",
+    [
+        ("a-b\nb-c\n", "There is no edge", 1.0),
+        ("a b\nb c\nc A\n", "“a” in line 1 and “A” in line 3 look like one task", 2.0),
+        ("Task 1\nTask 2\nTask 3\n", "“Task 1” is read as an edge", 2.0),
+        ("0,1\n0,2\n2,1\n", "Is line 1, “0, 1”, a header or an edge?", 2.0),
+        ("a b\nb c\nc a\nTotal 3\n", "looks like a summary", 3.0),
+    ],
+)
+def test_it_asks_and_the_first_flag_that_it_prints_settles_the_doubt(run, text, doubt, chi):
+    code, out, err = run(text)
+    assert (code, out) == (2, "") and doubt in err
+    flag = err.splitlines()[1].rpartition(": ")[2]
+    assert run(text, *flag.split())[:2] == (0, f"chi\n{chi}\n")
 
 
 def test_flags_say_what_the_header_and_the_ends_are(run):
@@ -101,7 +113,7 @@ def test_names_may_hold_spaces_and_signs():
         (b"a b\nb c,d\n", "Line 1, .* line 2 has the name “b c”"),
         (b"a b\nb \x01\n", "Line 2 has a control code"),
         (b"\n# nothing\n", "is empty"),
-        (b"PK\x03\x04", "plain text"),
+        (b"PK\x03\x04", "not an xlsx workbook"),
         pytest.param(b"a" * (20 * 2**20 + 1), "20 MB", id="large"),
     ],
 )

@@ -2,11 +2,10 @@
 
 import numpy as np
 import pytest
-from support import read_tasks, table_bytes
+from support import flagged, read_tasks, table_bytes
 
-from metabounds.core.files import sample_table, task_table
-from metabounds.core.readers.questions import Choices
-from metabounds.core.support.errors import InputError
+from metabounds.core.readers.questions import Question
+from metabounds.core.readers.samples import read_samples
 
 WORDS = ["birds", "cars", "dogs", "planes", "fungi", "signs", "text", "faces"]
 IDS = [101, 205, 317, 420, 533, 648, 702, 889]
@@ -26,22 +25,23 @@ def runs(names):
         runs([f'"(0, {label})"' for label in range(1, 9)]),
         runs(IDS)[:-1],
         [[name * (row[-1] == 0), *row] for name, *row in runs(WORDS)],
-        [[name * (i != 10), *row] for i, (name, *row) in enumerate(runs(WORDS))],
     ],
-    ids=["dates", "pairs", "tuples", "ids and a crashed run", "named once", "one blank"],
+    ids=["dates", "pairs", "tuples", "ids and a crashed run", "named once"],
 )
-def test_seeds_are_refused_however_their_tasks_are_named(rows):
-    with pytest.raises(InputError, match="values of “subject”, once for each “seed”"):
+def test_seeds_are_asked_about_however_their_tasks_are_named(rows):
+    with pytest.raises(
+        Question, match="“subject” has only 8 different values, once for each “seed”"
+    ):
         read_tasks(table_bytes("subject,m,train_loss,kl,seed", rows))
 
 
 @pytest.mark.parametrize(
     "names, last", [(WORDS, "2024-01-01T10:{:02}:00"), (WORDS, "calm-sun-{}"), (IDS, "{}.5")]
 )
-def test_repeats_without_a_counter_get_a_notice(names, last):
+def test_repeats_without_a_counter_are_asked_about(names, last):
     rows = [[*row[:-1], last.format(i)] for i, row in enumerate(runs(names))]
-    (notice,) = read_tasks(table_bytes("subject,m,train_loss,kl,other", rows)).notices
-    assert "only 8 different values of “subject”" in notice
+    with pytest.raises(Question, match="“subject” has only 8 different values"):
+        read_tasks(table_bytes("subject,m,train_loss,kl,other", rows))
 
 
 @pytest.mark.parametrize("last", [[*WORDS, "cars"], [f"2024-01-0{d}" for d in (*range(1, 9), 2)]])
@@ -63,33 +63,32 @@ NAMED = [[name, 50 + 33 * i, *RESULTS[i, 1:]] for i, name in enumerate(WORDS)]
     ],
     ids=["least m", "count", "subtotal", "extremes"],
 )
-def test_a_summary_is_refused_although_it_is_no_plain_mean(summaries):
-    with pytest.raises(InputError, match=r"Row 10.* looks like a summary"):
+def test_a_summary_is_asked_about_although_it_is_no_plain_mean(summaries):
+    with pytest.raises(Question, match=r"Rows? 10.* may be a summary"):
         read_tasks(table_bytes("task,m,train_loss,kl", NAMED + summaries))
 
 
 def test_one_task_may_be_called_max():
-    assert not read_tasks(
-        table_bytes("task,m,train_loss,kl", [*NAMED, ["Max", 70, 0.2, 3]])
-    ).notices
+    assert (
+        len(read_tasks(table_bytes("task,m,train_loss,kl", [*NAMED, ["Max", 70, 0.2, 3]])).m) == 9
+    )
 
 
-def chosen(part, heading, rows=NAMED):
-    header = "task,m,train_loss,kl".replace(part, heading)
-    choices = Choices.from_flags(task_table.PARTS, [f"{part}={heading}"])
-    return read_tasks(table_bytes(header, rows), choices)
+def chosen(role, heading, rows=NAMED, flags=""):
+    header = "task,m,train_loss,kl".replace(role, heading)
+    return read_tasks(table_bytes(header, rows), flagged(f"--columns '{role}={heading}' {flags}"))
 
 
 @pytest.mark.parametrize("heading", ["loss (%)", "loss (％)"])
 def test_losses_headed_as_percentages_need_their_sign(heading):
-    with pytest.raises(InputError, match="headed as percentages"):
+    with pytest.raises(Question, match="headed as percentages"):
         chosen("train_loss", heading)
     rows = [["a", 10, "0.5%", 1], ["b", 20, "0.8％", 2]]
     assert chosen("train_loss", heading, rows).train_loss.tolist() == [0.005, 0.008]
 
 
 @pytest.mark.parametrize(
-    "part, heading, doubt",
+    "role, heading, doubt",
     [
         ("train_loss", "train_acc", "an accuracy"),
         ("train_loss", "val/loss", "unseen samples"),
@@ -97,18 +96,24 @@ def test_losses_headed_as_percentages_need_their_sign(heading):
         ("kl", "kl_per_sample", "the whole KL"),
     ],
 )
-def test_a_heading_that_speaks_of_another_quantity(part, heading, doubt):
-    (notice,) = chosen(part, heading).notices
-    assert doubt in notice
-    assert not chosen(part, f"{part}_value").notices
+def test_a_heading_that_speaks_of_another_quantity(role, heading, doubt):
+    with pytest.raises(Question, match=doubt):
+        chosen(role, heading)
+    assert len(chosen(role, f"{role}_value").m) == 8
 
 
-def test_shuffled_ids_are_a_feature_with_a_notice():
+@pytest.mark.parametrize(
+    "unit, factors", [("nats", 1), ("bits", 0.6931472), ("per-sample", 50 + 33 * np.arange(8))]
+)
+def test_the_kl_is_converted_from_the_unit_that_the_user_gives(unit, factors):
+    found = chosen("kl", "kl_per_sample", flags=f"--kl-unit {unit}")
+    assert found.kl == pytest.approx(RESULTS[:8, 2] * factors)
+
+
+def test_shuffled_ids_are_asked_about():
     rng = np.random.default_rng(0)
     rows = [
         ["pqr"[i // 4], i % 4, 1001 + id, rng.random()] for i, id in enumerate(rng.permutation(12))
     ]
-    notices = sample_table.read_samples(
-        table_bytes("task,day,key,y", rows), Choices()
-    ).notices
-    assert any("perhaps the number of a group or an id: “key”" in x for x in notices)
+    with pytest.raises(Question, match="“key” may stand for a group or an id"):
+        read_samples(table_bytes("task,day,key,y", rows))

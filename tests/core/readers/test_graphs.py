@@ -6,16 +6,17 @@ import random
 
 import networkx as nx
 import numpy as np
+import openpyxl
 import pytest
 
 from metabounds.core import InputError
 from metabounds.core.bounds.chromatic_number import best_cover
-from metabounds.core.readers.graphs import columns_in, read_graph_file
-from metabounds.core.files.graphs.reading import EdgeListChoices
+from metabounds.core.readers.graphs import read_graph_file
+from metabounds.core.readers.questions import Choices, Question
 
 
 def read(text, **choices):
-    return read_graph_file(text.encode(), EdgeListChoices(**choices))
+    return read_graph_file(text.encode(), Choices(**choices))
 
 
 def written(write, graph, **options):
@@ -63,58 +64,90 @@ def test_a_written_graph_is_read_back(writer, name):
 
 
 @pytest.mark.parametrize(
-    "text, tasks, chi, notice",
+    "text, tasks, chi",
     [
-        (written(nx.write_gml, nx.complete_graph(4)), 4, 4, ""),
+        (written(nx.write_gml, nx.complete_graph(4)), 4, 4),
         ("graph [ node [ id 1 ] node [ id 2 ] node [ id 3 ] edge [ source 1 target 2 ] "
-         "edge [ source 2 target 1 ] ]", 3, 2, ""),
-        ("0 1 {}\n0 4 {}\n1 2 {}\n2 3 {}\n3 4 {}\n", 5, 2.5, ""),
-        ("c a ring\np edge 6 5\ne 1 2\ne 2 3\ne 3 4\ne 4 5\ne 5 1\n", 6, 2.5, ""),
-        ("% sym unweighted\n% 5 5 5\n1 2\n2 3\n3 4\n4 5\n5 1\n", 5, 2.5, ""),
-        ("1,2.0\n2,3.0\n3,1.0\n4,\n", 4, 3, "“2.0” and “2” are read as one task"),
-        ("1.1 1.10\n1.10 1.2\n", 3, 2, ""),
-        ("source,target\na,b\nb,c\nc,a\n", 3, 3, "is read as a header"),
-        ("source target\ntarget x\nx source\n", 3, 3, ""),
-        ("task1 task2\ntask3 task4\n", 4, 2, ""),
-        ("(a) (b)\n(b) [c]\n", 3, 2, ""),
-        ('"","x","y"\n"1","a","b"\n"2","b","c"\n"3","c","a"\n', 3, 3, "header"),
-        ("id,node1,node2\n7,1,2\n8,2,3\n9,3,1\n", 3, 3, "column 1 (“id”)"),
-        ("Source,Target,Label,Weight\na,b,,1\nb,c,x,1\nc,a,,2\n", 3, 3, "“Weight”"),
-        ("x\tfrom\tto\tw\n\ta\tb\t1\nq\tb\tc\t1\n\tc\ta\t1\n", 3, 3, "header"),
-        ("target,source\na,b\n", 2, 2, "is read as a header"),
-        ("Links\nsource,target\na,b\n", 5, 2, "Headings must be on the first line"),
-        ("from;to;weight\n1;2;0,5\n2;3;1,5\n3;1;2\n", 3, 3, "header"),
-        ("a b 0.5\nb c 0\nc a\n", 3, 3, "whatever its weight"),
-        ("task,site\nt0,A\nt1,A\nt2,B\nt3,B\n", 8, 2, "looks like a header"),
-        ("task,site\nt0,A\nt1,A\nt2,B\nt3,B\n", 8, 2, "Each line is read as an edge"),
-        ("t0,A\nt1,A\nt2,B\nt3,B\n", 6, 2, "is a group and not a task"),
-        ("4 3\n0 1\n1 2\n2 3\n", 5, 2, "looks like a header"),
-        ("1 02\n2 3\n3 1\n", 4, 2, "“2” and “02” are read as different"),
-        ("1 2 0,5\n2 3 0,5\n3 1 0,5\n", 4, 2, "looks like several numbers"),
-        ("a,b\nc,nan\n", 4, 2, "looks like a missing value"),
-        ("a,b\nb,c\nTotal\nc,a\n", 4, 3, "looks like a summary"),
-        ("add,sub\nsub,mul\nsum\n", 4, 2, "looks like a summary"),
-        ("net,tax\ntax,fee\ntotal,net\n", 4, 2, "looks like a summary"),
-        ("a b\nb c\nc a\n3 edges\n", 5, 3, "counts or sums the other lines"),
-        ("a b 1\nb c 2\nc a 4\nall edges 7\n", 5, 3, "counts or sums the other lines"),
-        ("1 2\n2 3\n3 1\nx 3\n", 4, 3, ""),
+         "edge [ source 2 target 1 ] ]", 3, 2),
+        ("0 1 {}\n0 4 {}\n1 2 {}\n2 3 {}\n3 4 {}\n", 5, 2.5),
+        ("0 1\n1 2\n2 0\n", 3, 3),
+        ("c a ring\np edge 6 5\ne 1 2\ne 2 3\ne 3 4\ne 4 5\ne 5 1\n", 6, 2.5),
+        ("% sym unweighted\n% 5 5 5\n1 2\n2 3\n3 4\n4 5\n5 1\n", 5, 2.5),
+        ("1,2.0\n2,3.0\n3,1.0\n4,\n", 4, 3),
+        ("1.1 1.10\n1.10 1.2\n", 3, 2),
+        ("source,target\na,b\nb,c\nc,a\n", 3, 3),
+        ("| from | to |\n|---|---|\n| a | b |\n| b | c |\n| c | a |\n", 3, 3),
+        ("source target\ntarget x\nx source\n", 3, 3),
+        ("task1 task2\ntask3 task4\n", 4, 2),
+        ("node1,node2\nnode2,node3\n", 3, 2),
+        ("(a) (b)\n(b) [c]\n", 3, 2),
+        ('"","x","y"\n"1","a","b"\n"2","b","c"\n"3","c","a"\n', 3, 3),
+        ("id,node1,node2\n7,1,2\n8,2,3\n9,3,1\n", 3, 3),
+        ("Source,Target,Label,Weight\na,b,,1\nb,c,x,1\nc,a,,2\n", 3, 3),
+        ("x\tfrom\tto\tw\n\ta\tb\t1\nq\tb\tc\t1\n\tc\ta\t1\n", 3, 3),
+        ("target,source\na,b\n", 2, 2),
+        ("from;to;weight\n1;2;0,5\n2;3;1,5\n3;1;2\n", 3, 3),
+        ("a b 0.5\nb c 0\nc a\n", 3, 3),
+        ("1 2\n2 3\n3 1\nx 3\n", 4, 3),
+        ("a\nb\nc\n", 3, 1),
     ],
 )  # fmt: skip
-def test_chi_and_its_notice(text, tasks, chi, notice):
-    found = read(text)
-    assert (len(found.graph.names), best_cover(found.graph).weight) == (tasks, chi)
-    assert notice in " ".join(found.notices)
-    assert bool(notice) == bool(found.notices)
+def test_a_clear_file_gives_its_graph(text, tasks, chi):
+    graph = read(text).graph
+    assert (len(graph.names), best_cover(graph).weight) == (tasks, chi)
+
+
+@pytest.mark.parametrize(
+    "text, kind, rows, tasks",
+    [
+        ("0,1\n0,2\n2,3\n3,0\n", "header", [1], [3, 4]),
+        ("0,1,2\na,b,0.5\nb,c,1.5\n", "header", [1], [3, 5]),
+        ("node1,node2\na,b\nb,c\n", "header", [1], [3, 5]),
+        ("u,v\na,b\nb,c\n", "header", [1], [3, 5]),
+        ("a b\n1 2\n2 3\n", "header", [1], [3, 5]),
+        ("4 3\n0 1\n1 2\n2 3\n", "header", [1], [4, 5]),
+        ("Links\nsource,target\na,b\n", "names", [1], [2, 5]),
+        ("t0,A\nt1,A\nt2,B\nt3,B\n", "edges", [1], [6]),
+        ("1 02\n2 3\n3 1\n", "names", [1, 2], [4]),
+        ("a,b\nc,nan\n", "names", [2], [2, 4]),
+        ("a,b\nb,c\nTotal\nc,a\n", "names", [3], [3, 4]),
+        ("add,sub\nsub,mul\nsum\n", "names", [3], [3, 4]),
+        ("net,tax\ntax,fee\ntotal,net\n", "names", [3], [3, 4]),
+        ("a b\nb c\nc a\n3 edges\n", "names", [4], [3, 5]),
+        ("a b 1\nb c 2\nc a 4\nall edges 7\n", "names", [4], [3, 5]),
+        ("from;to;w\na;b;1,5\nb;c;2\nc;a;4\nalle;;7,5\n", "names", [5], [3, 4]),
+        ("1 2 7\n2 3 8\n3 1 9\n", "column", [1], [3]),
+    ],
+)
+def test_a_doubt_is_a_question_and_each_answer_gives_its_graph(text, kind, rows, tasks):
+    with pytest.raises(Question) as asked:
+        read(text)
+    assert (asked.value.kind, list(asked.value.rows)) == (kind, rows)
+    assert asked.value.preview.rows
+    graphs = [
+        read_graph_file(text.encode(), x.choices).graph for x in asked.value.answers[: len(tasks)]
+    ]
+    assert [len(graph.names) for graph in graphs] == tasks
+
+
+def test_a_workbook_is_read_like_text():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in (("source", "target"), (1, 2), (2, 3), (), (4,)):
+        book.active.append(row)
+    book.save(file)
+    assert read_graph_file(file.getvalue()).graph == read("1 2\n2 3\n4").graph
 
 
 GRAPHML = written(nx.write_graphml, nx.path_graph(2))
 REFUSED = {
     "neighbours": (written(nx.write_adjlist, nx.cycle_graph(5)), "has 3 names"),
     "neighbours, by lines": (written(nx.write_multiline_adjlist, nx.cycle_graph(5)), "two names"),
-    "a total": ("a b\nb c\nc a\nTotal\n", "Line 4, “Total”, looks like a summary"),
-    "a count": ("a,b\nb,c\nc,a\nTotal,3\n", "Line 4, .* looks like a summary"),
+    "a total": ("a b\nb c\nc a\nTotal\n", "“Total”, in line 4, looks like a summary"),
+    "a count": ("a,b\nb,c\nc,a\nTotal,3\n", "line 4, looks like a summary"),
     "a count of numbered tasks": ("1,2\n2,3\n3,1\nSum,3\n", "looks like a summary"),
-    "summed weights": ("from;to;w\na;b;1,5\nb;c;2\nc;a;4\nalle;;7,5\n", "Line 5, .* a summary"),
+    "a header alone": ("source,target\n", "no edge under the header"),
+    "decimal commas": ("1 2 0,5\n2 3 0,5\n3 1 0,5\n", "looks like several numbers"),
+    "tasks and their sites": ("task,site\nt0,A\nt1,A\nt2,B\nt3,B\n", "a header or an edge"),
     "groups": ("1 2 3\n4 5 6\n", "has 3 names"),
     "a matrix": ("0 1 0\n1 0 1\n0 1 0\n", "has 3 names"),
     "a printed matrix": ("[[0, 1, 0], [1, 0, 1], [0, 1, 0]]", "has 3 names"),
@@ -150,13 +183,6 @@ def test_a_refusal_names_the_cause(case):
     text, message = REFUSED[case]
     with pytest.raises(InputError, match=message):
         read(text)
-
-
-def test_unclear_columns_can_be_seen_and_chosen():
-    text = "1 2 7\n2 3 8\n3 1 9\n"
-    columns = columns_in(text.encode(), EdgeListChoices())
-    assert (columns.ends, columns.first_rows[0]) == (None, ("1", "2", "7"))
-    assert best_cover(read(text, ends=("1", "2")).graph).weight == 3
 
 
 @pytest.mark.parametrize("writer", ["data", "GML", "GraphML", "pandas", "print with data", "NumPy"])

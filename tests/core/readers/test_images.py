@@ -6,9 +6,8 @@ import struct
 import numpy as np
 import pytest
 
-from metabounds.core.readers.images import folder_pools
-from metabounds.core.readers.images import read_idx
 from metabounds.core.learning.classification.digits import Pools
+from metabounds.core.readers.images import folder_pools, read_idx
 from metabounds.core.support.errors import InputError
 
 IMAGES = np.random.default_rng(0).integers(0, 256, (10, 28, 28), np.uint8)

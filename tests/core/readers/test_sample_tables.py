@@ -7,8 +7,9 @@ import openpyxl
 import pytest
 
 from metabounds.core import InputError
-from metabounds.core.readers.samples import read_samples
 from metabounds.core.learning.regression.sources import from_table
+from metabounds.core.readers.questions import Question
+from metabounds.core.readers.samples import read_samples
 from metabounds.core.scenario import Scenario
 
 ROWS = [(task, k + 0.5, 2 * k - 0.25, k * k) for task in "abc" for k in range(4)]
@@ -100,12 +101,12 @@ def test_tasks_with_too_few_rows():
 
 
 @pytest.mark.parametrize("twin", ["NORTH", "North.", "\uff2eorth"])
-def test_names_that_look_alike_stay_apart_with_a_notice(twin):
-    samples = read_samples(f"task,x,y\nNorth,1,2\n{twin},2,3\nHill,3,5\n".encode())
-    assert len(samples.names) == 3
-    (notice,) = samples.notices
-    assert f"“{twin}”" in notice
-    assert "“North”" in notice
+def test_names_that_look_alike_stay_apart_only_on_the_users_word(twin):
+    content = f"task,x,y\nNorth,1,2\n{twin},2,3\nHill,3,5\n".encode()
+    with pytest.raises(Question, match="look like one task") as asked:
+        read_samples(content)
+    assert sorted(asked.value.rows) == [2, 3]
+    assert len(read_samples(content, asked.value.answers[0].choices).names) == 3
 
 
 def test_both_ways_of_storing_an_accent_name_one_task():

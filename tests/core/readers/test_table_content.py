@@ -7,11 +7,11 @@ import zipfile
 import numpy as np
 import openpyxl
 import pytest
-from support import read_tasks, table_bytes
+from support import flagged, read_tasks, table_bytes
 
-from metabounds.core.files import own_table, sample_table, task_table
-from metabounds.core.readers.questions import Choices, without_hint
-from metabounds.core.files.table_file import preview_table
+from metabounds.core.readers import results
+from metabounds.core.readers.questions import Question
+from metabounds.core.readers.samples import ROLES, read_samples
 from metabounds.core.support.errors import InputError
 
 HEADER = "task,m,train_loss,kl"
@@ -23,12 +23,12 @@ SAMPLES = [
 
 
 def tasks(content, columns=""):
-    return read_tasks(content, Choices.from_flags(task_table.PARTS, [columns]))
+    return read_tasks(content, flagged(f"--columns '{columns}'"))
 
 
 def samples(content, columns="", features=None):
-    choices = Choices.from_flags(sample_table.PARTS, [columns], features)
-    return sample_table.read_samples(content, choices)
+    flags = f"--columns '{columns}'" + (f" --features {features}" if features else "")
+    return read_samples(content, flagged(flags, ROLES))
 
 
 def workbook(rows, merged=(), formats=(), edits=()):
@@ -78,7 +78,6 @@ CLEAN = {
 def test_other_forms_give_the_clean_numbers(form):
     found = tasks(CLEAN[form])
     assert np.c_[found.m, found.train_loss, found.kl].tolist() == NUMBERS
-    assert found.notices == []
 
 
 def log(header, row, epochs=range(5)):
@@ -91,40 +90,40 @@ def log(header, row, epochs=range(5)):
 EPOCHS = log("epoch,task_id,m,train_loss,kl", lambda e, k, t, m, *_: (e, t, m))
 MEAN, TOTAL = (350, 0.07, 2.7), (1400, 0.28, 10.8)
 REFUSED = [
-    ("repeat 4 tasks.*“task_id”", EPOCHS),
-    ("repeat 4 tasks", log("who,s,m,train_loss,kl", lambda e, k, t, *_: (t, e, 50), (7, 42))),
-    ("repeat 4 tasks", log("e,client,m,train_loss,kl", lambda e, k, t, m, *_: (e, 7 * k, m))),
-    ("repeat 4 tasks", log("who,m,train_loss,kl", lambda e, k, t, m, *_: (t, m), range(2))),
-    ("repeat 4 tasks", table_bytes("who,m,train_loss,kl", [*ROWS, ("b", 300, 0.04, 3)])),
-    ("Row 6 sums or averages", table_bytes("m,train_loss,kl", [*NUMBERS, TOTAL])),
-    ("Row 6 sums or averages", table_bytes(HEADER, [*ROWS, ("Avg.", *MEAN)])),
-    ("Row 6 sums or averages", table_bytes(HEADER, [*ROWS, ("合計", *TOTAL)])),
-    ("Row 6 sums or averages", table_bytes(HEADER, [*ROWS, ("e", *TOTAL)])),
-    ("Row 6 sums or averages", table_bytes(HEADER, [*ROWS, ("pooled", 1400, 0.083, 10.8)])),
-    ("Row 6 sums or averages", table_bytes(HEADER, [*ROWS, ("μ", *MEAN), ("σ", 129, 0.047, 1.2)])),
+    ("“task_id” has only 4", EPOCHS),
+    ("has only 4 different", log("who,s,m,train_loss,kl", lambda e, k, t, *_: (t, e, 50), (7, 42))),
+    ("has only 4 different", log("e,client,m,train_loss,kl", lambda e, k, t, m, *_: (e, 7 * k, m))),
+    ("has only 4 different", log("who,m,train_loss,kl", lambda e, k, t, m, *_: (t, m), range(2))),
+    ("has only 4 different", table_bytes("who,m,train_loss,kl", [*ROWS, ("b", 300, 0.04, 3)])),
+    ("Row 6 .*may be a summary", table_bytes("m,train_loss,kl", [*NUMBERS, TOTAL])),
+    ("Row 6 .*may be a summary", table_bytes(HEADER, [*ROWS, ("Avg.", *MEAN)])),
+    ("Row 6 .*may be a summary", table_bytes(HEADER, [*ROWS, ("合計", *TOTAL)])),
+    ("Row 6 .*may be a summary", table_bytes(HEADER, [*ROWS, ("e", *TOTAL)])),
+    ("Row 6 .*may be a summary", table_bytes(HEADER, [*ROWS, ("pooled", 1400, 0.083, 10.8)])),
+    ("Rows 6 and 7 .*summary", table_bytes(HEADER, [*ROWS, ("μ", *MEAN), ("σ", 129, 0.047, 1.2)])),
     (
-        "Row 5 sums or",
+        "Row 5 .*may be a summary",
         table_bytes("m,train_loss,kl", [*NUMBERS[:2], NUMBERS[3], (333.33, 0.067, 3.2)]),
     ),
     (
-        "Row 4 sums or",
+        "Row 4 .*may be a summary",
         table_bytes(HEADER, [("a", 9, 0.61, 1.5), ("b", 8, 0.72, 2), ("Σ", 17, 1.33, 3.5)]),
     ),
     ("Row 6, column m: it must be", table_bytes(HEADER, [*ROWS, ("e", 333.33, 0.4, 9)])),
-    ("Row 4 sums or", table_bytes("m,train_loss,kl", [*NUMBERS[:2], (500, 0.07, 5.6)])),
-    ("Row 2 sums or averages", table_bytes(HEADER, [("Moyenne", *MEAN), *ROWS])),
-    ("log of training steps", b"epoch,m,train_loss,kl\n0,,,\n0,9,0.2,1\n1,,,\n1,9,0.1,2"),
+    ("Row 4 .*may be a summary", table_bytes("m,train_loss,kl", [*NUMBERS[:2], (500, 0.07, 5.6)])),
+    ("Row 2 .*may be a summary", table_bytes(HEADER, [("Moyenne", *MEAN), *ROWS])),
+    ("a log of epochs", b"epoch,m,train_loss,kl\n0,,,\n0,9,0.2,1\n1,,,\n1,9,0.1,2"),
     ("Row 2, column train_loss: its formula", workbook(WITH_FORMULA)),
     ("recalculated", workbook(WITH_FORMULA, edits=[(NO_VALUE, b"<v>0</v>")])),
     ("Row 6, column m: its", workbook([HEADINGS, *ROWS, ["=A1"] * 4], edits=[CALCULATED])),
     ("Row 3 has a duration", workbook([[], HEADINGS, [1e10]], formats=[("A3", "[h]:mm:ss")])),
-    ("“a” is in row 2 too", workbook([HEADINGS, *ROWS], merged=["A2:A3"])),
+    ("“a” is in row 2 and again", workbook([HEADINGS, *ROWS], merged=["A2:A3"])),
     ("column kl: .*“-0.001”", table_bytes(HEADER, [("a", 9, 0.1, -0.001)])),
     ("column kl: .*“log\\(2\\)”", table_bytes(HEADER, [("a", 9, 0.1, "log(2)")])),
     ("column kl: it must be", table_bytes(HEADER, [("a", 9, 0.1, "1" * 100_000 + "x")])),
     ("at most 20,000 columns", b"," * 20_000),
     (
-        "likeliest is “kl_div”.*--columns kl=kl_div",
+        "likeliest is “kl_div”",
         table_bytes(",".join(f"cfg{k}" for k in range(14)) + ",m,train_loss,kl_div", [[1] * 17]),
     ),
 ]
@@ -137,30 +136,31 @@ def test_a_table_that_would_mislead_is_refused(cause, content):
 
 
 @pytest.mark.parametrize(
-    ("notice", "header", "rows"),
+    ("doubt", "header", "rows"),
     [
         ("looks like KL/m", HEADER, [(t, 10_000, e, k / 50) for t, _, e, k in ROWS]),
-        ("2 names start with #", HEADER, [*ROWS[:2], ("#c", 9, 0.1, 1), ("# d", 8, 0.2, 1)]),
-        ("rounding error in row 6", HEADER, [*ROWS, ("e", 9, 0.1, -1.2e-8)]),
-        (
-            "2 different values of “set”",
-            "set,m,train_loss,kl",
-            [("xy"[r[1] > 250], *r[1:]) for r in ROWS],
-        ),
-        ("come again in 4 rows", "m,train_loss,kl", NUMBERS * 2),
-        ("The loss falls", "step,m,train_loss,kl", [(9 * k, 9, 1 / k, k) for k in range(1, 7)]),
-        ("perhaps by chance", "m,train_loss,kl", [(100 * k, k / 10, k) for k in (1, 2, 3)]),
+        ("Rows 4 and 5 .*no task", HEADER, [*ROWS[:2], ("#c", 9, 0.1, 1), ("# d", 8, 0.2, 1)]),
+        ("“set” has only 2", "set,m,train_loss,kl", [("xy"[r[1] > 250], *r[1:]) for r in ROWS]),
+        ("come again in rows 6, 7, 8 and 9", "m,train_loss,kl", NUMBERS * 2),
+        ("log of epochs", "step,m,train_loss,kl", [(9 * k, 9, 1 / k, k) for k in range(1, 7)]),
+        ("may be a summary", "m,train_loss,kl", [(100 * k, k / 10, k) for k in (1, 2, 3)]),
     ],
 )
-def test_a_doubt_is_a_notice_and_every_row_counts(notice, header, rows):
-    found = tasks(table_bytes(header, rows))
-    assert len(found.m) == len(rows) and found.kl.min() >= 0
-    assert notice in " ".join(found.notices)
+def test_a_doubt_is_a_question_whose_last_answer_keeps_every_row(doubt, header, rows):
+    with pytest.raises(Question, match=doubt) as asked:
+        tasks(table_bytes(header, rows))
+    found = read_tasks(table_bytes(header, rows), flagged(asked.value.answers[-1].flag))
+    assert found.kl.tolist() == [row[-1] for row in rows]
+
+
+def test_a_kl_just_below_zero_is_zero():
+    found = tasks(table_bytes(HEADER, [*ROWS, ("e", 9, 0.1, -1.2e-8)]))
+    assert found.kl[-1] == 0 and "rounding error in row 6" in found.account
 
 
 def test_a_workbook_is_parsed_only_as_far_as_it_is_read(monkeypatch):
     """The far cell would be refused for the sheet's size, if the reading reached it."""
-    monkeypatch.setattr(own_table, "MOST_TASKS", 10)
+    monkeypatch.setattr(results, "MOST_TASKS", 10)
     far = (b"</sheetData>", b'<row r="9999"><c r="XFD9999"><v>1</v></c></row></sheetData>')
     with pytest.raises(InputError, match="at most 10 tasks"):
         tasks(workbook([HEADINGS, *ROWS * 300], edits=[far]))
@@ -171,8 +171,7 @@ def test_a_workbook_is_parsed_only_as_far_as_it_is_read(monkeypatch):
 def test_the_user_can_say_that_each_row_is_a_task():
     found = tasks(EPOCHS, "task=")
     assert len(found.m) == 20
-    assert "only 4 different values of “task_id”" in found.notices[0]
-    with pytest.raises(InputError, match="Row 6, column “task_id”: “a” is in row 2 too"):
+    with pytest.raises(InputError, match="“a” is in row 2 and again in row 6"):
         tasks(EPOCHS, "task=task_id")
 
 
@@ -199,14 +198,13 @@ def test_chosen_columns_take_the_place_of_the_usual_ones():
     content = table_bytes('Name,m,"loss, train",kl,kl', [(*row[:3], 99, row[3]) for row in ROWS])
     found = tasks(content, 'task=name,"train_loss=loss, train",kl=kl (column 5)')
     assert np.c_[found.m, found.train_loss, found.kl].tolist() == NUMBERS
-    assert "4 tasks" in found.account[0] and "train_loss from “loss, train”" in found.account[0]
-    assert found.account[1] == "Row 2: m = “200”, train_loss = “0.02”, kl = “2.5”, task = “a”"
+    assert "4 tasks" in found.account and "train_loss from “loss, train”" in found.account
 
 
 @pytest.mark.parametrize(
     ("columns", "cause"),
     [
-        ("loss=x", "PART is m, train_loss, kl or task"),
+        ("loss=x", "ROLE is m, train_loss, kl, test_loss"),
         ("m=a,m=b", "gives m twice"),
         ("kl=", "needs a heading"),
         ("task=who", "no column “who”"),
@@ -220,12 +218,11 @@ def test_a_wrong_choice_is_refused(columns, cause):
 
 def test_a_table_with_no_known_heading_has_a_preview():
     content = b"My results, so far\n\n" + table_bytes("who;size;error rate;", ROWS, ";")
-    preview = preview_table(content, task_table.PARTS, Choices({"m": "size"}))
+    with pytest.raises(Question, match="--columns") as asked:
+        tasks(content, "m=size")
+    preview = asked.value.preview
     assert preview.labels == ["who", "size", "error rate", "column 4"]
     assert (preview.rows[4], preview.columns) == (["a", "200", "0.02", "2.5"], {"m": "size"})
-    with pytest.raises(InputError, match="--columns") as refusal:
-        tasks(content)
-    assert without_hint(str(refusal.value)).endswith("for m, train_loss and kl.")
 
 
 SAME_SAMPLES = {
@@ -255,9 +252,12 @@ def test_row_numbers_are_a_feature_if_chosen_or_alone():
     assert samples(alone).features == ["t"]
 
 
-def test_a_group_is_a_feature_with_a_notice():
-    (notice,) = samples(SAME_SAMPLES["a group left out"][0]).notices
-    assert "a group or an id: “site”" in notice
+def test_a_group_is_a_feature_only_on_the_users_word():
+    content = SAME_SAMPLES["a group left out"][0]
+    with pytest.raises(Question, match="“site” may stand for a group or an id") as asked:
+        samples(content)
+    features = [read_samples(content, flagged(x.flag, ROLES)).features for x in asked.value.answers]
+    assert features == [["day"], ["day", "site"]]
 
 
 @pytest.mark.parametrize("save", [lambda rows: table_bytes("", rows), workbook])
@@ -269,8 +269,8 @@ def test_true_and_false_are_one_and_zero(save):
 @pytest.mark.parametrize(
     ("rows", "features", "cause"),
     [
-        ([*SAMPLES, ("Alle", 1.5, 14)], None, "Row 14 sums or averages"),
-        ([*SAMPLES, ("Σ", "", 168)], None, "Row 14 sums or averages"),
+        ([*SAMPLES, ("Alle", 1.5, 14)], None, "Row 14 .*may be a summary"),
+        ([*SAMPLES, ("Σ", "", 168)], None, "Row 14 .*may be a summary"),
         (SAMPLES, "dya", "no single column “dya”"),
         (SAMPLES, "day,y", "both y and a feature"),
     ],
