@@ -1,1 +1,1 @@
-"""What users store and bring: links and scenario files."""
+"""What the product stores: links, scenario files and plugins. `readers` has what users bring."""

@@ -23,6 +23,7 @@ _PRINTED = re.compile(
     r"(-?[0-9]+(?:\.[0-9]*)?(?:e[-+]?[0-9]+)?)\]*(?:, ?[a-z_]+=.*)?\)",
     re.IGNORECASE | re.ASCII,
 )
+_POINTED_COLUMN = re.compile(r"(?:[0-9]++(?:\.[0-9]++)?+(?:\t|\Z))++(?<!\t)")
 _COULD_BE_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _WRITTEN = {
     mark: re.compile(
@@ -52,8 +53,21 @@ class Readings:
     @classmethod
     def of(cls, cells: Sequence[object]) -> "Readings":
         """Return both readings of each cell."""
+        texts = [cell for cell in cells if isinstance(cell, str) and "\t" not in cell]
+        if len(texts) == len(cells) and _POINTED_COLUMN.fullmatch("\t".join(texts)):
+            return cls._of_pointed(texts)
         pairs = np.array([_readings(cell) for cell in cells], dtype=float).reshape(-1, 2)
         return cls(pairs[:, 0], pairs[:, 1])
+
+    @classmethod
+    def _of_pointed(cls, texts: Sequence[str]) -> "Readings":
+        """Return what `of` does for cells like 12 and 0.5, as programs write them, but faster."""
+        point = np.array(texts, dtype=float)
+        has_point = np.array(["." in text for text in texts])
+        is_torn = np.array([len(x) < 8 and x[-4:-3] == "." and x[0] != "0" for x in texts])
+        return cls(
+            point, np.where(is_torn, (1000 * point).round(), np.where(has_point, np.nan, point))
+        )
 
     @property
     def smaller(self) -> Floats:
@@ -118,7 +132,8 @@ def bare_score(cell: object) -> object:
 def task_name(text: str) -> str:
     """Return a name in which spacing, and the two ways of storing an accent, make no difference."""
     name = " ".join(text.split())
-    return name if len(name) > _LONGEST_NORMALISED else unicodedata.normalize("NFC", name)
+    is_kept = name.isascii() or len(name) > _LONGEST_NORMALISED
+    return name if is_kept else unicodedata.normalize("NFC", name)
 
 
 def shapes_of(names: Sequence[str]) -> list[str]:

@@ -15,7 +15,7 @@ import numpy as np
 from ..support.arrays import Floats
 from ..support.errors import quoted
 from ..support.wording import first_few
-from .cells import cell_text, shapes_of
+from .cells import cell_text
 from .questions import Kind, Question, some_rows
 from .repeats import filled_down, label_places
 from .tables import Table
@@ -54,7 +54,9 @@ def check_names(table: Table) -> None:
         return
     places = label_places(table)
     for place in places:
-        names = table.names(place)
+        names, shapes = table.names(place), table.shapes(place)
+        if len(set(shapes)) == 1:  # no name stands out
+            continue
         suspects = {name for name in set(names) if suggests_summary(name)}
         # One task can be called Max, but not beside one called Min.
         if len(extremes := {x for x in names if x.casefold() in ("min", "max")}) > 1:
@@ -62,7 +64,9 @@ def check_names(table: Table) -> None:
         marked = [name in suspects for name in names]
         # A word that most rows have is the name of a metric or a method.
         if 0 < sum(marked) < len(names) and (len(suspects) > 1 or sum(marked) <= len(names) / 2):
-            odd = _odd_names(names)  # such as the quartiles that pandas writes beside a mean
+            odd = _odd_names(
+                names, shapes
+            )  # such as the quartiles that pandas writes beside a mean
             finding = "may be a summary of other rows, to judge by the name"
             raise _question(table, "summary", np.logical_or(marked, odd), names, finding)
     for place in places[:2]:
@@ -71,7 +75,7 @@ def check_names(table: Table) -> None:
             finding = "may be a summary of the indented rows below"
             raise _question(table, "summary", heads, names, finding)
         # After a column that names the rows, a further one only describes them.
-        if any(odd := _odd_names(names)):
+        if any(odd := _odd_names(names, table.shapes(place))):
             finding = "may be no task, since the other rows are named in another way"
             raise _question(table, "pattern", odd, names, finding)
         if len(set(names)) == len(names) and cell_text(table.header.cells[place]):
@@ -87,7 +91,9 @@ def check_values(table: Table, columns: Sequence[Floats], weights: Floats | None
         return
     places = label_places(table)
     names = table.names(places[0]) if places else [""] * len(table.rows)
-    is_numbered = len(set(names)) == len(names) and len(set(shapes_of(names))) == 1
+    is_numbered = (
+        bool(places) and len(set(names)) == len(names) and len(set(table.shapes(places[0]))) == 1
+    )
     if found := summaries_among(np.column_stack(columns), weights, is_numbered):
         marked = np.isin(np.arange(len(names)), found)
         finding = "may be a summary, to judge by numbers that match a mean or a sum of other rows"
@@ -185,11 +191,10 @@ def _grain(column: Floats, step: float) -> float:
     return 1 / float(samples[np.argmax(fits), 0]) if fits.any() else 0.0
 
 
-def _odd_names(names: Sequence[str]) -> list[bool]:
+def _odd_names(names: Sequence[str], shapes: Sequence[str]) -> list[bool]:
     """Return whether each name is empty, commented out, or unlike at least two thirds of all."""
     if filled_down(names) is not names:  # a repeated name may stand on its first row alone
         return [False] * len(names)
-    shapes = shapes_of(names)
     ((usual, count),) = Counter(shapes).most_common(1)
     if "#" in usual and count >= max(3, 2 * len(names) / 3) and len(set(names)) > 2:
         return [shape != usual for shape in shapes]

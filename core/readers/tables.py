@@ -17,7 +17,7 @@ from ..support.arrays import Booleans, Floats
 from ..support.errors import InputError, quoted
 from ..support.parameters import Number
 from ..support.wording import counted, first_few, listed
-from .cells import Readings, cell_text, task_name
+from .cells import Readings, cell_text, shapes_of, task_name
 from .grids import is_rule
 from .headers import Header, check_header, heading_key
 from .questions import Choices, Preview, Refusal, previewed, some_rows
@@ -58,6 +58,7 @@ class Table:
     header: Header
     body: Body
     _names: dict[int, list[str]] = field(default_factory=dict)
+    _shapes: dict[int, list[str]] = field(default_factory=dict)
 
     @property
     def choices(self) -> Choices:
@@ -82,6 +83,12 @@ class Table:
         if place not in self._names:
             self._names[place] = [task_name(cell_text(cell)) for cell in self.cells(place)]
         return self._names[place]
+
+    def shapes(self, place: int) -> list[str]:
+        """Return the names in the column at this place, with # for their numbers."""
+        if place not in self._shapes:
+            self._shapes[place] = shapes_of(self.names(place))
+        return self._shapes[place]
 
     def column(self, role: str) -> Row:
         """Return the cells of the column that plays this role."""

@@ -21,7 +21,6 @@ from ..state.page_state import PageState
 from . import controls, details
 from .binding import Apply, bind, bind_options
 from .kept_upload import KeptUpload
-from .old_table_reading import table_reading, without_flags  # noqa: F401
 
 _COLUMNS_SHOWN = 8
 _KINDS = {

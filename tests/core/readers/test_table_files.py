@@ -4,10 +4,12 @@ import io
 import zipfile
 from datetime import date
 
+import numpy as np
 import openpyxl
 import pytest
 from support import read_tasks
 
+from metabounds.core.readers.cells import Readings
 from metabounds.core.support.errors import InputError
 
 CLEAN = "task,m,train_loss,kl\ncafé,50,0.123,1.5\nb,1200,0.08,2.125\n"
@@ -125,3 +127,9 @@ def test_the_limits():
         read(CLEAN + " " * 20 * 2**20)
     with pytest.raises(InputError, match="at most 200 MB"):
         read(archive("xl/workbook.xml", bytes(200 * 2**20 + 1)))
+
+
+def test_the_quick_reading_of_a_plain_column_agrees_with_that_of_each_cell():
+    texts = ["12", "0.123", "1.500", "999.001", "1234.500", "12.50", "012.500", "0", "7.0001"]
+    quick, slow = Readings.of(texts), Readings.of([*texts, "x"])
+    np.testing.assert_array_equal([quick.point, quick.comma], [slow.point[:-1], slow.comma[:-1]])
