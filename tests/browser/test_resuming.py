@@ -119,7 +119,7 @@ def test_a_reload_keeps_a_lesson_and_its_step(visit):
     expect(page.get_by_role("heading", name="My second step")).to_be_visible()
 
 
-def test_a_result_outlives_a_reload_and_a_stopped_run_but_not_its_file(visit):
+def test_a_result_outlives_a_reload_and_a_stopped_run_and_is_set_aside_with_its_file(visit):
     visitor = visit(QUICK_RUN)
     page, origin = visitor.page, visitor.page.locator(".st-key-run-setting")
     train = page.locator(".st-key-regression-train button")
@@ -128,7 +128,7 @@ def test_a_result_outlives_a_reload_and_a_stopped_run_but_not_its_file(visit):
     expect(page.get_by_text("Tasks from")).to_be_visible()
     train.click()
     expect(origin).to_contain_text("From a run on sea-temperatures.csv")
-    page.goto(page.url.replace("steps=20", "steps=100000"))
+    page.goto(page.url.replace("steps=20", "steps=10000"))
     expect(origin).to_contain_text("From a run on sea-temperatures.csv")
     train.dblclick(delay=300)
     expect(origin).to_contain_text("From an unfinished run")
