@@ -49,9 +49,9 @@ export function chart({ parentElement, data: bytes, setTriggerValue }) {
   );
 }
 
-export function dials({ parentElement, data: bytes, setTriggerValue }) {
+export function sliders({ parentElement, data: bytes, setTriggerValue }) {
   if (!parentElement.group?.root.isConnected) {
-    const group = (parentElement.group = new DialGroup(parentElement));
+    const group = (parentElement.group = new SliderGroup(parentElement));
     whileShown(group.root, () => group.repeatIfUnheard(), () => group.remove());
   }
   const data = JSON.parse(new TextDecoder().decode(bytes));

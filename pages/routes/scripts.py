@@ -18,7 +18,13 @@ from metabounds.core.support.memo import memo
 from ..streamlit_internals import bundled_files, under_base
 
 _STYLE = asset_text("chart/chart.css") + asset_text("chart/dials.css")
-_MODULE = f"const STYLE = {json.dumps(_STYLE)};\n" + chart_script("live", "dials", "component")
+_MODULE = "\n".join(
+    (
+        f"const STYLE = {json.dumps(_STYLE)};",
+        asset_text("sync/sliders.js"),
+        chart_script("live", "component"),
+    )
+)
 PLOTLY_PATH = f"assets/plotly-{version('plotly')}.min.js"
 MODULE_PATH = f"assets/metabounds-{hashlib.sha256(_MODULE.encode()).hexdigest()[:12]}.js"
 # Every one of these paths changes with its content.

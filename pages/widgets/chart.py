@@ -7,8 +7,8 @@ from metabounds.core.figures.description import Figure, LineChart
 from metabounds.core.figures.screen.browser import chart_payload
 
 from ..routes.scripts import PLOTLY_PATH
-from ..state.following import redraw_all
-from ..state.page_state import PageState, open_on_compare
+from ..sync.following import redraw_all
+from ..sync.page_state import PageState, open_on_compare
 from .component import live_context, mount
 
 

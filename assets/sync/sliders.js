@@ -2,7 +2,7 @@
 
 const REPEAT_MS = 2000;
 
-class Dial {
+class Slider {
   constructor(group) {
     this.group = group;
     this.scrubber = new Scrubber({
@@ -80,24 +80,24 @@ class Dial {
 }
 
 /** The sliders of one component, and the moves that the server has yet to confirm. */
-class DialGroup {
+class SliderGroup {
   constructor(parent) {
-    Object.assign(this, { dials: new Map(), unheard: {} });
+    Object.assign(this, { sliders: new Map(), unheard: {} });
     this.root = element("div", { className: "mb-dials" });
     parent.append(this.root);
     live.groups.add(this);
   }
 
-  show({ context, heard, dials }) {
+  show({ context, heard, sliders }) {
     this.context = context;
     if (heard === this.token) this.unheard = {};
-    const keys = dials.map(({ key }) => key);
-    if (keys.join() !== [...this.dials.keys()].join()) {
-      for (const [key, dial] of this.dials) if (!keys.includes(key)) dial.scrubber.abandon();
-      this.dials = new Map(keys.map((key) => [key, this.dials.get(key) ?? new Dial(this)]));
-      this.root.replaceChildren(...[...this.dials.values()].map(({ root }) => root));
+    const keys = sliders.map(({ key }) => key);
+    if (keys.join() !== [...this.sliders.keys()].join()) {
+      for (const [key, slider] of this.sliders) if (!keys.includes(key)) slider.scrubber.abandon();
+      this.sliders = new Map(keys.map((key) => [key, this.sliders.get(key) ?? new Slider(this)]));
+      this.root.replaceChildren(...[...this.sliders.values()].map(({ root }) => root));
     }
-    for (const spec of dials) this.dials.get(spec.key).show(spec);
+    for (const spec of sliders) this.sliders.get(spec.key).show(spec);
     live.settle();
   }
 
@@ -119,7 +119,7 @@ class DialGroup {
   }
 
   remove() {
-    for (const dial of this.dials.values()) dial.scrubber.abandon();
+    for (const slider of this.sliders.values()) slider.scrubber.abandon();
     live.groups.delete(this);
   }
 }

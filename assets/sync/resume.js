@@ -1,4 +1,4 @@
-// Holds this tab's note (see pages/state/resuming.py), and gives it to each new server session.
+// Holds this tab's note (see pages/sync/resuming.py), and gives it to each new server session.
 
 const KEY = "metabounds";
 const COOKIE_SECONDS = 7 * 24 * 3600;

@@ -1,5 +1,5 @@
 // Keeps the lecturer's draft in this browser, and tells the server of it. The server holds only a
-// copy (see pages/state/draft.py), so the draft outlives a reload, a closed tab and a restart.
+// copy (see pages/sync/draft.py), so the draft outlives a reload, a closed tab and a restart.
 
 const KEY = "metabounds-draft";
 const REPEAT_MS = 2500;

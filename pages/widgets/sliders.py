@@ -1,10 +1,13 @@
-"""Sliders that move the figure during a drag. Each has a box for its exact value, and can play."""
+"""Sliders that move the figure during a drag. Each has a box for its exact value, and can play.
+
+The sliders that shape a list of tasks.
+"""
 
 import json
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import streamlit as st
@@ -13,15 +16,17 @@ from metabounds.core.analysis.evaluation import current_value
 from metabounds.core.readers.typed import as_typed
 from metabounds.core.support.parameters import Number
 from metabounds.core.support.wording import exact, number
+from metabounds.core.topics.common.shape import SHAPING, Shaping, reshaped, shape_of, task_weights
 
-from ..state.following import expects_moves, following, redraw_following
-from ..state.page_state import PageState
+from ..state.own_tasks import keep_shape, wished_shape
+from ..sync.following import expects_moves, following, redraw_following
+from ..sync.page_state import PageState
 from .component import live_context, mount
 from .refusals import attempt, refusal_of
 
 
 @dataclass(frozen=True, kw_only=True)
-class Dial:
+class Slider:
     parameter: Number[Any]
     value: float
     change: Callable[[object], None]  # takes a number, a number's text, or None for the default
@@ -32,7 +37,7 @@ class Dial:
     moves: Mapping[str, object] = field(default_factory=dict)  # sent with each of its own
 
 
-def dial_of(state: PageState, name: str, automatic: float | None = None) -> Dial:
+def slider_of(state: PageState, name: str, automatic: float | None = None) -> Slider:
     """A parameter whose default is None shows the value in use, or else this `automatic` one."""
     scenario, tag = state.scenario, ""
     parameter, unset = scenario.number(name), scenario[name] is None
@@ -40,7 +45,7 @@ def dial_of(state: PageState, name: str, automatic: float | None = None) -> Dial
         tag = "computed" if unset else "what-if"
     elif parameter.default is None:
         tag = "auto" if unset else "by hand"
-    return Dial(
+    return Slider(
         parameter=parameter,
         value=automatic if unset and automatic is not None else current_value(scenario, name),
         change=lambda value: state.change(**{name: value}),
@@ -50,7 +55,7 @@ def dial_of(state: PageState, name: str, automatic: float | None = None) -> Dial
     )
 
 
-def draw_dials(state: PageState, name: str, dials: Callable[[], Sequence[Dial]]) -> None:
+def draw_sliders(state: PageState, name: str, sliders: Callable[[], Sequence[Slider]]) -> None:
     """One component for all of them, which costs the server no more than one."""
     key = state.key(name)
 
@@ -59,7 +64,7 @@ def draw_dials(state: PageState, name: str, dials: Callable[[], Sequence[Dial]])
         # The browser repeats an event until it hears back, in case the server has restarted.
         if st.session_state.get(f"heard {key}") != event["token"]:
             st.session_state[f"heard {key}"] = event["token"]
-            by_name = {dial.parameter.name: dial for dial in dials()}
+            by_name = {slider.parameter.name: slider for slider in sliders()}
             for moved_name, value in event["moves"].items():
                 if moved_name in by_name:
                     _move(state, by_name[moved_name], value)
@@ -70,9 +75,9 @@ def draw_dials(state: PageState, name: str, dials: Callable[[], Sequence[Dial]])
             "context": live_context(state.scenario),
             "heard": st.session_state.get(f"heard {key}"),
             "sender": sender,
-            "dials": [_described(state, dial) for dial in dials()],
+            "sliders": [_described(state, slider) for slider in sliders()],
         }
-        mount("dials", key, json.dumps(data).encode(), apply)
+        mount("sliders", key, json.dumps(data).encode(), apply)
 
     # An event from inside a fragment would wait for slow work to end, where it should end it.
     sender = f"sender-{key}" if expects_moves() else ""
@@ -81,32 +86,32 @@ def draw_dials(state: PageState, name: str, dials: Callable[[], Sequence[Dial]])
     following(draw)
 
 
-def _move(state: PageState, dial: Dial, value: object) -> None:
+def _move(state: PageState, slider: Slider, value: object) -> None:
     def change() -> None:
-        dial.change(as_typed(dial.parameter, value) if isinstance(value, str) else value)
+        slider.change(as_typed(slider.parameter, value) if isinstance(value, str) else value)
 
-    name, typed = dial.parameter.name, value if isinstance(value, str) else ""
-    attempt(state, state.key(name), typed, {name: dial.parameter.symbol}, change)
+    name, typed = slider.parameter.name, value if isinstance(value, str) else ""
+    attempt(state, state.key(name), typed, {name: slider.parameter.symbol}, change)
 
 
-def _described(state: PageState, dial: Dial) -> dict[str, object]:
-    parameter, refusal = dial.parameter, refusal_of(state, state.key(dial.parameter.name))
-    text = number(dial.value) if dial.is_automatic else exact(dial.value)
-    if not dial.is_automatic and float(f"{dial.value:.12g}") != dial.value:
-        text = repr(dial.value)  # all its digits, or it could pass for a stop
+def _described(state: PageState, slider: Slider) -> dict[str, object]:
+    parameter, refusal = slider.parameter, refusal_of(state, state.key(slider.parameter.name))
+    text = number(slider.value) if slider.is_automatic else exact(slider.value)
+    if not slider.is_automatic and float(f"{slider.value:.12g}") != slider.value:
+        text = repr(slider.value)  # all its digits, or it could pass for a stop
     return {
         "key": state.key(parameter.name),
         "name": parameter.name,
         "symbol": parameter.symbol,
         "label": parameter.caption if parameter.label else parameter.symbol,
         "help": f"{parameter.help} Allowed: {parameter.allowed}.",
-        "stops": _labelled(parameter.stops, dial.highest, dial.value, text),
-        "value": dial.value,
+        "stops": _labelled(parameter.stops, slider.highest, slider.value, text),
+        "value": slider.value,
         "text": text,
-        "tag": dial.tag,
-        "resets": bool(dial.tag) and not dial.is_automatic,
-        "heading": dial.heading,
-        "moves": dial.moves,
+        "tag": slider.tag,
+        "resets": bool(slider.tag) and not slider.is_automatic,
+        "heading": slider.heading,
+        "moves": slider.moves,
         "refusal": refusal and [refusal.message, refusal.typed],
     }
 
@@ -117,3 +122,28 @@ def _labelled(
 ) -> list[tuple[float, str]]:
     labels = {stop: exact(stop) for stop in stops if stop <= highest}
     return sorted((labels | {value: text}).items())
+
+
+def shape_sliders(state: PageState) -> list[Slider]:
+    """None on a page without such a list."""
+    if not task_weights(state.scenario):
+        return []
+
+    def change(name: str, value: object) -> None:
+        if value is not None:
+            moves = wished_shape(state.scenario).moves_beside(name) | {name: value}
+            shape, changes = reshaped(state.scenario, moves)
+            keep_shape(state.scenario, shape)
+            state.change(**changes)
+
+    in_use, wished = shape_of(state.scenario), wished_shape(state.scenario)
+    return [
+        Slider(
+            parameter=parameter,
+            value=getattr(in_use, name),
+            change=partial(change, name),
+            highest=-1 if parameter is Shaping.spread and in_use.kinds == 1 else math.inf,
+            moves=wished.moves_beside(name),
+        )
+        for name, parameter in SHAPING.items()
+    ]

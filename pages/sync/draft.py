@@ -1,4 +1,4 @@
-"""The session's copy of a lecturer's draft. `assets/editor/keeper.js` keeps it in the browser."""
+"""The session's copy of a lecturer's draft. `assets/sync/draft.js` keeps it in the browser."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -58,7 +58,7 @@ class DraftCopy:
                 self._take(event)
 
         data = {"revision": self.revision, "write": self._write, "ask": self._ask}
-        script = asset_text("editor/keeper.js")
+        script = asset_text("sync/draft.js")
         st.components.v2.component("keeper", js=script)(key=_KEY, data=data, on_event_change=heard)
 
     def _take(self, event: dict[str, Any]) -> None:

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 import streamlit as st
 from streamlit.errors import StreamlitAPIException
 
-from .failing_bound import without_failing_bound
-from .page_state import PageState
+from .page_state import PageState, without_failing_bound
 
 _KEY = "following"
 

@@ -2,7 +2,7 @@
 
 The tab holds a note: each page's link, its figures' titles, the values that a menu has set aside,
 the panels that it has collected, the names of its uploads and runs, and the token under which the
-server holds those. `assets/resume.js` sends it to each new session.
+server holds those. `assets/sync/resume.js` sends it to each new session.
 """
 
 from contextlib import suppress
@@ -19,10 +19,9 @@ from metabounds.core.topics.common.parameters import Common
 from ..streamlit_internals import under_base
 from .page_state import touch_page
 from .panels import panel_links, restore_panels
-from .store import STORE
-from .visit import COOKIE, Visit, this_visit
+from .visit import COOKIE, STORE, Visit, this_visit
 
-_SCRIPT = asset_text("resume.js")
+_SCRIPT = asset_text("sync/resume.js")
 _CLOSED_PATH = "tab-closed"
 _MOST_ENTRIES = 50
 

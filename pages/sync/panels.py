@@ -11,8 +11,7 @@ from metabounds.core.files.links import from_query, to_query
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.errors import InputError
 
-from .store import Tab
-from .visit import this_visit
+from .visit import Tab, this_visit
 
 _WORK = "panels"
 

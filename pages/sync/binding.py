@@ -11,7 +11,7 @@ from typing import Any
 
 import streamlit as st
 
-from ..state.page_state import PageState
+from .page_state import PageState
 
 Apply = Callable[[Any], object]
 

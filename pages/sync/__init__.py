@@ -1,0 +1,1 @@
+"""Everything that keeps a browser tab and its Streamlit session in step."""
