@@ -12,10 +12,9 @@ from metabounds.core.topics.common.lookup import TOPICS
 from metabounds.pages.opening import opening_browser
 from metabounds.pages.routes.live import live_route
 from metabounds.pages.routes.scripts import Scripts
-from metabounds.pages.state.failing_bound import without_failing_bound
-from metabounds.pages.state.following import following, whole_run
-from metabounds.pages.state.page_state import MENU, OPEN_NEXT
-from metabounds.pages.state.resuming import closing_route, remember, resume
+from metabounds.pages.sync.following import following, whole_run
+from metabounds.pages.sync.page_state import MENU, OPEN_NEXT, without_failing_bound
+from metabounds.pages.sync.resuming import closing_route, remember, resume
 
 load_handed_plugins()
 

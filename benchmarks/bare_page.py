@@ -6,7 +6,7 @@ from starlette.middleware import Middleware
 from metabounds.core import figure
 from metabounds.pages.routes.live import live_route
 from metabounds.pages.routes.scripts import Scripts
-from metabounds.pages.state.page_state import PageState
+from metabounds.pages.sync.page_state import PageState
 from metabounds.pages.widgets import controls
 from metabounds.pages.widgets.chart import chart
 

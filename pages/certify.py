@@ -21,9 +21,9 @@ from metabounds.core.topics.common.exhibit import Exhibit, framed
 
 from .layouts import figures_page, presentation
 from .layouts.presentation import Uploaded, upload_buttons
-from .state.markdown import literal
-from .state.page_state import PageState
-from .state.visit import this_visit
+from .markdown import literal
+from .sync.page_state import PageState
+from .sync.visit import this_visit
 from .widgets import controls, details, own_bound, view_controls
 from .widgets.add_to_lesson import add_to_lesson
 from .widgets.figure_block import show_exhibit

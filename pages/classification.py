@@ -14,8 +14,8 @@ from metabounds.core.topics.classification.experiment import run, swept_settings
 from metabounds.core.topics.classification.parameters import META_LEARNERS, METHODS
 
 from .layouts import training_page
-from .state.page_state import PageState
 from .state.training_session import shown_tab
+from .sync.page_state import PageState
 from .widgets import controls, details
 
 _TRAINER = training_page.Trainer(train=run, exhibits=exhibits, deciding_names=deciding_names)

@@ -13,12 +13,11 @@ from metabounds.core.topics.compare import TOPIC
 
 from .layouts import curves_page
 from .layouts.figures_page import Section
-from .state.following import expect_moves, following
-from .state.markdown import literal
-from .state.page_state import MENU, PageState
+from .markdown import literal
+from .sync.following import expect_moves, following
+from .sync.page_state import MENU, PageState
 from .widgets import problem_controls
-from .widgets.dials import Dial, dial_of, draw_dials
-from .widgets.shape_dials import shape_dials
+from .widgets.sliders import Slider, draw_sliders, shape_sliders, slider_of
 
 
 def render() -> None:
@@ -39,19 +38,19 @@ def _outline(state: PageState) -> Hashable:
 
 def _sidebar(state: PageState) -> None:
     problem_controls.preset_menu(state)
-    draw_dials(state, "dials", lambda: _dials(state))
+    draw_sliders(state, "sliders", lambda: _sliders(state))
     if any(state.scenario[name] is None for name in KL_VALUES):
         problem_controls.prior_controls(state)
     problem_controls.task_controls(state, with_picture=False, with_shape=False)
 
 
-def _dials(state: PageState) -> list[Dial]:
-    def dials(*names: str) -> list[Dial]:
-        return [dial_of(state, name) for name in names]
+def _sliders(state: PageState) -> list[Slider]:
+    def sliders(*names: str) -> list[Slider]:
+        return [slider_of(state, name) for name in names]
 
-    def moving(bounds: str, *names: str) -> dict[str, list[Dial]]:
+    def moving(bounds: str, *names: str) -> dict[str, list[Slider]]:
         moves_own = any(x.is_claimed and x.may_read & {*names} for x in chosen)
-        return {f"{bounds} {'and yours' if moves_own else 'only'}": dials(*names)}
+        return {f"{bounds} {'and yours' if moves_own else 'only'}": sliders(*names)}
 
     chosen = [bounds_of(state.scenario)[id] for id in state.scenario.bounds]
     dependent = any(bound.allows_dependence for bound in chosen)
@@ -60,16 +59,16 @@ def _dials(state: PageState) -> list[Dial]:
         x for x in KL_VALUES if state.scenario[x] is not None or not is_simulated(state.scenario)
     ]
     groups = {
-        "The tasks: move everything": shape_dials(state),
-        "The learner: moves everything": dials("n", "m", *posed_problem(state.scenario).sliders),
+        "The tasks: move everything": shape_sliders(state),
+        "The learner: moves everything": sliders("n", "m", *posed_problem(state.scenario).sliders),
         **moving("PAC-Bayes bounds", "delta", *kls),
         **moving("Catoni", "c1", "c2"),
         **(moving("Chromatic", *CHI_VALUES) if dependent else {}),
     }
     return [
-        replace(dial, heading="" if place else heading)
+        replace(slider, heading="" if place else heading)
         for heading, group in groups.items()
-        for place, dial in enumerate(group)
+        for place, slider in enumerate(group)
     ]
 
 

@@ -6,7 +6,7 @@ from metabounds.core.scenario import posed_problem
 from metabounds.core.topics.coverage import TOPIC
 
 from .layouts import figures_page
-from .state.page_state import PageState
+from .sync.page_state import PageState
 from .widgets import controls, counterexamples, details, problem_controls
 
 

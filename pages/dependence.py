@@ -7,7 +7,7 @@ from metabounds.core.topics.dependence import TOPIC
 from metabounds.core.topics.dependence.examples import EXAMPLES, example, matching_example
 
 from .layouts import figures_page, own_graph
-from .state.page_state import PageState
+from .sync.page_state import PageState
 from .widgets import controls, problem_controls
 from .widgets.figure_block import lower_figure
 

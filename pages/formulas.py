@@ -12,7 +12,7 @@ from metabounds.core.topics.formulas.chapters import chapter_of
 
 from .layouts import chapter_page, curves_page
 from .layouts.figures_page import Section
-from .state.page_state import MENU, PageState
+from .sync.page_state import MENU, PageState
 from .widgets import controls
 
 

@@ -5,7 +5,7 @@ import streamlit as st
 from metabounds.core.topics.gibbs import TOPIC
 
 from .layouts import figures_page
-from .state.page_state import PageState
+from .sync.page_state import PageState
 from .widgets import controls, details, problem_controls
 
 _X_AXES = {"minimum": "perturbation", "bound": "gibbs_axis"}

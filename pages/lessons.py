@@ -11,9 +11,9 @@ import streamlit as st
 from metabounds.core.support.assets import asset_text
 
 from .layouts import lesson_editor, lesson_step, presentation
-from .state.draft import draft_copy
+from .markdown import literal
 from .state.lesson_state import DRAFT, UPLOADED, LessonState
-from .state.markdown import literal
+from .sync.draft import draft_copy
 from .widgets import controls
 from .widgets.add_to_lesson import add_button
 from .widgets.export import export_button

@@ -6,7 +6,7 @@ from metabounds.core.scenario import posed_problem
 from metabounds.core.topics.regimes import TOPIC
 
 from .layouts import figures_page
-from .state.page_state import PageState, open_on_compare
+from .sync.page_state import PageState, open_on_compare
 from .widgets import controls, details, problem_controls
 
 

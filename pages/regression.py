@@ -21,13 +21,13 @@ from metabounds.core.topics.regression.training import PREDICTIONS, exhibits
 from metabounds.core.topics.regression.users_terms import all_predictions, columns_in_words
 
 from .layouts import training_page
-from .state.markdown import literal
-from .state.page_state import PageState
+from .markdown import literal
 from .state.training_session import Upload, session_of, show_new_upload, shown_tab
+from .sync.page_state import PageState
 from .widgets import controls, details
-from .widgets.dials import Dial, dial_of, draw_dials
 from .widgets.download import download_button, send
 from .widgets.kept_upload import KeptUpload, Reading
+from .widgets.sliders import Slider, draw_sliders, slider_of
 from .widgets.table_reading import table_columns, table_question
 
 _EXAMPLE_NAME = EXAMPLE.rpartition("/")[2]
@@ -137,12 +137,12 @@ def _prediction_controls(state: PageState) -> None:
     if not (result := next(filter(None, reversed(results)), None)):
         return
 
-    def dials() -> list[Dial]:
-        dial, count = dial_of(state, "shown_task"), len(result.pictures.examples)
-        parameter = dial.parameter.adapted(stops=tuple(range(1, count + 1)))
-        return [replace(dial, parameter=parameter, value=min(dial.value, count))]
+    def sliders() -> list[Slider]:
+        slider, count = slider_of(state, "shown_task"), len(result.pictures.examples)
+        parameter = slider.parameter.adapted(stops=tuple(range(1, count + 1)))
+        return [replace(slider, parameter=parameter, value=min(slider.value, count))]
 
-    draw_dials(state, "shown_task", dials)
+    draw_sliders(state, "shown_task", sliders)
     download_button("Download all predictions", "predictions.csv", "sidebar", state.touch)
     send("predictions.csv", lambda: csv_of(all_predictions(result)), "sidebar")
 

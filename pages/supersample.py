@@ -14,7 +14,7 @@ from metabounds.core.topics.supersample.setting import (
 )
 
 from .layouts import figures_page
-from .state.page_state import PageState
+from .sync.page_state import PageState
 from .widgets import controls, details, problem_controls
 
 _WITH_SELECTIONS = ("selections", "observer")

@@ -6,7 +6,7 @@ from metabounds.core.topics.tightness import TOPIC
 from metabounds.core.topics.tightness.hardest import HARDEST_ID, unused_controls
 
 from .layouts import figures_page
-from .state.page_state import PageState
+from .sync.page_state import PageState
 from .widgets import controls, details, problem_controls
 
 

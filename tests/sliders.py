@@ -9,18 +9,18 @@ from streamlit.components.v2.bidi_component.main import _make_trigger_id
 def described(components):
     """For each slider's key, its description and the id of the component that reports its moves."""
     senders = {x.bytes.decode(): x.id for x in components if x.component_name == "sender"}
-    groups = [(json.loads(x.bytes), x.id) for x in components if x.component_name == "dials"]
+    groups = [(json.loads(x.bytes), x.id) for x in components if x.component_name == "sliders"]
     return {
-        dial["key"]: (dial, senders[group["sender"]] if group["sender"] else id)
+        slider["key"]: (slider, senders[group["sender"]] if group["sender"] else id)
         for group, id in groups
-        for dial in group["dials"]
+        for slider in group["sliders"]
     }
 
 
 def add_move(states, slider, value):
     """Adds the event that the browser sends. A number was dragged to, and a text was typed."""
-    dial, id = slider
-    event = {"token": uuid4().hex, "moves": {dial["name"]: value}}
+    description, id = slider
+    event = {"token": uuid4().hex, "moves": {description["name"]: value}}
     if id not in {state.id for state in states.widgets}:
         states.widgets.add(id=id).json_value = "{}"
     state = states.widgets.add(id=_make_trigger_id(id, "events"))
@@ -32,7 +32,7 @@ def _in_app(app):
 
 
 def sliders(app):
-    return {key: dial for key, (dial, _) in _in_app(app).items()}
+    return {key: slider for key, (slider, _) in _in_app(app).items()}
 
 
 def move(app, key, value):

@@ -1,6 +1,6 @@
 // The text box of the lesson editor, with the list of the draft's faults below it. The draft is the
 // Markdown lesson that is being written. pages/layouts/lesson_editor.py mounts this as a Streamlit
-// component, and draws the preview beside it. The "keeper" of keeper.js stores the draft in the
+// component, and draws the preview beside it. The "keeper" of sync/draft.js stores the draft in the
 // browser and sends it to the server. Every keystroke is stored at once, but the server, which
 // redraws the preview, is told only when the typing pauses. A step's "place" is its number, and both
 // steps and lines are counted from 1.
@@ -112,7 +112,7 @@ class Editor {
 
 /** Create the editor if it is not on the page, and update it. Streamlit calls this with new data. */
 export default async function ({ data, parentElement }) {
-  // This script can load before keeper.js, so it waits for the keeper.
+  // This script can load before draft.js, so it waits for the keeper.
   while (!window.metaboundsDraft) await new Promise(requestAnimationFrame);
   if (!parentElement.editor?.root.isConnected) parentElement.editor = new Editor(parentElement, window.metaboundsDraft);
   parentElement.editor.show(data);

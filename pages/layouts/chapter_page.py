@@ -12,8 +12,8 @@ from metabounds.core.topics.formulas.chapters import CHAPTERS, Chapter, chapter_
 from metabounds.core.topics.formulas.gaussians import calculated_kl
 from metabounds.core.topics.formulas.parameters import GAUSSIAN_LISTS
 
-from ..state.markdown import literal
-from ..state.page_state import PageState
+from ..markdown import literal
+from ..sync.page_state import PageState
 from ..widgets import controls, details, view_controls
 from ..widgets.figure_block import figure_block
 from ..widgets.refusals import labelled

@@ -6,7 +6,7 @@ import streamlit as st
 
 from metabounds.core.topics.common.lookup import topic_of, view_of
 
-from ..state.page_state import PageState
+from ..sync.page_state import PageState
 from ..widgets import controls, details, own_bound, view_controls
 from ..widgets.figure_block import figure_block, lower_figure
 from . import presentation

@@ -7,7 +7,7 @@ import streamlit as st
 from metabounds.core.topics.common.exhibit import Exhibit
 from metabounds.core.topics.common.lookup import question_of, view_of
 
-from ..state.page_state import PageState
+from ..sync.page_state import PageState
 from ..widgets import controls, details, own_bound, view_controls
 from ..widgets.export import export_button
 from ..widgets.figure_block import figure_block

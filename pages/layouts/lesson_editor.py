@@ -11,8 +11,8 @@ from metabounds.core.lessons.lesson import editable
 from metabounds.core.support.assets import asset_text
 from metabounds.core.support.errors import InputError
 
-from ..state.draft import draft_copy
 from ..state.lesson_state import DRAFT, LessonState
+from ..sync.draft import draft_copy
 from ..widgets.download import download_button, send
 from ..widgets.file_drop import file_drop
 from . import lesson_step

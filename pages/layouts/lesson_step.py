@@ -16,8 +16,8 @@ from metabounds.core.support.assets import asset_text
 from metabounds.core.support.errors import InputError
 from metabounds.core.topics.common.lookup import controls_of
 
+from ..markdown import literal
 from ..state.lesson_state import LessonState
-from ..state.markdown import literal
 from ..streamlit_internals import WHOLE_PAGE
 from ..widgets.figure_block import figure_block
 from ..widgets.work import computed

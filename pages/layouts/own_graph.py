@@ -13,11 +13,11 @@ from metabounds.core.support.errors import quoted
 from metabounds.core.topics.common.exhibit import Exhibit
 from metabounds.core.topics.dependence.costs import with_setting
 
-from ..state.markdown import literal
-from ..state.page_state import PageState
-from ..state.visit import this_visit
+from ..markdown import literal
+from ..sync.binding import bind
+from ..sync.page_state import PageState
+from ..sync.visit import this_visit
 from ..widgets import details
-from ..widgets.binding import bind
 from ..widgets.figure_block import show_exhibit
 from ..widgets.kept_upload import KeptUpload, Reading
 from ..widgets.table_reading import table_columns, table_question

@@ -14,10 +14,9 @@ from metabounds.core.support.parameters import Choice, Number
 from metabounds.core.topics.common.exhibit import Exhibit
 from metabounds.core.topics.common.lookup import controls_of, question_of, view_of
 
-from ..state.page_state import PageState
-from ..state.store import Tab
-from ..state.visit import this_visit
 from ..streamlit_internals import WHOLE_PAGE
+from ..sync.page_state import PageState
+from ..sync.visit import Tab, this_visit
 from ..widgets import controls, own_bound, problem_controls
 from ..widgets.add_to_lesson import cannot_add
 from ..widgets.export import export_button

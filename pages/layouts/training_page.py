@@ -21,10 +21,10 @@ from metabounds.core.topics.common.exhibit import Exhibit, Exhibits, framed
 from metabounds.core.topics.common.lookup import controls_of
 from metabounds.core.topics.common.setting_words import in_words
 
-from ..state.markdown import literal
-from ..state.page_state import PageState
+from ..markdown import literal
 from ..state.training_session import Attempt, Upload, session_of
 from ..streamlit_internals import run_as_new_fragment
+from ..sync.page_state import PageState
 from ..widgets import controls, details, view_controls
 from ..widgets.add_to_lesson import cannot_add
 from ..widgets.figure_block import figure_block, less_notes, show_exhibit

@@ -23,10 +23,9 @@ from metabounds.core.support.errors import InputError, quoted
 from metabounds.core.support.parameters import Flag, Number
 from metabounds.core.support.wording import listed
 
-from .draft import draft_copy
-from .page_state import PageState
-from .store import Tab
-from .visit import this_visit
+from ..sync.draft import draft_copy
+from ..sync.page_state import PageState
+from ..sync.visit import Tab, this_visit
 
 # These are the ids, in the menu and in links, of the two lessons that are not built in.
 UPLOADED, DRAFT = "own", "draft"

@@ -9,7 +9,7 @@ from metabounds.core.support.errors import InputError
 from metabounds.core.topics.common.lookup import matching_preset, presets_of
 from metabounds.core.topics.common.shape import Shape, reshaped, shape_of, task_weights
 
-from .visit import this_visit
+from ..sync.visit import this_visit
 
 
 def own_tasks(scenario: Scenario) -> dict[str, object]:

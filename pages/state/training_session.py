@@ -7,8 +7,7 @@ from typing import Self
 from metabounds.core.jobs.queue import Presence, Run
 from metabounds.core.topics.common.exhibit import Exhibits
 
-from .store import Tab
-from .visit import this_visit
+from ..sync.visit import Tab, this_visit
 
 _LONGEST_ABSENCE_SECONDS = 1800  # from the page
 

@@ -15,10 +15,10 @@ from metabounds.core.lessons.lesson import with_view
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.errors import InputError
 
-from ..state.draft import draft_copy
+from ..markdown import literal
 from ..state.lesson_state import DRAFT
-from ..state.markdown import literal
-from ..state.page_state import MENU, PageState
+from ..sync.draft import draft_copy
+from ..sync.page_state import MENU, PageState
 
 _LABEL = "Add to my lesson"
 _LAST_ADDITION = "last added to the lesson"

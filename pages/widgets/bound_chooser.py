@@ -7,9 +7,9 @@ import streamlit as st
 from metabounds.core.analysis.maps import may_compete
 from metabounds.core.scenario import bounds_of
 
-from ..state.markdown import literal
-from ..state.page_state import PageState
-from .binding import bind_options
+from ..markdown import literal
+from ..sync.binding import bind_options
+from ..sync.page_state import PageState
 
 _WIDTH = 400  # leaves the figure in sight
 

@@ -8,11 +8,11 @@ import streamlit as st
 from metabounds.core.readers.typed import as_typed
 from metabounds.core.scenario.pins import pinned
 
-from ..state.markdown import literal
-from ..state.page_state import PageState
-from .binding import Apply, bind, bind_options
-from .dials import dial_of, draw_dials
+from ..markdown import literal
+from ..sync.binding import Apply, bind, bind_options
+from ..sync.page_state import PageState
 from .refusals import attempt, refusal_of
+from .sliders import draw_sliders, slider_of
 
 
 def setter(state: PageState, name: str) -> Apply:
@@ -21,11 +21,13 @@ def setter(state: PageState, name: str) -> Apply:
 
 def slider(state: PageState, name: str, automatic: float | None = None) -> None:
     """`automatic` is the value in use while a parameter is left at None."""
-    draw_dials(state, name, lambda: [dial_of(state, name, automatic)])
+    draw_sliders(state, name, lambda: [slider_of(state, name, automatic)])
 
 
 def sliders(state: PageState, names: Sequence[str]) -> None:
-    draw_dials(state, f"{names[0]}-and-others", lambda: [dial_of(state, name) for name in names])
+    draw_sliders(
+        state, f"{names[0]}-and-others", lambda: [slider_of(state, name) for name in names]
+    )
 
 
 def text_box(state: PageState, name: str, label: str = "", text: str | None = None) -> None:

@@ -16,10 +16,9 @@ from metabounds.core.support.errors import InputError
 from metabounds.core.support.memo import memo
 from metabounds.core.support.wording import listed
 
-from ..state.markdown import literal
-from ..state.page_state import PageState
-from ..state.store import STORE, Tab
-from ..state.visit import this_visit
+from ..markdown import literal
+from ..sync.page_state import PageState
+from ..sync.visit import STORE, Tab, this_visit
 
 # All visitors' searches take turns, and rest between turns, so that other pages keep the processor.
 _TURN = threading.Lock()

@@ -13,9 +13,9 @@ from metabounds.core.topics.common.exhibit import Exhibit
 from metabounds.core.topics.common.view import Rows
 from metabounds.core.topics.common.worked import worked_bound, worked_truth
 
-from ..state.following import following
-from ..state.markdown import literal, with_literal_labels
-from ..state.page_state import PageState
+from ..markdown import literal, with_literal_labels
+from ..sync.following import following
+from ..sync.page_state import PageState
 from . import controls
 
 

@@ -13,7 +13,7 @@ import streamlit as st
 from metabounds.core.support.assets import asset_text
 from metabounds.core.support.errors import InputError
 
-from ..state.markdown import literal
+from ..markdown import literal
 
 _WANTED = "download wanted"
 

@@ -19,8 +19,8 @@ from metabounds.core.support.parameters import Number
 from metabounds.core.support.workload import Workload
 from metabounds.core.topics.common.lookup import workload
 
-from ..state.markdown import literal
-from ..state.page_state import PageState
+from ..markdown import literal
+from ..sync.page_state import PageState
 from .download import download_button, send
 from .panel_list import SHOWING_PANELS, chosen_sources, panel_list
 from .work import computed

@@ -12,9 +12,9 @@ from metabounds.core.topics.common.exhibit import Exhibit
 from metabounds.core.topics.common.lookup import view_of, workload
 from metabounds.core.topics.common.shown import shown_of
 
-from ..state.following import following
-from ..state.markdown import literal, with_literal_labels
-from ..state.page_state import PageState
+from ..markdown import literal, with_literal_labels
+from ..sync.following import following
+from ..sync.page_state import PageState
 from .add_to_lesson import add_to_lesson
 from .bound_chooser import bound_chooser
 from .chart import chart

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from ..state.page_state import PageState
 from ..streamlit_internals import discard_upload, is_deleted
+from ..sync.page_state import PageState
 
 
 def file_drop(state: PageState, id: str, label: str, take: Callable[[str, bytes], None]) -> None:

@@ -15,10 +15,9 @@ import streamlit as st
 from metabounds.core.readers.questions import Answer, Choices, Preview, Refusal
 from metabounds.core.support.errors import InputError
 
-from ..state.markdown import literal
-from ..state.page_state import PageState
-from ..state.store import Tab
-from ..state.visit import this_visit
+from ..markdown import literal
+from ..sync.page_state import PageState
+from ..sync.visit import Tab, this_visit
 from .file_drop import file_drop
 
 T = TypeVar("T")

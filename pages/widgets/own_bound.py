@@ -9,10 +9,10 @@ from metabounds.core.scenario.own_bound import OWN_BOUND
 from metabounds.core.topics import coverage
 from metabounds.core.topics.common.worked import typed_names_in_latex, typeset
 
-from ..state.markdown import literal
-from ..state.page_state import PageState, open_with_typed
+from ..markdown import literal
+from ..sync.binding import bind
+from ..sync.page_state import PageState, open_with_typed
 from . import controls
-from .binding import bind
 from .refusals import attempt, refusal_of
 
 _BOX = f"{TYPED_ID}-text"

@@ -12,9 +12,9 @@ from metabounds.core.scenario import Scenario
 from metabounds.core.support.errors import InputError
 from metabounds.core.topics.common.lookup import topic_of, view_of
 
-from ..state.markdown import literal
-from ..state.page_state import PageState
-from ..state.panels import Panel, Unopened, collect, collected
+from ..markdown import literal
+from ..sync.page_state import PageState
+from ..sync.panels import Panel, Unopened, collect, collected
 
 SHOWING_PANELS = "export-panels"
 _CHANGED = "panels changed"

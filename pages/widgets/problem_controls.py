@@ -16,13 +16,12 @@ from metabounds.core.topics.common.shown import shown_of
 from metabounds.core.topics.compare.picture import pictured
 
 from ..state.own_tasks import keep_own_tasks, own_tasks
-from ..state.page_state import PageState
-from ..state.visit import this_visit
+from ..sync.page_state import PageState
+from ..sync.visit import this_visit
 from . import controls, task_editor
 from .bound_chooser import bound_chooser
 from .chart import chart
-from .dials import draw_dials
-from .shape_dials import shape_dials
+from .sliders import draw_sliders, shape_sliders
 
 _OWN = "own"
 _KEPT_BY_EXAMPLES = ("bounds", "points", "title", "controls")
@@ -119,7 +118,7 @@ def task_controls(state: PageState, with_picture: bool = True, with_shape: bool 
     # A switch, not an expander, whose border would leave the table too little width.
     if weights and st.toggle(label, key=state.key("fold-tasks"), on_change=state.touch):
         if with_shape:
-            draw_dials(state, "shape-dials", lambda: shape_dials(state))
+            draw_sliders(state, "shape-sliders", lambda: shape_sliders(state))
         task_editor.render(state, weights)
 
 

@@ -17,8 +17,8 @@ from metabounds.core.site.names import file_stem
 from metabounds.core.site.pages import lesson_page
 from metabounds.core.support.errors import InputError
 
+from ..markdown import literal
 from ..state.lesson_state import LessonState
-from ..state.markdown import literal
 from .download import call_off, download_button, send
 
 _BUTTON_ID = "publish"

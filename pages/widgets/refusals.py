@@ -9,7 +9,7 @@ import streamlit as st
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.errors import InputError
 
-from ..state.page_state import PageState
+from ..sync.page_state import PageState
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from metabounds.core.files.links import is_local_only, link, qr_code, with_host
 from metabounds.core.support.assets import asset_text
 from metabounds.core.support.errors import InputError
 
-from ..state.markdown import literal
-from ..state.page_state import PageState
+from ..markdown import literal
+from ..sync.page_state import PageState
 
 
 def share_button(state: PageState, caveat: str = "") -> None:

@@ -16,10 +16,10 @@ from metabounds.core.readers.scores import COMPARED
 from metabounds.core.support.errors import quoted
 from metabounds.core.support.wording import counted
 
-from ..state.markdown import literal
-from ..state.page_state import PageState
+from ..markdown import literal
+from ..sync.binding import Apply, bind, bind_options
+from ..sync.page_state import PageState
 from . import controls, details
-from .binding import Apply, bind, bind_options
 from .kept_upload import KeptUpload
 
 _COLUMNS_SHOWN = 8

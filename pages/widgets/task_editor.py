@@ -13,8 +13,8 @@ from metabounds.core.support.errors import InputError, blamed_on, quoted
 from metabounds.core.support.parameters import Numbers
 from metabounds.core.support.weights import TaskWeights
 
-from ..state.markdown import literal
-from ..state.page_state import PageState
+from ..markdown import literal
+from ..sync.page_state import PageState
 
 
 @dataclass

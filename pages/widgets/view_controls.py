@@ -7,7 +7,7 @@ from metabounds.core.scenario import Scenario
 from metabounds.core.support.errors import InputError
 from metabounds.core.topics.common.lookup import controls_of, view_of
 
-from ..state.page_state import PageState, open_page
+from ..sync.page_state import PageState, open_page
 from . import controls
 from .download import download_button, send
 from .file_drop import file_drop

@@ -8,8 +8,8 @@ import streamlit as st
 from metabounds.core.support.errors import InputError
 from metabounds.core.support.workload import Workload
 
-from ..state.markdown import literal
-from ..state.page_state import PageState
+from ..markdown import literal
+from ..sync.page_state import PageState
 
 _ASK_ABOVE_SECONDS = 5.0
 _SHOW_PROGRESS_AFTER_SECONDS = 0.7

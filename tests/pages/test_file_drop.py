@@ -6,7 +6,7 @@ import pytest
 from streamlit.runtime.uploaded_file_manager import DeletedFile  # noqa: TID251
 
 from metabounds.core.scenario import Scenario
-from metabounds.pages.state.page_state import PageState
+from metabounds.pages.sync.page_state import PageState
 from metabounds.pages.widgets import file_drop
 
 FILE = SimpleNamespace(name="a.md", file_id="1", getvalue=lambda: b"text")

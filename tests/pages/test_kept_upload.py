@@ -5,7 +5,7 @@ def page():
     import streamlit as st
 
     from metabounds.core.support.errors import InputError
-    from metabounds.pages.state.page_state import PageState
+    from metabounds.pages.sync.page_state import PageState
     from metabounds.pages.widgets.kept_upload import KeptUpload
 
     def read(content, separator):

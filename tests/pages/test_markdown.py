@@ -1,5 +1,5 @@
 from metabounds.core import add_bound
-from metabounds.pages.state.markdown import with_literal_labels
+from metabounds.pages.markdown import with_literal_labels
 
 
 def test_a_users_label_stays_text_in_our_markdown(scratch_registry):

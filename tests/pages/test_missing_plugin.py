@@ -16,8 +16,8 @@ def collecting(links):
 
     import streamlit as st
 
-    from metabounds.pages.state.page_state import PageState
-    from metabounds.pages.state.panels import panel_links, restore_panels
+    from metabounds.pages.sync.page_state import PageState
+    from metabounds.pages.sync.panels import panel_links, restore_panels
     from metabounds.pages.widgets.panel_list import chosen_sources, panel_list
 
     state = PageState.open("compare")

@@ -108,8 +108,8 @@ def test_a_bad_typed_value_changes_nothing_and_is_refused_beside_its_slider():
     assert not app.error
     assert scenario_of(app) == Scenario(m=5, n=7)
     checked(move(app, "compare-delta", "1,3e-11"))
-    dial = sliders(app)["compare-delta"]
-    assert (dial["text"], dial["refusal"]) == ("1.3×10⁻¹¹", None)
+    slider = sliders(app)["compare-delta"]
+    assert (slider["text"], slider["refusal"]) == ("1.3×10⁻¹¹", None)
 
 
 def test_a_refused_text_stays_in_its_box_beside_the_refusal():

@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from metabounds.pages.state.store import Limit, Store, Tab
+from metabounds.pages.sync.visit import Limit, Store, Tab
 
 
 @dataclass
