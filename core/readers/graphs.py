@@ -258,7 +258,9 @@ class _EdgeList:
         is_titled = self.layout.has_header and not any(
             set(pair) <= set(map(str.casefold, self.layout.headings)) for pair in END_HEADINGS
         )
-        if not edges and any(re.search(r"\w\W+\w", name) for name in names):
+        # A list of independent tasks has no header, names each once, and joins no two by a sign.
+        is_list = not self.layout.has_header and len(names) == len(self.lines)
+        if not edges and (not is_list or any(re.search(r"\w\W+\w", name) for name in names)):
             text = "There is no edge. Separate an edge's two names by a space, a tab or a comma."
         elif (
             len(few) == 1

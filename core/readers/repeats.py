@@ -46,7 +46,7 @@ def label_places(table: Table) -> list[int]:
     first_result = min(place for role, place in places.items() if role not in NAMING_ROLES)
     keys = [at for at in _key_places(table) if not heading_says(table.header.labels[at], _SIZES)]
     leading = sorted((at for at in keys if at < first_result), key=lambda at: _is_index(table, at))
-    named = [places[role] for role in NAMING_ROLES if role in places]
+    named = [places[x] for x in NAMING_ROLES if x in places and any(table.names(places[x]))]
     later = (at for at in keys if not _WHOLE.fullmatch(table.names(at)[0]))
     return named + leading or [at for at in later if _mostly_differ(table.names(at))][:1]
 
@@ -71,7 +71,7 @@ def check_repeats(table: Table) -> None:
     sizes = {at: len(set(names)) for at, names in columns.items()}
     repeating = [at for at in columns if 1 < sizes[at] < count and not _sets_m(table, at)]
     naming = [at for at in candidates if sizes[at] == count and not _is_index(table, at)]
-    if "task" in places and sizes[places["task"]] < count:
+    if sizes.get(places.get("task", -1), count) < count:
         raise _repeated(table, places["task"], columns, repeating)
 
     def says_tasks(place: int) -> bool:

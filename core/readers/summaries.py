@@ -148,7 +148,9 @@ class _Matcher:
         # The summary may come from the other rows' values before they were rounded.
         slack = np.where(self.steps < 1, self.steps, 0) / np.sqrt(np.maximum(sizes, 4))
         miss = np.minimum(np.abs(sums / sizes - value), np.abs(weighted - value))
-        window = np.maximum(np.where(miss <= rounding, digit, digit + 2 * slack), self.grains)
+        fine = np.minimum(digit, self.steps)  # 0.67 among three decimals is most likely 0.670
+        window = np.where(miss <= fine / 2 + slack, fine, digit) + 2 * slack * (miss > fine / 2)
+        window = np.maximum(window, self.grains)
         as_mean = np.where(miss <= rounding + slack, np.minimum(window / self.spreads, 1), np.inf)
         is_sum = (np.abs(sums - value) <= rounding + slack * sizes) & (value != 0)
         as_sum = np.where(is_sum, window / (np.abs(value) + 1e-300) / (sizes - 0.9), np.inf)

@@ -145,6 +145,7 @@ REFUSED = {
     "a total": ("a b\nb c\nc a\nTotal\n", "“Total”, in line 4, looks like a summary"),
     "a count": ("a,b\nb,c\nc,a\nTotal,3\n", "line 4, looks like a summary"),
     "a count of numbered tasks": ("1,2\n2,3\n3,1\nSum,3\n", "looks like a summary"),
+    "a lost column": ("source\na\nb\nb\n", "There is no edge"),
     "a header alone": ("source,target\n", "no edge under the header"),
     "decimal commas": ("1 2 0,5\n2 3 0,5\n3 1 0,5\n", "looks like several numbers"),
     "tasks and their sites": ("task,site\nt0,A\nt1,A\nt2,B\nt3,B\n", "a header or an edge"),

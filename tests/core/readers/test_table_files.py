@@ -62,6 +62,7 @@ FORMS = {
     "title and comment": f"Results; run 3, final\n\n{CLEAN}# the end\n",
     "NumPy's": "# m train_loss kl\n5.0e+01 1.23e-01 1.5e+00\n# a note\n1.2e+03 8.0e-02 2.125e+00",
     "R's": '"m" "train_loss" "kl"\n"1" 50 0.123 1.5\n"2" 1200 0.08 2.125',
+    "no names": CLEAN.replace("café", "").replace("b,", ","),
     "a unit": CLEAN.replace("kl", "KL (nats)"),
     "a pasted block": f"```csv\n{CLEAN}```\n",
     "a stray NUL": CLEAN.replace("café", "ca\0fé"),
