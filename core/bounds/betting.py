@@ -6,6 +6,7 @@ that freedom. A fixed model does not need it. This module uses the betting metho
 """
 
 import math
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -32,8 +33,6 @@ def betting_bound(losses: ArrayLike, delta: float) -> float:
         losses: The losses x_i of n independent tasks, each from 0 to 1, in any order.
         delta: The chance that the bound may fail, above 0 and below 1.
     """
-    from scipy import optimize  # slow to import, and most commands never need it
-
     # Sorting makes every digit independent of the tasks' order, and equal losses are worked once.
     values, counts = np.unique(np.asarray(losses, dtype=float), return_counts=True)
     if not (len(values) and values[0] >= 0 and values[-1] <= 1):
@@ -63,6 +62,24 @@ def betting_bound(losses: ArrayLike, delta: float) -> float:
         low, step = high, 2 * step
     if log_wealth_over_target(low) >= 0:  # only rounding can do this, at a δ next to 1
         return high
-    root = optimize.brentq(log_wealth_over_target, low, high, xtol=_TOLERANCE / 2, maxiter=500)
-    # The solver's error is added, so that the certificate is never too small.
-    return min(float(root) + _TOLERANCE, 1.0)
+    return _just_above_root(log_wealth_over_target, low, high)
+
+
+def _just_above_root(rising: Callable[[float], float], low: float, high: float) -> float:
+    """Return a point at most `_TOLERANCE` above the root of a rising function, and never below it.
+
+    This is the Illinois form of false position. SciPy's solvers may end on either side of the
+    root, and importing them takes longer than certifying 100,000 tasks.
+    """
+    at_low, at_high, last_moved = rising(low), rising(high), ""
+    while high - low > _TOLERANCE:
+        guess = low + (high - low) * at_low / (at_low - at_high)
+        guess = min(max(guess, low + _TOLERANCE / 2), high - _TOLERANCE / 2)
+        # An end that stays twice in a row has its value halved, which draws the next guess to it.
+        if (value := rising(guess)) >= 0:
+            at_low /= 2 if last_moved == "high" else 1
+            high, at_high, last_moved = guess, value, "high"
+        else:
+            at_high /= 2 if last_moved == "low" else 1
+            low, at_low, last_moved = guess, value, "low"
+    return high

@@ -112,7 +112,7 @@ TOPIC = Topic(
         Sizes.delta.adapted(help="The chance that a certificate may fail."),
         *(Sizes.c1, Sizes.c2, _OF_FORMULAS["kl_env"], _OF_FORMULAS["bounds"], *TYPED),
         Summaries.chi_tasks.adapted(**_CHI, high=ANY_SIZE["high"]),
-        Summaries.chi_samples.adapted(**_CHI, high=ANY_SIZE["high"] ** 2, default=None),
+        Summaries.chi_samples.adapted(**_CHI, high=1e18, default=None),
     ),
     sliders=("delta", "kl_env", "c1", "c2", "chi_tasks"),
     figures={id: _view(example) for id, example in EXAMPLES.items()},
