@@ -6,7 +6,7 @@ None of them has a Compute button, so each must stay under the 5 s that would ca
 import time
 
 from metabounds.core import figure
-from metabounds.core.figures.screen.browser import chart_payload
+from metabounds.core.live.payloads import payload_of
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.memo import clear_caches
 from metabounds.core.topics.common.lookup import TOPICS, view_of
@@ -23,7 +23,7 @@ def _seconds(scenario):
     clear_caches()
     view, started = view_of(scenario), time.process_time()
     drawn = figure(scenario)
-    chart_payload(drawn)
+    payload_of(drawn)
     view.reading(scenario)
     view.notes(scenario, drawn)
     view.rows(scenario)

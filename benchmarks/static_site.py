@@ -71,7 +71,7 @@ def dragged(chromium, address, name):
     page.goto(address)
     slider = page.locator(f"[data-slider={name}]").get_by_role("slider")
     slider.focus()
-    page.wait_for_function("scene.frames")
+    page.wait_for_function("scene.figures")
     page.wait_for_timeout(500)
     session = page.context.new_cdp_session(page)
     session.send("Performance.enable", {"timeDomain": "threadTicks"})

@@ -6,9 +6,9 @@ from dataclasses import replace
 import streamlit as st
 
 from metabounds.core.bounds.parameters import CHI_VALUES, KL_VALUES
+from metabounds.core.live.payloads import is_ready
 from metabounds.core.scenario import bounds_of, is_simulated, posed_problem
 from metabounds.core.topics.common.lookup import TOPICS, matching_preset
-from metabounds.core.topics.common.shown import is_ready
 from metabounds.core.topics.compare import TOPIC
 
 from .layouts import curves_page

@@ -1,10 +1,14 @@
-// One chart. It redraws with Plotly.react, and reports zooms, legend clicks and its own slider's
-// releases as changes to the scenario, so that whoever shows it holds the only state.
+// One chart in the browser, with its legend. It draws a payload, the JSON that
+// core/figures/screen/browser.py makes of a figure. It holds no state of its own: zooms, legend
+// clicks and its slider's releases go to `report` as changes of parameters, and whoever shows the
+// chart sets that function and answers with a new payload. A preview is a payload that is drawn in
+// the real one's place during a drag. layout.js, frames.js and slider.js come before this file.
 
 const NARROW = 520;
 const ROOM_FOR_A_REMARK = 760;
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false, showSendToCloud: false };
 
+/** A figure with its title, note, legend and optional slider, appended to `parent`. */
 class Chart {
   constructor(parent) {
     this.title = element("div", { className: "mb-title" });
@@ -24,6 +28,7 @@ class Chart {
     new ResizeObserver(() => requestAnimationFrame(() => this.redrawIfStale())).observe(this.frame);
   }
 
+  /** Show a new payload. */
   show(payload) {
     this.payload = payload;
     this.title.textContent = payload.title;
@@ -34,7 +39,8 @@ class Chart {
     this.draw();
   }
 
-  /** The height is the whole chart's, or with `fill` whatever that element leaves of the screen. */
+  /** Set the chart's height to the CSS length `height`. With the selector `fill`, take instead whatever the
+   * rest of that ancestor leaves of the screen. */
   fit({ height, fill }) {
     if (this.frame.style.flex) height = "auto";
     const around = fill && this.root.closest(fill);
@@ -42,19 +48,22 @@ class Chart {
     this.root.style.height = around && innerWidth > 640 ? `${Math.max(innerHeight - others - 2, 300)}px` : height;
   }
 
+  /** Return a key that changes whenever the size or the theme does. */
   get surroundings() {
     return `${this.plot.clientWidth} ${this.plot.clientHeight} ${isDark(this.root)}`;
   }
 
+  /** Draw again if the size or the theme has changed since the last draw. */
   redrawIfStale() {
     if (!this.payload || !this.root.isConnected) return;
     this.fit(this.payload);
     if (this.drawnIn !== this.surroundings) this.draw();
   }
 
+  /** Choose the scale and the colours for this screen, and draw the note, the legend and the plot. */
   draw() {
     const { payload, plot } = this;
-    if (!plot.clientWidth) return; // folded away
+    if (!plot.clientWidth) return; // The chart is folded away.
     this.narrow = plot.clientWidth < NARROW;
     this.note.textContent = payload.note + (this.narrow ? footnote(payload.spec) : "");
     this.colours = isDark(this.root) ? payload.dark : {};
@@ -63,31 +72,32 @@ class Chart {
     this.root.style.setProperty("--mb-scale", Math.max(this.scale, 0.9));
     const entries = restyled(payload.legend, this.colours, 1).filter((e) => !payload.fixedBounds || e.shown !== false);
     drawLegend(this.legend, entries, payload.fixedBounds ? null : (id) => this.toggle(id));
-    const own = this.narrow && drawingHeight(payload.spec, plot.clientWidth);
-    this.frame.style.flex = own ? `0 0 ${own}px` : "";
+    const fixedHeight = this.narrow && drawingHeight(payload.spec, plot.clientWidth);
+    this.frame.style.flex = fixedHeight ? `0 0 ${fixedHeight}px` : "";
     this.fit(payload);
     this.size = { width: plot.clientWidth, height: plot.clientHeight };
-    const wanted = this.narrow ? legibleWidth(payload.spec, this.size.height) : 0;
-    this.scrollHint.hidden = wanted < 1.15 * this.size.width;
+    const neededWidth = this.narrow ? legibleWidth(payload.spec, this.size.height) : 0;
+    this.scrollHint.hidden = neededWidth < 1.15 * this.size.width;
     plot.classList.toggle("mb-scrolls", !this.scrollHint.hidden);
-    if (!this.scrollHint.hidden) this.size = { width: wanted, height: plot.clientHeight };
+    if (!this.scrollHint.hidden) this.size = { width: neededWidth, height: plot.clientHeight };
     this.drawnIn = this.surroundings;
     this.drawPlot();
   }
 
-  /** Draws `preview` in the payload's place until it is null again. A `moving` one has the
-   * payload's own axes and curves, and so can be painted quickly. */
+  /** Draw `preview` in the payload's place, until this is called with null. A preview marked `moving` has
+   * the payload's own axes and curves, and so can be painted quickly. */
   showPreview(preview) {
     if (preview === this.preview || (!preview && !this.preview)) return;
     this.preview = preview;
     if (this.size) this.drawPlot();
   }
 
+  /** Draw the plot alone. While `dragging`, move the existing curves if nothing else has changed. */
   drawPlot(dragging = Boolean(this.preview?.moving)) {
     const { plot, slider } = this;
     const payload = this.preview ?? this.payload;
-    const shown = slider.frame && !this.preview ? withFrame(payload.spec, slider.frame) : payload.spec;
-    const spec = restyled(shown, this.colours, this.scale);
+    const shown = slider.frame && !this.preview ? withFrame(payload, slider.frame) : payload;
+    const spec = restyled(shown.spec, this.colours, this.scale);
     Object.assign(spec.layout, this.size, {
       paper_bgcolor: "rgba(0,0,0,0)",
       plot_bgcolor: "rgba(0,0,0,0)",
@@ -119,6 +129,7 @@ class Chart {
     }
   }
 
+  /** Report the new axis ranges after one of Plotly's relayout events. */
   zoomed(change) {
     const ranges = {};
     for (const name of ["x", "y"]) {
@@ -129,11 +140,13 @@ class Chart {
     if (Object.keys(ranges).length) this.report(ranges);
   }
 
+  /** Report the x and y of a clicked cell, if this is a map whose cells can be opened. */
   clicked({ pointNumber }) {
     const { cells, opensCells } = this.payload;
     if (opensCells && cells) this.report({ cell: [cells[0][pointNumber[1]], cells[1][pointNumber[0]]] });
   }
 
+  /** Switch a legend entry on or off, and report the new list of the parameter that it belongs to. */
   toggle(id) {
     const { legend } = this.payload;
     const entry = legend.find((candidate) => candidate.id === id);
@@ -143,10 +156,101 @@ class Chart {
   }
 }
 
-/** A range with no more digits than its width needs, so that links stay short. */
+/** Return a sorted range with no more digits than its width needs, so that links stay short. */
 function shortened(range) {
   const [low, high] = [...range].sort((a, b) => a - b);
   const closeness = Math.max(Math.abs(low), Math.abs(high)) / (high - low);
   const digits = Math.min(15, 4 + Math.max(0, Math.floor(Math.log10(closeness))));
   return [low, high].map((end) => Number(end.toPrecision(digits)));
+}
+
+/** Return a copy of a saved payload with the zoom and the legend's choices in `view` applied. A page with
+ * no server answers a chart's reports with this. */
+function asViewed(saved, view) {
+  const payload = structuredClone(saved);
+  const { layout, data } = payload.spec;
+  for (const name of ["x", "y"]) {
+    const [range, axis] = [view[`${name}range`], layout[`${name}axis`]];
+    if (!range) continue;
+    const ticks = { tickvals: undefined, ticktext: undefined, tickformat: "~g", nticks: 6 };
+    Object.assign(axis, ticks, { range: axis.type === "log" ? range.map(Math.log10) : range });
+    payload.zoomed = true;
+  }
+  for (const entry of payload.legend.filter(({ id, parameter }) => id && view[parameter]?.includes(id) === false)) {
+    entry.shown = false;
+    const belongsToEntry = (trace) => trace.uid.replace(/^ghost\d_|-rings$/g, "") === (entry.line || entry.id);
+    for (const trace of data.filter(belongsToEntry)) trace.visible = false;
+  }
+  return payload;
+}
+
+/** Return the sample of a legend entry's line or symbol. An entry that has no curve gets none. */
+function swatch({ colour, dash, width, symbol, diamonds, is_idle }) {
+  if (is_idle) return "";
+  if (symbol) return element("i", { style: `color: ${colour}`, ariaHidden: "true" }, symbol);
+  const picture = shape("svg", { viewBox: "0 0 40 14", "aria-hidden": "true" });
+  const stroke = { stroke: colour, "stroke-width": width + 0.6, "stroke-dasharray": dash.join(" ") };
+  picture.append(shape("path", { d: "M0 7H40", ...stroke }));
+  if (diamonds) picture.append(shape("path", { d: "M20 0l7 7l-7 7l-7 -7Z", fill: colour }));
+  return picture;
+}
+
+/** Return a button that carries its entry's id, so that it can get the focus back after a redraw. */
+function legendButton(id, properties, ...content) {
+  const button = element("button", properties, ...content);
+  button.dataset.id = id;
+  return button;
+}
+
+/** Draw the legend's entries into `container`, grouped by what the bounds promise. Each is a button that
+ * calls `toggle` with its id, or plain text if there is no `toggle`. */
+function drawLegend(container, entries, toggle) {
+  const drawn = JSON.stringify([entries, !toggle, container.unfolded]);
+  if (container.drawn === drawn) return;
+  container.drawn = drawn;
+  const focused = container.contains(document.activeElement) && document.activeElement.dataset.id;
+  const groups = new Map();
+  for (const entry of entries.filter(({ folded }) => container.unfolded || !folded)) {
+    if (!groups.has(entry.group)) {
+      const heading = entry.group ? element("b", {}, `${entry.group}:`) : "";
+      groups.set(entry.group, element("div", { className: "mb-group" }, heading));
+    }
+    const { id, label, shown } = entry;
+    const properties = { title: `${shown ? "Hide" : "Show"} ${label}`, ariaPressed: String(shown), onclick: () => toggle(id) };
+    groups.get(entry.group).append(
+      id && toggle
+        ? legendButton(id, properties, shown ? swatch(entry) : "+", element("span", {}, label))
+        : element("span", {}, swatch(entry), label),
+    );
+  }
+  container.replaceChildren(...groups.values());
+  const more = entries.filter(({ folded }) => folded).length;
+  if (more && toggle) {
+    const onclick = () => {
+      container.unfolded = !container.unfolded;
+      drawLegend(container, entries, toggle);
+    };
+    const properties = { className: "mb-more", ariaExpanded: String(Boolean(container.unfolded)), onclick };
+    container.append(legendButton("more", properties, container.unfolded ? "Fewer bounds" : `${more} more bound${more > 1 ? "s" : ""}…`));
+  }
+  if (focused) container.querySelector(`[data-id="${focused}"]`)?.focus();
+}
+
+/** Return a new HTML element. Children that are strings go in as text, never as HTML. */
+function element(tag, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+/** Return a new SVG element. */
+function shape(tag, attributes) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  return node;
+}
+
+/** Return the plain form of a text that `as_text` in core/figures/screen/spec.py escaped for Plotly. */
+function unescaped(text) {
+  return text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
 }

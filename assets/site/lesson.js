@@ -1,32 +1,39 @@
-// A lesson or an explorer. The address holds the step, the answer and the controls, as in #step=2&answer=1&m=50.
+// The page of a lesson or an explorer on the static site: its steps, its answers and its keys.
+// The address holds all its state, as in #step=2&answer=1&m=50. Each step is a <section>, and the
+// one `Scene` of scene.js shows the current step's figure and controls.
 
 const steps = JSON.parse(document.getElementById("steps").textContent);
 const sections = [...document.querySelectorAll("section")];
 const scene = new Scene(document.querySelector(".scene"), writeAddress, showWords);
 const at = { step: 1, answered: false };
 
+/** Return the address's fragment for a step, its answer, and the [name, value] pairs of moved controls. */
 function addressOf(step, answered, moves = []) {
   const keys = [...(steps.length > 1 ? [["step", step]] : []), ...(answered ? [["answer", 1]] : []), ...moves];
   return `#${new URLSearchParams(keys)}`;
 }
 
+/** Put the controls' values into the address, without a new entry in the history. */
 function writeAddress() {
   history.replaceState(null, "", addressOf(at.step, at.answered, scene.moves));
   offerReset();
 }
 
+/** Show the step's reset button if a control has moved, and hide it otherwise. */
 function offerReset() {
   sections[at.step - 1].querySelector(".reset").hidden = !scene.moves.length;
 }
 
-/** The HTML comes from the lesson's renderer, as the rest of the page does. */
+/** Replace the step's text, question or answer, whose worked formulas follow the controls. The HTML comes
+ * from the lesson's renderer, as the rest of the page does. */
 function showWords(words) {
-  for (const [part, html] of Object.entries(words)) {
-    const holder = sections[at.step - 1].querySelector(`[data-part=${part}]`);
+  for (const [name, html] of Object.entries(words)) {
+    const holder = sections[at.step - 1].querySelector(`[data-section=${name}]`);
     if (holder.written !== html) holder.innerHTML = holder.written = html;
   }
 }
 
+/** Show the step, the answer and the controls' values that the address names. */
 function followAddress() {
   const keys = new URLSearchParams(location.hash.slice(1));
   const before = at.step;
@@ -45,17 +52,19 @@ function followAddress() {
   if (at.step !== before) scrollTo(0, 0);
 }
 
+/** Go forwards or backwards by this many steps. */
 function go(by) {
   history.pushState(null, "", addressOf(at.step + by, false));
   followAddress();
 }
 
-/** With or without its answer, a step starts from the setting that its words describe. */
+/** Show the step with or without its answer, at the setting that its words describe. */
 function restart(answered) {
   history.replaceState(null, "", addressOf(at.step, answered));
   followAddress();
 }
 
+/** Enter or leave the full screen, where the browser has one. */
 function toggleFullScreen() {
   if (document.fullscreenElement) document.exitFullscreen();
   else document.documentElement.requestFullscreen?.();

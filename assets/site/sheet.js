@@ -1,4 +1,5 @@
-// An exercise sheet or an answer key. Its figures have the width of the paper, and do not move.
+// Draws the figures of an exercise sheet or an answer key on the static site, with the `Chart` of
+// assets/chart/. They have the width of the paper, and do not move.
 
 const figures = JSON.parse(document.getElementById("figures").textContent);
 

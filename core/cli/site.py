@@ -28,10 +28,8 @@ def _write(options: argparse.Namespace) -> None:
     # Imported here, so that the other commands start without Markdown and templates.
     from ..lessons.lesson import built_in_lessons, parse_lesson
     from ..site.build import site_files
-    from ..site.explorers import explorer_pages
     from ..site.folder import check_folder, write_site
-    from ..site.names import named, page_names
-    from ..site.pages import lesson_page
+    from ..site.pages import explorer_pages, lesson_page, named, page_names
 
     if not options.folder:
         raise InputError("FOLDER must not be empty. Write . for this folder.")

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from ..figures import csv_renderer
 from ..figures.description import Figure
 from ..figures.print_options import DPI, PrintOptions
-from ..figures.screen import browser
 from ..files.scenario_file import scenario_json
 from ..files.writing import write_whole
+from ..live.html_export import html_file, with_drag_slider
 from ..scenario import Scenario
 from ..support.errors import InputError, quoted
 from ..support.wording import listed
@@ -97,7 +97,7 @@ def export(
         return renderer.render([subject.figure for subject in subjects], format, look)
     match format:
         case "html":
-            return browser.render([subject.figure for subject in subjects], look)
+            return html_file([with_drag_slider(x.figure, x.source) for x in subjects], look)
         case "csv":
             return csv_renderer.render([subject.figure for subject in subjects])
         case "table.csv":

@@ -1,9 +1,9 @@
-"""What a figure shows, with nothing about how it is drawn. All text is plain text.
+"""Figure descriptions: what a figure shows, with nothing about how it is drawn.
 
-What a `Drawing` is made of. Places and sizes are in its own units, with y upwards.
-
-`INK`, `MUTED`, `GRID` and `PAPER` follow the theme, and other colours stay as they are. Text on a
-coloured fill should therefore be "black" or "white".
+A page's code returns one of the kinds in `Figure`. The renderers in `screen/` (Plotly) and `paper/`
+(Matplotlib) draw it, and it can also be written as CSV. All text here is plain text. The colours
+`INK`, `MUTED`, `GRID` and `PAPER` of `style.py` follow the theme, and all others stay as they are.
+Text on a coloured fill should therefore be "black" or "white".
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,58 +15,39 @@ import numpy as np
 from ..support.arrays import Booleans, Floats, Integers
 from .style import INK, Style
 
-
-@dataclass(frozen=True)
-class Outline:
-    """A line through the points, which NaN breaks. With a `fill`, it is one closed polygon,
-    or several, each closed by its first point and followed by NaN."""
-
-    x: Floats
-    y: Floats
-    style: Style | None = None
-    fill: str | None = None
-
-
-@dataclass(frozen=True)
-class Writing:
-    x: float
-    y: float
-    text: str
-    colour: str = INK
-    align: Literal["left", "center", "right"] = "center"
-    bold: bool = False
-    height: float | None = None  # the most that it may take; its type shrinks to fit
-
-
-@dataclass(frozen=True)
-class Picture:
-    """Grey levels from 0 (black) to 1, the first row on top, in a square with this lower left."""
-
-    x: float
-    y: float
-    side: float
-    pixels: Floats
-
-
-Shape = Outline | Writing | Picture
-
-
-Ticks = tuple[tuple[float, str], ...]
+Ticks = tuple[tuple[float, str], ...]  # Each tick is a value and its label.
 Symbol = Literal["●", "○", "■", "□", "◆", "◇", "▲", "△", "|", "—"]
 
 
 @dataclass(frozen=True)
 class Axis:
+    """One axis, or a colour bar.
+
+    Attributes:
+        range: The values at its two ends, which are not logarithms even if it is a `log` axis.
+        ticks: Its ticks. If there are none, the renderer chooses them.
+        name: The heading of its column in exported data.
+    """
+
     label: str
     range: tuple[float, float]
     log: bool = False
-    ticks: Ticks = ()  # empty: the renderer chooses
-    name: str = ""  # its column in exported data
+    ticks: Ticks = ()
+    name: str = ""
 
 
 @dataclass(frozen=True)
 class Line:
-    """NaN leaves a gap. So does 0 on a log axis. Without a label, it gets none beside it."""
+    """One curve. A y of NaN leaves a gap in it, and so does 0 on a log axis.
+
+    Attributes:
+        label: The name beside its right end, if it is to have one.
+        joined: Whether a line connects its points. If not, only the points are drawn.
+        band: The lower and upper edges of a shaded band around it.
+        rings: The x and y of values that hold at a single x, and are drawn as rings apart from the
+            line. Both have an entry for each of the line's points, and y is NaN where there is no
+            ring. Where there is one, the line's own point lies just beside its x.
+    """
 
     id: str
     label: str
@@ -74,10 +55,8 @@ class Line:
     y: Floats
     style: Style
     opacity: float = 1.0
-    joined: bool = True  # if False, only its points are drawn
-    band: tuple[Floats, Floats] | None = None  # lower and upper ends, shaded around it
-    # Values that hold at one x alone, drawn as rings apart from the line. Its x and y have an entry
-    # for each of the line's points. Where y is not NaN, the line's own point lies just beside x.
+    joined: bool = True
+    band: tuple[Floats, Floats] | None = None
     rings: tuple[Floats, Floats] | None = None
 
     @property
@@ -101,7 +80,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Shading:
-    """Everything above a line is shaded."""
+    """A labelled region, which covers everything above the line through these points."""
 
     label: str
     x: Floats
@@ -110,7 +89,7 @@ class Shading:
 
 @dataclass(frozen=True)
 class Rule:
-    """A vertical line."""
+    """A labelled vertical line."""
 
     label: str
     x: float
@@ -118,53 +97,84 @@ class Rule:
 
 @dataclass(frozen=True)
 class LegendEntry:
+    """One button of a legend, which switches a curve on or off.
+
+    Attributes:
+        group: The heading under which it is listed.
+        shown: Whether it is switched on.
+        parameter: The parameter to whose list a click adds its id, or from which a click takes it.
+        folded: Whether it is hidden until the user asks for more.
+        line: The id of its curve, if that differs from the entry's id.
+        is_idle: Whether it has no curve here even when it is switched on.
+    """
+
     id: str
     label: str
     style: Style
     group: str
     shown: bool
-    parameter: str = "bounds"  # the list that a click puts its id in, or takes it from
-    folded: bool = False  # behind its group's "more" button
-    line: str = ""  # the id of its curve, where that is not its own
-    is_idle: bool = False  # it has no curve, whether it is chosen or not
+    parameter: str = "bounds"
+    folded: bool = False
+    line: str = ""
+    is_idle: bool = False
 
 
 @dataclass(frozen=True)
 class KeyEntry:
+    """One entry of a key, which explains a colour or a symbol and takes no clicks."""
+
     label: str
     colour: str
     symbol: Symbol = "■"
 
 
 class Origin(Protocol):
-    """What the public `figure` made a chart from. It brings the renderers, which import this."""
+    """The source from which the public function `figure` made a chart.
+
+    A chart shows itself in a notebook through this, since the renderers import this module and so
+    cannot be imported by it.
+    """
 
     def in_notebook(self, figure: Any) -> tuple[dict[str, Any], dict[str, Any]]: ...
 
 
 @dataclass(frozen=True, kw_only=True)
 class Chart:
+    """The fields that all kinds of figure share.
+
+    Attributes:
+        note: A line under the figure.
+        summary: The words that a screen reader says in place of the picture.
+        data: The columns to export, if they are not simply the drawn numbers.
+        definitions: The meaning of each name in its labels that another panel might use for
+            something else, such as a typed bound's formula.
+        made_from: Its source, if the public function `figure` made it.
+    """
+
     title: str = ""
-    note: str = ""  # a line under the figure
-    summary: str  # what a screen reader says in place of the picture
+    note: str = ""
+    summary: str
     x: Axis
     key: tuple[KeyEntry, ...] = ()
-    # Columns to export in place of the drawn numbers.
     data: Mapping[str, Sequence[float | str] | Floats] | None = None
-    # What a name in its labels stands for, where another panel may give that name another meaning.
     definitions: Mapping[str, str] = field(default_factory=dict)
     made_from: Origin | None = field(default=None, compare=False, repr=False)
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]] | None:
-        """Jupyter calls this to show the chart."""
+        """Return the picture that Jupyter shows for this chart, if it has a source."""
         return self.made_from.in_notebook(self) if self.made_from else None
 
 
 @dataclass(frozen=True)
 class Slider:
-    """A chart at each of a parameter's `values`. The frames are slow, so they come on request.
+    """A slider that belongs to a line chart, and works without a server.
 
-    The axes stay, and so does the x of each joined line that has no rings.
+    Attributes:
+        name: The parameter that it sets.
+        values: The positions that it can take.
+        frames: A function that yields the chart at each of the values, which is slow and so is done
+            only on request. All these charts have the same axes and the same lines, and each line
+            keeps its number of points.
     """
 
     name: str
@@ -176,10 +186,17 @@ class Slider:
 
 @dataclass(frozen=True, kw_only=True)
 class LineChart(Chart):
+    """Curves over two axes.
+
+    Attributes:
+        faint: Curves that are drawn under the `lines`, without labels.
+        dotted: Whether to mark the computed points, where the lines between them could mislead.
+    """
+
     y: Axis
     lines: tuple[Line, ...]
-    faint: tuple[Line, ...] = ()  # drawn under the lines, without labels
-    dotted: bool = False  # marks the computed points, where lines between them could mislead
+    faint: tuple[Line, ...] = ()
+    dotted: bool = False
     slider: Slider | None = None
     legend: tuple[LegendEntry, ...] = ()
     shading: Shading | None = None
@@ -188,6 +205,8 @@ class LineChart(Chart):
 
 @dataclass(frozen=True)
 class Segment:
+    """One colour of a bar chart's stacks, with a length for each row."""
+
     id: str
     label: str
     colour: str
@@ -196,7 +215,13 @@ class Segment:
 
 @dataclass(frozen=True, kw_only=True)
 class BarChart(Chart):
-    """Horizontal stacks, the first on top, each with a text at its end."""
+    """Horizontal stacked bars, with the first row on top.
+
+    Attributes:
+        ids: The rows' ids in exported data.
+        rows: The rows' labels.
+        totals: The text at the end of each bar.
+    """
 
     ids: tuple[str, ...]
     rows: tuple[str, ...]
@@ -205,13 +230,19 @@ class BarChart(Chart):
     rule: Rule | None = None
 
     def __post_init__(self) -> None:
+        """Give the chart a key with an entry for each segment."""
         key = tuple(KeyEntry(segment.label, segment.colour) for segment in self.segments)
         object.__setattr__(self, "key", key)
 
 
 @dataclass(frozen=True)
 class Dots:
-    """One value a row. `colours` has one colour for all rows, or one for each."""
+    """One series of a dot chart, with a value for each row.
+
+    Attributes:
+        colours: One colour for all rows, or one for each.
+        interval: The lower and upper ends of each row's error bar.
+    """
 
     id: str
     label: str
@@ -223,7 +254,7 @@ class Dots:
 
 @dataclass(frozen=True)
 class Remark:
-    """Words beside the mark at `x` in a row. A figure too narrow for them leaves them out."""
+    """Words beside the mark at `x` in a row. A figure that is too narrow leaves them out."""
 
     text: str
     row: int
@@ -232,19 +263,28 @@ class Remark:
 
 @dataclass(frozen=True, kw_only=True)
 class DotChart(Chart):
-    """Rows of marks on one scale, the first on top, each with a text to its right."""
+    """Rows of marks on one scale, with the first row on top.
+
+    Attributes:
+        ids: The rows' ids in exported data.
+        rows: The rows' labels.
+        texts: The text to the right of each row.
+        yardstick: A second, dashed line, at or to the right of `rule`.
+    """
 
     ids: tuple[str, ...]
     rows: tuple[str, ...]
     series: tuple[Dots, ...]
     texts: tuple[str, ...]
     rule: Rule | None = None
-    yardstick: Rule | None = None  # a dashed line, at or to the right of `rule`
+    yardstick: Rule | None = None
     remark: Remark | None = None
 
 
 @dataclass(frozen=True)
 class Mark:
+    """A labelled point on a map."""
+
     label: str
     x: float
     y: float
@@ -253,7 +293,13 @@ class Mark:
 
 @dataclass(frozen=True, kw_only=True)
 class HeatMap(Chart):
-    """`values[row, column]` is at (`xs[column]`, `ys[row]`). `colours` is the colour bar."""
+    """A map of values by colour, in which `values[row, column]` is at (`xs[column]`, `ys[row]`).
+
+    Attributes:
+        colours: The colour bar.
+        origin: The value from which positions are measured, so that a log axis can magnify its
+            neighbourhood.
+    """
 
     y: Axis
     colours: Axis
@@ -261,11 +307,13 @@ class HeatMap(Chart):
     ys: Floats
     values: Floats
     marks: tuple[Mark, ...] = ()
-    origin: float = 0.0  # positions are measured from here, so a log axis can magnify it
+    origin: float = 0.0
 
 
 @dataclass(frozen=True, kw_only=True)
 class StemChart(Chart):
+    """Vertical stems of heights `ys` at `xs`, as for a discrete distribution."""
+
     y: Axis
     xs: Floats
     ys: Floats
@@ -273,8 +321,13 @@ class StemChart(Chart):
 
 @dataclass(frozen=True, kw_only=True)
 class CellMap(Chart):
-    """Flat cells, indexed as in `HeatMap`. They are coloured by `kinds`, each an index into
-    `key` or −1 for none, or else by `values` on the colour bar."""
+    """A map of flat cells, in which `values[row, column]` is at (`xs[column]`, `ys[row]`).
+
+    Attributes:
+        kinds: Each cell's index into `key`, which gives its colour, or −1 for no colour.
+        colours: The colour bar for the `values`, in a map that has no `kinds`.
+        vacuous: Whether each cell's bound is 1 or more. A line marks the border of those cells.
+    """
 
     y: Axis
     xs: Floats
@@ -282,18 +335,68 @@ class CellMap(Chart):
     values: Floats
     kinds: Integers | None = None
     colours: Axis | None = None
-    vacuous: Booleans  # cells whose bound is 1 or more; a line marks their border
+    vacuous: Booleans
     marks: tuple[Mark, ...] = ()
 
     @property
     def veiled(self) -> Booleans:
-        """The cells to draw paler. With a colour bar, none: they would read as another value."""
+        """Return which cells to draw paler: the vacuous ones, unless there is a colour bar.
+
+        Beside a colour bar, a paler cell would seem to have another value.
+        """
         return self.vacuous & (self.colours is None)
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A line in a drawing, which NaN breaks.
+
+    With a `fill`, it is one polygon. It can also be several, each closed by its first point and
+    followed by NaN.
+    """
+
+    x: Floats
+    y: Floats
+    style: Style | None = None
+    fill: str | None = None
+
+
+@dataclass(frozen=True)
+class Writing:
+    """A text in a drawing. If it has a `height`, its type shrinks to fit within that."""
+
+    x: float
+    y: float
+    text: str
+    colour: str = INK
+    align: Literal["left", "center", "right"] = "center"
+    bold: bool = False
+    height: float | None = None
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A square image in a drawing, whose lower left corner is at (`x`, `y`).
+
+    Its `pixels` are grey levels from 0 (black) to 1, with the first row on top.
+    """
+
+    x: float
+    y: float
+    side: float
+    pixels: Floats
+
+
+Shape = Outline | Writing | Picture
 
 
 @dataclass(frozen=True, kw_only=True)
 class Drawing(Chart):
-    """Shapes without axes, the last on top. The two ranges frame them, at one scale."""
+    """Free shapes with no visible axes, of which the last is on top.
+
+    Places and sizes are in the drawing's own units, with y upwards. The ranges of `x` and `y` frame
+    the shapes, at one scale for both.
+    """
 
     y: Axis
     shapes: tuple[Shape, ...]

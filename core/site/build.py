@@ -1,4 +1,10 @@
-"""Pages as files: a whole site, or one lesson that holds all that it needs."""
+"""The static site's pages as files: a whole site, or one lesson as a single HTML file.
+
+This module fills the Jinja templates of `assets/site/`, and gathers the scripts that they load. It
+takes the pages from `pages.py`, and has `scenes.py` compute each step's figures. Those figures are
+stored as scripts, since a page that is opened from a disk may load a script but not fetch data.
+Nothing is written to the disk here: `folder.py` does that.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -9,31 +15,30 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ..figures.screen.browser import chart_script, plotly_js
 from ..support.assets import ASSETS, asset_text
-from .figures import figure_payload
 from .folder import digest
-from .names import CONTENTS, SHEETS
-from .packing import compact
-from .pages import Page
-from .scenes import scenes_of
+from .pages import CONTENTS, SHEETS, Page
+from .plan import figure_payload
+from .scenes import compact, scenes_of
 
-Report = Callable[[float, str], None]  # takes the share that is done, and what is being computed
+# A report of progress takes the share that is done, and the name of what is being computed.
+Report = Callable[[float, str], None]
 
 
 def site_files(pages: Sequence[Page], report: Report) -> dict[str, bytes]:
-    """By their paths in the site. Each comes after those that it loads."""
+    """Return the content of every file by its path. Each comes after the files that it loads."""
     files: dict[str, bytes] = {}
 
     def stored(name: str, text: str) -> str:
-        """A name that changes with the content, so that no cache can mix two builds."""
+        """Add a file and return its path, which changes with its content to defeat caches."""
         stem, _, ending = name.partition(".")
         path = f"files/{stem}-{digest(text.encode())}.{ending}"
         files[path] = text.encode()
         return path
 
     links = {name: stored(name, text) for name, text in _shared_files().items()}
-    advance = _counter(pages, report)
+    advance = _progress(pages, report)
     lessons = [page for page in pages if page.is_lesson]
-    nexts = {page.stem: following for page, following in pairwise(lessons)}
+    next_lessons = {page.stem: following for page, following in pairwise(lessons)}
     html = {}
     for page in pages:
         steps, frames = _steps(page, advance)
@@ -44,24 +49,26 @@ def site_files(pages: Sequence[Page], report: Report) -> dict[str, bytes]:
             steps=steps,
             frames=paths,
             links=links,
-            following=nexts.get(page.stem),
+            following=next_lessons.get(page.stem),
         )
-        for kind, heading in SHEETS.items() if page.is_lesson else ():
-            html[f"{page.stem}-{kind}"] = _sheet(page, heading, kind == "key", links)
+        for sheet, heading in SHEETS.items() if page.is_lesson else ():
+            html[f"{page.stem}-{sheet}"] = _sheet(page, heading, sheet == "key", links)
     explorers = [page for page in pages if not page.is_lesson]
     html[CONTENTS] = _rendered("contents", lessons=lessons, explorers=explorers, links=links)
     return files | {f"{stem}.html": text.encode() for stem, text in html.items()}
 
 
 def single_file(page: Page, report: Report) -> bytes:
-    steps, frames = _steps(page, _counter([page], report))
-    held = _shared_files() | {"frames.js": "".join(frames.values())}
+    """Return one page as an HTML file that holds all its scripts, styles and figures."""
+    steps, frames = _steps(page, _progress([page], report))
+    inline = _shared_files() | {"frames.js": "".join(frames.values())}
     return _rendered(
-        "lesson", page=page, steps=steps, frames={}, links={}, held=held, following=None
+        "lesson", page=page, steps=steps, frames={}, links={}, inline=inline, following=None
     ).encode()
 
 
-def _counter(pages: Sequence[Page], report: Report) -> Callable[[str, float], None]:
+def _progress(pages: Sequence[Page], report: Report) -> Callable[[str, float], None]:
+    """Return a function that takes a stage's name and its estimated seconds, and reports them."""
     total, done = sum(page.seconds for page in pages), 0.0
 
     def advance(stage: str, seconds: float) -> None:
@@ -75,21 +82,26 @@ def _counter(pages: Sequence[Page], report: Report) -> Callable[[str, float], No
 def _steps(
     page: Page, advance: Callable[[str, float], None]
 ) -> tuple[list[dict[str, Any]], dict[str, str]]:
-    """What the page's script knows of each step, and by key the scripts that hold the frames."""
+    """Compute a page's figures, and return them in two forms.
+
+    The first has an entry for each step, which goes into the page itself: its opening figures, and
+    the key of all its others. The second has, by that key, the script that holds those others.
+    """
     steps, scripts = [], {}
-    for place, section in enumerate(page.sections, 1):
+    for place, step in enumerate(page.steps, 1):
         stage = f"{page.title}, step {place}" if page.is_lesson else page.title
-        scenes = scenes_of(section.plans, partial(advance, stage))
-        key = scenes.frames and digest(scenes.frames.encode())
+        scenes = scenes_of(step.plans, partial(advance, stage))
+        key = scenes.packed and digest(scenes.packed.encode())
         if key:
-            scripts[key] = f'(window.packedFrames ??= {{}})["{key}"] = "{scenes.frames}";\n'
+            scripts[key] = f'(window.packedFrames ??= {{}})["{key}"] = "{scenes.packed}";\n'
         steps.append({"openings": scenes.openings, "frames": key})
     return steps, scripts
 
 
 def _sheet(page: Page, heading: str, answered: bool, links: dict[str, str]) -> str:
-    shown = [section.shown[-1 if answered else 0] for section in page.sections if section.shown]
-    figures = [figure_payload(scenario) for scenario in shown]
+    """Return the HTML of a lesson's exercise sheet or, if it is `answered`, of its answer key."""
+    scenarios = [step.printed[-1 if answered else 0] for step in page.steps if step.printed]
+    figures = [figure_payload(scenario) for scenario in scenarios]
     return _rendered(
         "sheet", page=page, heading=heading, answered=answered, figures=figures, links=links
     )
@@ -97,24 +109,28 @@ def _sheet(page: Page, heading: str, answered: bool, links: dict[str, str]) -> s
 
 @cache
 def _shared_files() -> dict[str, str]:
+    """Return the texts of the styles and scripts that all pages use, by their names."""
+
     def joined(*names: str) -> str:
         return "\n".join(map(asset_text, names))
 
     return {
         "style.css": joined("chart/chart.css", "chart/dials.css", "lesson.css", "site/site.css"),
         "plotly.js": plotly_js().read_text(encoding="utf-8"),
-        "chart.js": chart_script("viewing"),
-        "lesson.js": joined(*(f"site/{x}.js" for x in ("frames", "controls", "scene", "lesson"))),
+        "chart.js": chart_script(),
+        "lesson.js": joined("site/scene.js", "site/lesson.js"),
         "sheet.js": asset_text("site/sheet.js"),
     }
 
 
 def _rendered(template: str, **values: object) -> str:
+    """Return the HTML of a template in `assets/site/`, filled with these values."""
     return _templates().get_template(f"{template}.html").render(values)
 
 
 @cache
 def _templates() -> Environment:
+    """Return the Jinja environment, which escapes all text and refuses undefined names."""
     templates = Environment(
         loader=FileSystemLoader(ASSETS / "site"),
         autoescape=True,

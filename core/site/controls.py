@@ -1,4 +1,10 @@
-"""A figure's controls as lists of stops, and the scenario at any choice of them."""
+"""A figure's controls as the static site offers them, and the scenario at any choice of them.
+
+The site computes every figure in advance, so each slider or menu becomes a finite list of values,
+its stops. A scenario is the checked values of a page's parameters. Two menus are no plain
+parameter: `preset` chooses a ready-made list of tasks, and `sweep` chooses the x axis. `plan.py`
+decides how many stops each slider keeps.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -16,34 +22,48 @@ from ..topics.common.lookup import controls_of, figure_of, matching_preset, pres
 from ..topics.common.moves import changed, preset_changes
 
 PRESET, SWEEP = "preset", "sweep"
-_OWN_TASKS = "own"
+_STEPS_TASKS = "own"
 
 
 @dataclass(frozen=True)
 class Control:
-    """A slider, or with no `symbol` a menu."""
+    """A slider or a menu.
+
+    Attributes:
+        stops: Each value that it can take, with the text that shows it.
+        start: The value at which it opens.
+        symbol: A slider's symbol, such as δ. A menu has none.
+        kept: The stops that coarsening must leave, since the step's words describe them.
+    """
 
     name: str
     label: str
-    stops: Mapping[Any, str]  # each value, with its text
+    stops: Mapping[Any, str]
     start: Any
     symbol: str = ""
-    kept: frozenset[Any] = frozenset()  # stops that coarsening must leave
+    kept: frozenset[Any] = frozenset()
 
     @property
     def fewest(self) -> int:
+        """Return the fewest stops that it may be left with. A menu keeps all of its own."""
         return min(len(self.stops), max(3, len(self._firm))) if self.symbol else len(self.stops)
 
     @property
     def _firm(self) -> set[Any]:
+        """Return the stops that always stay: the two ends and the `kept` ones."""
         values = list(self.stops)
         return {values[0], *self.kept, values[-1]}
 
     def only(self, values: Sequence[Any]) -> Self:
+        """Return the control with only those of its stops that are among these values."""
         return replace(self, stops={x: text for x, text in self.stops.items() if x in values})
 
     def coarsened(self, count: int) -> Self:
-        """The kept stops, the two ends, and round ones spread between them."""
+        """Return the control with about `count` stops, which are round and evenly spread.
+
+        The stops are split into `count` stretches, each around an evenly spaced target. A stretch
+        that holds no firm stop gives its roundest one, and the nearest to its target on a tie.
+        """
         values = list(self.stops)
         if count >= len(values):
             return self
@@ -58,50 +78,54 @@ class Control:
 
 
 def _roundness(value: float | None) -> tuple[int, bool, bool]:
-    """Least for 1, then for 2 and 5, and then by the number of digits."""
+    """Return a key that sorts round numbers first: 1, then 2 and 5, and then by their digits."""
     digits = f"{value or 1:.12e}".partition("e")[0].replace(".", "").rstrip("0")
     return len(digits), digits[-1] not in "125", digits != "1"
 
 
 def controls_for(scenario: Scenario, others: Sequence[Scenario] = ()) -> list[Control]:
-    """As a lesson shows them. The sliders can also reach their values in the `others`."""
-    found = []
+    """Return the sliders and menus that a lesson shows with this scenario's figure.
+
+    Each slider can also reach its value in the `others`, such as the scenario of the step's answer.
+    """
+    controls = []
     for name in dict.fromkeys([scenario.get("drag", "none"), *controls_of(scenario)]):
-        kind = scenario.parameters.get(name)
+        parameter = scenario.parameters.get(name)
         if name == PRESET:
             labels = {id: preset.label for id, preset in presets_of(scenario).items()}
-            start = matching_preset(scenario) or _OWN_TASKS
-            own = {} if start in labels else {start: "This step's tasks"}
-            found.append(Control(name, "Environment", own | labels, start))
+            start = matching_preset(scenario) or _STEPS_TASKS
+            unlisted = {} if start in labels else {start: "This step's tasks"}
+            controls.append(Control(name, "Environment", unlisted | labels, start))
         elif name == SWEEP:
-            symbols = {x: scenario.number(x).symbol for x in scenario.sliders}
-            found.append(Control(name, "x axis", symbols, scenario.x_sweep.name))
-        elif isinstance(kind, Choice):
-            found.append(Control(name, kind.label, scenario.options(name), scenario[name]))
-        elif isinstance(kind, Number):
-            found.append(_slider(kind, scenario, others))
-    return found
+            symbols = {each: scenario.number(each).symbol for each in scenario.sliders}
+            controls.append(Control(name, "x axis", symbols, scenario.x_sweep.name))
+        elif isinstance(parameter, Choice):
+            controls.append(Control(name, parameter.label, scenario.options(name), scenario[name]))
+        elif isinstance(parameter, Number):
+            controls.append(_slider(parameter, scenario, others))
+    return controls
 
 
 def with_figures_slider(
     controls: Sequence[Control], scenario: Scenario, others: Sequence[Scenario]
 ) -> list[Control]:
-    """Some figures bring a slider of their own, which no step names."""
+    """Return the controls, led by the figure's built-in slider if it has one that they lack."""
     figure = None if view_of(scenario).sweeps else figure_of(scenario)
-    own = figure.slider if isinstance(figure, LineChart) else None
-    if not own or any(control.name == own.name for control in controls):
+    slider = figure.slider if isinstance(figure, LineChart) else None
+    if not slider or any(control.name == slider.name for control in controls):
         return list(controls)
-    parameter = scenario.number(own.name).adapted(stops=own.values)
-    return [replace(_slider(parameter, scenario, others), label=own.label), *controls]
+    parameter = scenario.number(slider.name).adapted(stops=slider.values)
+    return [replace(_slider(parameter, scenario, others), label=slider.label), *controls]
 
 
 def typed_boxes(scenario: Scenario) -> dict[str, str]:
-    """The controls that take any text, which no frames can cover: each label, with its value."""
-    kinds = (scenario.parameters.get(name) for name in controls_of(scenario))
-    return {kind.label: scenario[kind.name] or "" for kind in kinds if isinstance(kind, Formula)}
+    """Return the text in each formula box by its label. The site cannot let these be changed."""
+    shown = (scenario.parameters.get(name) for name in controls_of(scenario))
+    return {box.label: scenario[box.name] or "" for box in shown if isinstance(box, Formula)}
 
 
 def _slider(parameter: Number[Any], scenario: Scenario, others: Sequence[Scenario]) -> Control:
+    """Return a parameter's slider, with its usual stops and its values in all these scenarios."""
     name = parameter.name
     kept = {each.get(name, scenario[name]) for each in (scenario, *others)}
     values = sorted({*parameter.stops, *kept} - {None})
@@ -112,12 +136,15 @@ def _slider(parameter: Number[Any], scenario: Scenario, others: Sequence[Scenari
 
 
 def scenario_at(start: Scenario, values: Mapping[str, Any]) -> Scenario:
-    """Raises `InputError` where the values, though each allowed, clash."""
+    """Return the scenario with the controls at these values, by the controls' names.
+
+    Raise `InputError` if the values clash, although each is allowed alone.
+    """
     changes = dict(values)
-    if changes.get(SWEEP) == start.x_sweep.name:  # its typed range stays
+    if changes.get(SWEEP) == start.x_sweep.name:  # The step's own range for that axis stays.
         del changes[SWEEP]
     id = changes.pop(PRESET, None)
-    is_other_preset = id not in (None, _OWN_TASKS, matching_preset(start))
+    is_other_preset = id not in (None, _STEPS_TASKS, matching_preset(start))
     if is_other_preset:
         # The sliders come last, so that each shows the value in use.
         changes = preset_changes(start, presets_of(start)[id]) | changes

@@ -1,55 +1,80 @@
-"""Which frames a figure gets, within limits that never depend on a clock or on what is cached."""
+"""Chooses how many positions of a figure's controls the static site computes in advance.
+
+A scene is a figure with its controls, and a control's positions are its stops. The combinations
+multiply quickly, so sliders lose stops until the scene is within limits of size and time. Those
+limits go by estimates, and never by a clock or a cache, so every build gives the same bytes. A
+takeaway is the sentences under a figure. `scenes.py` computes what a plan asks for.
+"""
 
 import json
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from ..analysis.dragging import moves_terms
+from ..analysis.needs import moves_terms
 from ..bounds.parameters import CHI_VALUES, KL_VALUES
 from ..figures.description import LineChart
+from ..figures.screen.browser import chart_payload
+from ..figures.screen.spec import Spec
+from ..live.payloads import with_shown_legend
 from ..scenario import Scenario, bounds_of, is_simulated, problem_of
 from ..support.errors import InputError
 from ..support.wording import listed
 from ..support.workload import Computation, Workload
 from ..topics.common.bound_views import CURVES
 from ..topics.common.curves import curves
-from ..topics.common.lookup import controls_of, figure_of, view_of
+from ..topics.common.lookup import controls_of, drawn_of, figure_of, view_of
 from .controls import PRESET, SWEEP, Control, scenario_at
-from .figures import figure_payload
 
+# Sliders lose stops until one scene is within all of these limits.
 MOST_FIGURES = 400
-_REFUSED_ABOVE = 2000  # figures, since menus and the last three stops cannot be thinned
-_MOST_BYTES = 6e6  # of all its figures, before what they share is taken out
-_MOST_SLOW_SECONDS = 10.0  # by the problem's estimate
-_MOST_CURVES = 8000  # of one bound
-_MOST_READINGS = 200_000
+_MOST_BYTES = 6e6  # This counts its figures' JSON, before what they share is taken out.
+_MOST_SLOW_SECONDS = 10.0  # This goes by the problem's own estimate.
+_MOST_CURVES = 8000  # This counts the frames of one bound, over all figures.
+_MOST_TAKEAWAYS = 200_000
+# Menus and a slider's last three stops cannot be thinned, so a scene may need more figures.
+_REFUSED_ABOVE = 2000
 _SECONDS_A_FIGURE = 0.005
 
-Words = Callable[[Scenario], Mapping[str, str]]  # the HTML of a step's parts, by their names
+# This returns the HTML of a step's text, question and answer for a scenario, by those names.
+Words = Callable[[Scenario], Mapping[str, str]]
 
 
 @dataclass(frozen=True)
 class ScenePlan:
-    """Each choice of the `drawn` controls gets a whole figure. The `painted` ones only move its
-    curves or its vertical line, and all their stops come from one evaluation."""
+    """The stops at which one scene is computed.
 
-    scenario: Scenario  # with every curve that its legend can switch on
+    Attributes:
+        scenario: The figure at the controls' start, with every curve that its legend can switch on.
+        drawn: The controls for which each combination of stops gets a whole figure.
+        painted: The sliders that only move the curves or the vertical line within such a figure.
+            They are far cheaper, since all their stops come from one evaluation.
+        order: The names of all the controls, as the page lists them.
+        shown: The ids of the curves that are on at first, by the parameter that lists them. It is
+            empty if the legend takes no clicks.
+        seconds: A rough estimate of the work, for reports of progress.
+        coarser: A phrase that says which sliders lost stops, if any did.
+        words: The step's words at any scenario, if its worked formulas follow the controls.
+    """
+
+    scenario: Scenario
     drawn: tuple[Control, ...]
     painted: tuple[Control, ...]
-    order: tuple[str, ...]  # of the controls on the page
-    shown: Mapping[str, Sequence[str]]  # the legend's first choice; empty if it takes no clicks
-    seconds: float  # roughly, for the share that is done
-    coarser: str  # which sliders lost stops
-    words: Words | None  # where a step's worked formulas follow its controls
+    order: tuple[str, ...]
+    shown: Mapping[str, Sequence[str]]
+    seconds: float
+    coarser: str
+    words: Words | None
 
     @property
-    def has_reading(self) -> bool:
+    def has_takeaway(self) -> bool:
+        """Return whether the step shows the sentences under its figure."""
         return "caption" in controls_of(self.scenario)
 
     @property
     def figures(self) -> int:
+        """Return the number of whole figures that the scene needs."""
         return math.prod(len(control.stops) for control in self.drawn)
 
 
@@ -59,34 +84,44 @@ def plan_of(
     words: Words | None = None,
     slow_seconds: float = _MOST_SLOW_SECONDS,
 ) -> ScenePlan:
+    """Return the plan that keeps as many of the controls' stops as the limits allow.
+
+    Sliders are painted only if whole figures for all their stops would be too many, and the step
+    has no `words` that follow them. `slow_seconds` limits the time for slow terms, such as a mutual
+    information. Raise `InputError` if even the fewest stops need too many figures.
+    """
     scenario, shown = _with_offered_curves(scenario)
     size = len(json.dumps([figure_payload(scenario), words and words(scenario)]))
-    most = min(MOST_FIGURES, _MOST_BYTES / size)
-    crowded = math.prod(len(control.stops) for control in controls) > most
+    most_figures = min(MOST_FIGURES, _MOST_BYTES / size)
+    crowded = math.prod(len(control.stops) for control in controls) > most_figures
     painted = _paintable(scenario, controls) if crowded and not words else {}
     asked, controls = controls, [painted.get(control.name, control) for control in controls]
     drawn = [control.name for control in controls if control.name not in painted]
-    slow = _slow_seconds(scenario, controls)
+    slow = _slow_work(scenario, controls)
     counts = {control.name: len(control.stops) for control in controls}
+    fewest = {control.name: control.fewest for control in controls}
 
-    def product(names: Sequence[str]) -> int:
+    def combinations(names: Sequence[str]) -> int:
         return math.prod(counts[name] for name in names)
 
     def thin(names: Sequence[str], is_too_much: Callable[[], bool]) -> None:
-        spare = [x for x in controls if x.name in names and counts[x.name] > x.fewest]
-        while is_too_much() and (spare := [x for x in spare if counts[x.name] > x.fewest]):
-            counts[max(spare, key=lambda x: counts[x.name]).name] -= 1
+        """Take one stop at a time from whichever of these controls has most, while any can go."""
+        while is_too_much():
+            spare = [name for name in counts if name in names and counts[name] > fewest[name]]
+            if not spare:
+                return
+            counts[max(spare, key=counts.__getitem__)] -= 1
 
     moving = [*drawn, *(name for name in painted if name != scenario.x_sweep.name)]
-    reads = "caption" in controls_of(scenario)
-    thin(drawn, lambda: product(drawn) > most)
-    thin(moving, lambda: product(moving) > _MOST_CURVES)
-    thin(list(counts), lambda: reads and product(list(counts)) > _MOST_READINGS)
+    has_takeaway = "caption" in controls_of(scenario)
+    thin(drawn, lambda: combinations(drawn) > most_figures)
+    thin(moving, lambda: combinations(moving) > _MOST_CURVES)
+    thin(list(counts), lambda: has_takeaway and combinations(list(counts)) > _MOST_TAKEAWAYS)
     thin(slow.names, lambda: slow.at(counts) > slow_seconds)
-    if product(drawn) > _REFUSED_ABOVE:
+    if combinations(drawn) > _REFUSED_ABOVE:
         raise InputError(
-            f"its controls need {product(drawn):,} figures even with their fewest stops, and a "
-            f"step can hold {_REFUSED_ABOVE:,}. Leave out one of {listed(drawn, 'or')}."
+            f"its controls need {combinations(drawn):,} figures even with their fewest stops, "
+            f"and a step can hold {_REFUSED_ABOVE:,}. Leave out one of {listed(drawn, 'or')}."
         )
     coarse = [control.coarsened(counts[control.name]) for control in controls]
     lost = [
@@ -100,36 +135,58 @@ def plan_of(
         tuple(control for control in coarse if control.name in painted),
         tuple(counts),
         shown,
-        slow.at(counts) + _SECONDS_A_FIGURE * (product(drawn) + product(list(counts)) / 100),
+        slow.at(counts)
+        + _SECONDS_A_FIGURE * (combinations(drawn) + combinations(list(counts)) / 100),
         listed(lost),
         words,
     )
 
 
+def figure_payload(scenario: Scenario) -> Spec:
+    """Return a figure's JSON for the site, with a note on any bounds that do not apply.
+
+    Its legend lists only the curves that it holds. It has no slider, since the page brings those.
+    """
+    drawn = drawn_of(scenario)
+    note = " ".join([drawn.figure.note, *drawn.not_applying()]).strip()
+    return chart_payload(with_shown_legend(replace(drawn.figure, note=note)))
+
+
 def _with_offered_curves(scenario: Scenario) -> tuple[Scenario, dict[str, list[str]]]:
-    """Where the legend is a control, the frames hold each unfolded curve that applies."""
+    """Return the scenario with all the curves that its legend offers, and the ids of those now on.
+
+    This applies only where the legend is one of the step's controls. It then offers each curve that
+    applies and is not folded away behind its "more" button.
+    """
     figure = figure_of(scenario) if "bounds" in controls_of(scenario) else None
     offered: dict[str, list[str]] = {}
     shown: dict[str, list[str]] = {}
     for entry in figure.legend if isinstance(figure, LineChart) else ():
         if entry.shown or not (entry.folded or entry.is_idle):
             offered.setdefault(entry.parameter, []).append(entry.id)
-            shown.setdefault(entry.parameter, []).extend([entry.id] * entry.shown)
+            shown.setdefault(entry.parameter, [])
+        if entry.shown:
+            shown[entry.parameter].append(entry.id)
     return scenario.replace(**offered), shown
 
 
 def _paintable(scenario: Scenario, controls: Sequence[Control]) -> dict[str, Control]:
-    """The sliders that leave the axes as they are: the swept one, if kept within its axis, and
-    those that move only bounds, if a truth holds the y axis down."""
-    view, reads = view_of(scenario), "caption" in controls_of(scenario)
-    if view.draw is not curves or any(x.name in (PRESET, SWEEP) for x in controls):
+    """Return, by name, the sliders that leave the axes as they are, and so can be painted.
+
+    One is the slider of the x axis, cut down to its stops within that axis. The others move only
+    the bounds, in a figure whose true loss holds the y axis in place.
+    """
+    view, has_takeaway = view_of(scenario), "caption" in controls_of(scenario)
+    if view.draw is not curves or any(control.name in (PRESET, SWEEP) for control in controls):
         return {}
-    if is_simulated(scenario):  # its curves have bands
+    if is_simulated(scenario):  # Its curves have error bands, which frames lack.
         return {}
     claims = any(bounds_of(scenario)[id].is_claimed for id in scenario.bounds)
-    if reads and (view is not CURVES or claims):  # its line says more than a ranking's words
+    # A painted takeaway only ranks the bounds, and these figures' takeaways say more than that.
+    if has_takeaway and (view is not CURVES or claims):
         return {}
-    found, (low, high) = {}, figure_of(scenario).x.range
+    paintable = {}
+    low, high = figure_of(scenario).x.range
     for control in controls:
         # A KL value or a χ changes labels, and a value of None is not on any axis.
         if not control.symbol or control.name in (*KL_VALUES, *CHI_VALUES) or None in control.stops:
@@ -137,26 +194,43 @@ def _paintable(scenario: Scenario, controls: Sequence[Control]) -> dict[str, Con
         if control.name == scenario.x_sweep.name:
             inside = [x for x in control.stops if low <= x <= high]
             if len(inside) > 2 and control.kept <= set(inside):
-                found[control.name] = control.only(inside)
+                paintable[control.name] = control.only(inside)
         elif view is CURVES and problem_of(scenario) and not moves_terms(scenario, control.name):
-            found[control.name] = control
-    return found
+            paintable[control.name] = control
+    return paintable
 
 
 @dataclass(frozen=True)
 class _SlowWork:
-    seconds: float  # of a typical figure
-    fresh: Mapping[str, float]  # the share of that work which a move of each control needs anew
+    """An estimate of the time that a scene's slow terms take, for any numbers of stops.
+
+    Attributes:
+        seconds: The time for a typical figure.
+        fresh: By each control's name, the share of that work which must be done anew when it moves.
+    """
+
+    seconds: float
+    fresh: Mapping[str, float]
 
     @property
     def names(self) -> list[str]:
+        """Return the names of the controls whose moves need slow work."""
         return [name for name, share in self.fresh.items() if share]
 
     def at(self, counts: Mapping[str, int]) -> float:
-        return self.seconds * math.prod(1 + x * (counts[k] - 1) for k, x in self.fresh.items())
+        """Return the seconds for the whole scene, given each control's number of stops."""
+        return self.seconds * math.prod(
+            1 + share * (counts[name] - 1) for name, share in self.fresh.items()
+        )
 
 
-def _slow_seconds(scenario: Scenario, controls: Sequence[Control]) -> _SlowWork:
+def _slow_work(scenario: Scenario, controls: Sequence[Control]) -> _SlowWork:
+    """Return an estimate of a scene's slow work, from the computations that a few probes need.
+
+    Three probes, at low, middle and high stops, give the typical time. Each control is then moved
+    alone from the middle probe, to see how many of the computations change.
+    """
+
     def needs(values: Mapping[str, Any]) -> tuple[Computation, ...]:
         try:
             there = scenario_at(scenario, values)
@@ -167,7 +241,9 @@ def _slow_seconds(scenario: Scenario, controls: Sequence[Control]) -> _SlowWork:
     def stop(control: Control, share: float) -> Any:
         return list(control.stops)[int(share * len(control.stops))]
 
-    probes = [{x.name: stop(x, share) for x in controls} for share in (0.2, 0.55, 0.9)]
+    probes = [
+        {control.name: stop(control, share) for control in controls} for share in (0.2, 0.55, 0.9)
+    ]
     seconds = sum(Workload(needs(values)).seconds() for values in probes) / len(probes)
     usual, fresh = set(needs(probes[1])), {}
     for control in controls:

@@ -7,10 +7,10 @@ from typing import Any
 import streamlit as st
 
 from metabounds.core.figures.description import BarChart
+from metabounds.core.live.payloads import shown_of
 from metabounds.core.scenario import Scenario, is_simulated
 from metabounds.core.topics.common.exhibit import Exhibit
 from metabounds.core.topics.common.lookup import view_of, workload
-from metabounds.core.topics.common.shown import shown_of
 
 from ..markdown import literal, with_literal_labels
 from ..sync.following import following

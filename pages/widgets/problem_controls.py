@@ -5,6 +5,7 @@ from collections.abc import Collection
 import streamlit as st
 
 from metabounds.core.bounds.parameters import SIZES_AND_CONSTANTS
+from metabounds.core.live.payloads import shown_of
 from metabounds.core.scenario import Scenario, is_simulated, posed_problem
 from metabounds.core.scenario.registry import PROBLEM
 from metabounds.core.support.parameters import Choice
@@ -12,7 +13,6 @@ from metabounds.core.topics.common.lookup import matching_preset, presets_of
 from metabounds.core.topics.common.moves import preset_changes
 from metabounds.core.topics.common.setting_words import in_words, that_matter
 from metabounds.core.topics.common.shape import SHAPING, task_weights
-from metabounds.core.topics.common.shown import shown_of
 from metabounds.core.topics.compare.picture import pictured
 
 from ..state.own_tasks import keep_own_tasks, own_tasks

@@ -13,8 +13,7 @@ import streamlit as st
 
 from metabounds.core.lessons.lesson import Lesson
 from metabounds.core.site.build import single_file
-from metabounds.core.site.names import file_stem
-from metabounds.core.site.pages import lesson_page
+from metabounds.core.site.pages import file_stem, lesson_page
 from metabounds.core.support.errors import InputError
 
 from ..markdown import literal

@@ -27,8 +27,8 @@ from metabounds.core.figures.screen.browser import chart_payload
 from metabounds.core.files.links import from_query, to_query
 from metabounds.core.lessons.lesson import parse_lesson
 from metabounds.core.lessons.placeholders import filled
+from metabounds.core.live.dragging import slider_frames
 from metabounds.core.scenario.pins import pinned
-from metabounds.core.topics.common.frames import frames_along
 from metabounds.core.topics.common.lookup import TOPICS, bounds_shown, exhibit_of
 
 FORMULA = "train_loss + 1/m"
@@ -91,9 +91,8 @@ def test_a_pin_keeps_its_formula_or_else_follows_the_scenarios():
 
 def test_a_live_sliders_frames_have_it():
     scenario = Scenario(bounds="own_bound", own_bound=FORMULA, show="gap")
-    assert frames_along(scenario, "m", [2, 4]).heights["own_bound"][:, 0] == pytest.approx(
-        [0.5, 0.25]
-    )
+    frames = slider_frames(scenario, {}, "m")
+    assert frames.heights["own_bound"][:, 0] == pytest.approx([1 / m for m in frames.stops["m"]])
 
 
 def test_a_lesson_can_set_it_and_quote_it():

@@ -44,9 +44,9 @@ def test_other_drags_go_on_and_an_endless_loop_is_stopped(tmp_path):
                 break
             time.sleep(0.1)
         assert len(list(tmp_path.glob("waiting.*"))) >= 2
-        assert "kl" in drag(address, "bounds=kl", slider="delta")[0]["heights"]
-        assert "mi" in drag(address, "bounds=mi&m=3")[-1]["heights"]
-        assert "waits" in drag(address, "bounds=waits&m=8")[0]["heights"]
+        assert "kl" in drag(address, "bounds=kl", slider="delta")[0]["curves"]
+        assert "mi" in drag(address, "bounds=mi&m=3")[-1]["curves"]
+        assert "waits" in drag(address, "bounds=waits&m=8")[0]["curves"]
         with pytest.raises(HTTPError) as refusal:
             spinning.result()
         assert b"The bound spins was stopped" in refusal.value.read()

@@ -1,19 +1,17 @@
 """The route that feeds a drag: its numbers, its checks and its limits."""
 
 import asyncio
-import base64
 import json
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pytest
+from sites import curves_at
 from starlette.requests import Request
 
 from metabounds.core import figure
+from metabounds.core.live.dragging import dragged_to, stages
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.memo import clear_caches
-from metabounds.core.topics.common.frames import stages
-from metabounds.core.topics.common.moves import moved
 from metabounds.core.topics.common.shape import SHAPING
 from metabounds.pages.routes.live import live_route
 
@@ -43,14 +41,6 @@ def ask(values, moves=(), **more):
     return lines({"version": 1, "page": page, "query": query, "moves": dict(moves), **more})
 
 
-def heights(frames, row):
-    def unpacked(text):
-        rows = np.frombuffer(base64.b64decode(text), "<f4").reshape(-1, len(frames["x"]))
-        return rows[min(row, len(rows) - 1)]
-
-    return {id: unpacked(text) for id, text in frames["heights"].items()}
-
-
 @pytest.mark.parametrize(
     "values, name",
     [(SMALL, name) for name in ("delta", "c1", "c2", "kl_env", "kl_task", "m", "alpha")]
@@ -62,8 +52,9 @@ def test_a_frame_is_the_figure_that_releasing_there_gives(values, name):
     figure(Scenario(**values))
     [frames] = ask(values, slider=name)
     for row in (0, 1, 5):
-        released = figure(moved(Scenario(**values), {name: frames["stops"][row]})).lines
-        found = heights(frames, row)
+        move = {name: frames["stops"][name][row]}
+        released = figure(dragged_to(Scenario(**values), move)).lines
+        found = curves_at(frames, move)
         is_slow = name in ("m", "alpha", "centre", "spread", "kinds")
         missing = {line.id for line in released} - found.keys()
         assert missing == ({"cmi", "mi", "itmi"} if is_slow and "n" in values else set())
@@ -71,12 +62,12 @@ def test_a_frame_is_the_figure_that_releasing_there_gives(values, name):
             assert found[line.id] == pytest.approx(line.y, rel=2**-23, nan_ok=True)
             # A frame of the tasks' shape is a whole figure, so it can say that a curve is 0.
             label = line.label if name in SHAPING else line.label.removesuffix(" = 0")
-            assert frames["labels"][row][line.id] == label
+            assert curves_at(frames, move, "label")[line.id] == label
 
 
 def test_slow_curves_follow_as_they_arrive():
     clear_caches()
-    drawn = [set(frames["heights"]) for frames in ask(SMALL | {"prior": "learned"}, {"m": 7})]
+    drawn = [set(frames["curves"]) for frames in ask(SMALL | {"prior": "learned"}, {"m": 7})]
     pac_bayes = {"true_loss", "catoni", "kl", "pentina", "rothfuss"}
     assert drawn[:2] == [{"true_loss"}, pac_bayes]
     assert drawn[-1] == pac_bayes | {"mi", "itmi", "cmi"}
@@ -86,14 +77,14 @@ def test_quick_terms_arrive_although_a_later_one_is_too_slow(monkeypatch):
     clear_caches()
     quickest = stages(Scenario(**SMALL, alpha=0.37))[0]
     monkeypatch.setattr("metabounds.pages.routes.live._MOST_SECONDS", 1.01 * quickest.seconds())
-    last = ask(SMALL, {"alpha": 0.37})[-1]["heights"]
+    last = ask(SMALL, {"alpha": 0.37})[-1]["curves"]
     assert "itmi" in last and "cmi" not in last
 
 
 def test_long_work_is_not_started():
     clear_caches()
     heavy = {"n": 10_000, "m": 1000, "sweep": "m", "points": 500}
-    assert not any("cmi" in frames["heights"] for frames in ask(heavy, {"alpha": 0.37}))
+    assert not any("cmi" in frames["curves"] for frames in ask(heavy, {"alpha": 0.37}))
     assert ask(heavy, {"alpha": 0.37}, whole=True) == []
 
 
@@ -119,3 +110,12 @@ def test_long_work_is_not_started():
 def test_it_checks_its_input_as_links_do(values, moves, more, message):
     with pytest.raises(ValueError, match=message):
         ask(values, moves, **more)
+
+
+def test_a_drag_lowers_a_chi_as_its_release_does():
+    values = {"page": "formulas", "sweep": "m", "chi_tasks": 5}
+    [frames] = ask(values, slider="n")
+    assert min(frames["stops"]["n"]) == 5  # Below that, the browser asks for each position.
+    [frame] = ask(values, {"n": 2})
+    for line in figure(Scenario(**values | {"n": 2, "chi_tasks": 2})).lines:
+        assert curves_at(frame, {})[line.id] == pytest.approx(line.y, rel=2**-23, nan_ok=True)

@@ -1,16 +1,19 @@
-"""The main figure: the bounds, and the truth if there is one, along a swept parameter."""
+"""The main figure: the bounds, and the true loss if it is known, along one swept parameter.
 
-from collections.abc import Iterator
+A pin is an earlier setting whose curves stay as faint lines. A bound is vacuous where it allows a
+loss of 1 or more, and that region is shaded. `measures.py` decides what the curves measure, and
+`rings.py` computes them. `core/live/` moves the same curves while a slider is dragged.
+"""
+
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
 
 import numpy as np
 
-from ...analysis.dragging import drag_values, extreme_values
 from ...analysis.evaluation import Results, current_value, sweep_values
 from ...bounds.parameters import CHI_VALUES, KL_VALUES
 from ...figures.axes import fitted_axis
-from ...figures.description import Axis, Line, LineChart, Rule, Shading, Slider
+from ...figures.description import Axis, Line, LineChart, Rule, Shading
 from ...scenario import Scenario, problem_of
 from ...scenario.pins import as_viewed
 from ...support.arrays import Floats
@@ -26,55 +29,93 @@ _PIN_OPACITIES = (0.42, 0.27, 0.15)
 
 
 def curves(scenario: Scenario) -> LineChart:
-    """Return the chart of the scenario's curves and pins, with the slider of its HTML export."""
+    """Return the chart of the scenario's curves and pins, with a line at its current value."""
     name = scenario.x_sweep.name
     parameter = scenario.number(name)
     x = sweep_values(scenario, with_current=True)
     lines, results = lines_along(scenario, measure_of(scenario), name, x, {})
     pinned = _pinned_lines(scenario, x)
-    dragged = [_dragged(scenario, x, value)[0] for value in extreme_values(scenario)]
-    every = [*lines, *pinned, *chain(*dragged)]
     # A current point far outside a typed sweep would hang from it by a line that looks like data.
     typed = scenario.x_sweep.span or scenario.x_sweep.values
     framed = np.array(typed) if len(set(typed)) > 1 else x
     x_axis = fitted_axis(
         parameter.caption, framed, scenario.xscale, parameter.log, scenario.xrange, False
     )
-    heights = np.concatenate([np.empty(0), *(y for line in every for y in (line.y, line.swept[1]))])
-    shading = _vacuous(scenario, x_axis, x, results)
-    if shading:
-        heights = np.minimum(heights, _highest_in_sight(scenario, lines))
+    shading = vacuous_region(scenario, x_axis, x, results)
     current = current_value(scenario, name)
-    heights = np.maximum(heights, lowest_in_sight(heights, lines, current))
-    label = measure_of(scenario).label
-    y_axis = fitted_axis(label, heights, scenario.yscale, True, scenario.yrange, True)
-    written = number(current) if scenario[name] is None else exact(current)
-    notes = rings_note(scenario, every), pins_note(scenario) + _shading_note(scenario)
-    chart = LineChart(
+    current_text = number(current) if scenario[name] is None else exact(current)
+    notes = rings_note(scenario, [*lines, *pinned]), about_pins(scenario, shading is not None)
+    return LineChart(
         note=" ".join(filter(None, notes)),
         summary=f"{listed([line.label for line in lines])}, against {parameter.caption}",
         x=replace(x_axis, name=name),
-        y=replace(y_axis, name=measure_of(scenario).name),
+        y=y_axis_for(scenario, lines, pinned),
         lines=lines,
         faint=pinned,
         dotted=len(x) <= _FEW_POINTS or bool(scenario.x_sweep.values),
         legend=legend_of(scenario) if measure_of(scenario).has_legend else (),
         shading=shading,
-        rule=Rule(f"{parameter.symbol} = {written}", current),
+        rule=Rule(f"{parameter.symbol} = {current_text}", current),
     )
-    return chart if scenario.drag == "none" else replace(chart, slider=_slider(scenario, chart, x))
+
+
+def y_axis_for(scenario: Scenario, lines: tuple[Line, ...], others: Sequence[Line]) -> Axis:
+    """Return the y axis that holds the scenario's `lines` and the `others`, unless it is zoomed.
+
+    The axis does not follow a curve far into the vacuous region, or down an exponential fall.
+    """
+    every_y = (y for line in (*lines, *others) for y in (line.y, line.swept[1]))
+    heights = np.concatenate([np.empty(0), *every_y])
+    if _can_be_vacuous(scenario):
+        heights = np.minimum(heights, _highest_in_sight(scenario, lines))
+    current = current_value(scenario, scenario.x_sweep.name)
+    heights = np.maximum(heights, lowest_in_sight(heights, lines, current))
+    measure = measure_of(scenario)
+    axis = fitted_axis(measure.label, heights, scenario.yscale, True, scenario.yrange, True)
+    return replace(axis, name=measure.name)
+
+
+def vacuous_region(scenario: Scenario, axis: Axis, x: Floats, results: Results) -> Shading | None:
+    """Return the region above a loss of 1, or above a gap of 1 minus the training loss."""
+    if not _can_be_vacuous(scenario):
+        return None
+    if scenario.show == "gap":
+        return Shading("vacuous", x, 1 - results.inputs.train_loss)
+    return Shading("vacuous (1 or more)", np.array(axis.range), np.ones(2))
+
+
+def about_pins(scenario: Scenario, is_shaded: bool, moving: str = "") -> str:
+    """Return the sentences that say how the pins differ from the scenario, if it has any.
+
+    `moving` names a parameter that a slider is about to change, which counts as a difference.
+    """
+    # A gap turns vacuous at 1 minus its own training loss, which only these parameters leave alone.
+    problem = problem_of(scenario)
+    idle = {"delta", "c1", "c2", *KL_VALUES, *CHI_VALUES, *(problem.priors if problem else ())}
+    losses_differ = any(set(differences(pin, scenario, moving)) - idle for pin in scenario.pins)
+    if is_shaded and scenario.get("show") == "gap" and losses_differ:
+        return f"{pins_note(scenario, moving)} The shading does not apply to them."
+    return pins_note(scenario, moving)
+
+
+def _can_be_vacuous(scenario: Scenario) -> bool:
+    """Return whether the curves are whole losses or gaps. One level alone is never vacuous."""
+    return "show" in scenario.parameters
 
 
 def _highest_in_sight(scenario: Scenario, lines: tuple[Line, ...]) -> float:
-    """Curves leave the plot soon after they turn vacuous, unless no bound would be left in it."""
-    bounds = np.concatenate([np.empty(0), *(x.y for x in lines if x.id in scenario.bounds)])
+    """Return the greatest height that the y axis must hold.
+
+    Curves leave the plot soon after they turn vacuous, unless no bound would be left in it.
+    """
+    bounds = np.concatenate([[], *(line.y for line in lines if line.id in scenario.bounds)])
     lowest = float(np.min(bounds, where=np.isfinite(bounds), initial=np.inf))
-    top = 1.4 if scenario.yscale == "linear" else 1.8  # the axis rounds these up to 1.5 and 2
+    top = 1.4 if scenario.yscale == "linear" else 1.8  # The axis rounds these up to 1.5 and 2.
     return top if lowest < top else 2 * lowest
 
 
 def _pinned_lines(scenario: Scenario, x: Floats) -> tuple[Line, ...]:
-    """A pin is a setting, so it follows the view's axes and choice of bounds."""
+    """Return the pins' faint lines, along the scenario's own x axis and for its own bounds."""
     lines = []
     for place, pin in enumerate(scenario.pins, 1):
         # A pin of another problem may lack the swept parameter, and is then flat.
@@ -86,44 +127,3 @@ def _pinned_lines(scenario: Scenario, x: Floats) -> tuple[Line, ...]:
             opacity = _PIN_OPACITIES[place - 1]
             lines.append(replace(line, id=id, label=label, opacity=opacity, band=None))
     return tuple(lines)
-
-
-def _dragged(scenario: Scenario, x: Floats, value: float) -> tuple[tuple[Line, ...], Results]:
-    """Return the lines and their results, with the HTML export's slider at this value."""
-    name, varied = scenario.x_sweep.name, {scenario.drag: value}
-    if scenario.drag in (*KL_VALUES, *CHI_VALUES):  # these change what the labels promise
-        scenario = scenario.replace(**varied)
-    return lines_along(scenario, measure_of(scenario), name, x, varied)
-
-
-def _slider(scenario: Scenario, chart: LineChart, x: Floats) -> Slider:
-    parameter, values = scenario.number(scenario.drag), drag_values(scenario).tolist()
-    along_x = scenario.drag == scenario.x_sweep.name
-
-    def frames() -> Iterator[LineChart]:
-        for value in values:
-            if along_x:
-                yield replace(chart, rule=Rule(f"{parameter.symbol} = {number(value, 6)}", value))
-            else:
-                lines, results = _dragged(scenario, x, value)
-                yield replace(chart, lines=lines, shading=_vacuous(scenario, chart.x, x, results))
-
-    current = current_value(scenario, scenario.drag)
-    return Slider(parameter.name, parameter.symbol, current, tuple(values), frames)
-
-
-def _vacuous(scenario: Scenario, axis: Axis, x: Floats, results: Results) -> Shading | None:
-    if "show" not in scenario.parameters:  # a part or a term alone is never vacuous
-        return None
-    if scenario.show == "gap":
-        return Shading("vacuous", x, 1 - results.inputs.train_loss)
-    return Shading("vacuous (1 or more)", np.array(axis.range), np.ones(2))
-
-
-def _shading_note(scenario: Scenario) -> str:
-    """A gap turns vacuous at 1 minus its own training loss, which a pin need not share."""
-    problem = problem_of(scenario)
-    idle = {"delta", "c1", "c2", *KL_VALUES, *CHI_VALUES, *(problem.priors if problem else ())}
-    others = any(set(differences(pin, scenario)) - idle for pin in scenario.pins)
-    gaps = scenario.get("show") == "gap"
-    return " The shading does not apply to them." if gaps and others else ""

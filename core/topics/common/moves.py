@@ -1,17 +1,18 @@
-"""What moving a control does to a scenario, and to its curves."""
+"""What a move of a control does to a scenario, the checked values of a page's parameters.
+
+One change can bring others with it: a smaller n or m lowers a dependence number χ that may not
+exceed it, and a new x axis drops the zoom. `changed` applies all of that. The pages, a drag in
+progress and the static site all go through it, so they agree.
+"""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from ...problems.problem import Preset
 from ...scenario import Scenario
 from ...scenario.registry import PAGE
-from ...support.errors import InputError, quoted
 from ...support.parameters import Choice, Choices, Number
 from ...support.wording import exact
-from .frames import Frames, frames_along, frames_of_each
-from .lookup import topic_of, view_of
-from .shape import SHAPE_NAMES, SHAPING, reshaped
+from .lookup import topic_of
 
 _ZOOMS = ("xrange", "yrange")
 # A menu or a switch brings other curves, which the old zoom could hide, so it drops both ranges.
@@ -64,43 +65,20 @@ def _stale_ranges(before: Scenario, after: Scenario, is_jump: bool) -> Sequence[
     return [zoom for name in menus for zoom in _RANGES_DROPPED_BY.get(name, _ZOOMS)]
 
 
-def moved(scenario: Scenario, moves: Mapping[str, Any]) -> Scenario:
-    """`moves` gives sliders' values by name. Anything else raises `InputError`."""
-    shaping = SHAPE_NAMES - scenario.parameters.keys()  # a user's problem may have them
-    changes = {name: x for name, x in moves.items() if name not in shaping}
-    for name in changes:
-        if not isinstance(scenario.parameters.get(name), Number):
-            raise InputError(f"{quoted(name)} is not a slider of the {scenario.page} page.")
-    return scenario.replace(**changes, **(reshaped(scenario, moves)[1] if changes != moves else {}))
-
-
-def slider_frames(
-    start: Scenario, moves: Mapping[str, Any], name: str
-) -> tuple[Sequence[float], Frames]:
-    """A slider's stops, and the curves at each, after the other sliders' `moves`."""
-    scenario = moved(start, moves)
-    if not view_of(scenario).sweeps or name not in (*scenario.sliders, *SHAPING):
-        raise InputError(f"{quoted(name)} is not a slider that moves this figure's curves.")
-    if name not in scenario.sliders:
-        each = [moved(start, {**moves, name: stop}) for stop in SHAPING[name].stops]
-        return SHAPING[name].stops, frames_of_each(scenario, each)
-    if name == scenario.x_sweep.name:
-        raise InputError(f"{name} is on the x axis, so it moves no curve.")
-    stops = [stop for stop in scenario.number(name).stops if stop <= scenario.highest(name)]
-    return stops, frames_along(scenario, name, stops)
-
-
 def _with_limits_followed(
     before: Scenario, changes: Mapping[str, object]
 ) -> tuple[Scenario, list[str]]:
-    """Lowering n or m takes a χ down with it, rather than being refused."""
-    kept = [
+    """Return the scenario with the changes, and a notice for each other value that they lower.
+
+    Lowering n or m takes a χ down with it, rather than being refused.
+    """
+    bounded = [
         name
-        for name, kind in before.parameters.items()
-        if isinstance(kind, Number) and kind.at_most and name not in changes
+        for name, parameter in before.parameters.items()
+        if isinstance(parameter, Number) and parameter.at_most and name not in changes
     ]
-    after = before.replace(**changes, **dict.fromkeys(kept))
-    limited = {name: min(before[name], after.highest(name)) for name in kept}
-    lowered = [name for name in kept if limited[name] < before[name]]
+    after = before.replace(**changes, **dict.fromkeys(bounded))
+    limited = {name: min(before[name], after.highest(name)) for name in bounded}
+    lowered = [name for name in bounded if limited[name] < before[name]]
     notices = [f"{name} was lowered to {exact(limited[name])}, its new limit." for name in lowered]
     return after.replace(**limited), notices

@@ -50,7 +50,7 @@ def with_rings(lines: Iterable[Line], general: Iterable[Line], width: int) -> tu
 
     The `general` lines are computed just beside the special values. One sweep has `width` points.
     """
-    found = []
+    ringed = []
     for line, beside in zip(lines, general, strict=True):
         sizes = np.where(np.isfinite(beside.y), np.abs(beside.y), 0)
         greatest = np.repeat(sizes.reshape(-1, width).max(axis=1), width)
@@ -58,16 +58,16 @@ def with_rings(lines: Iterable[Line], general: Iterable[Line], width: int) -> tu
             change = np.abs(line.y - beside.y)
         jumps = change > np.maximum(_LEAST_JUMP * sizes, _SMOOTH_CHANGE * greatest)
         x, y = np.where(jumps, beside.x, line.x), np.where(jumps, beside.y, line.y)
-        found.append(replace(line, x=x, y=y, rings=(line.x, np.where(jumps, line.y, np.nan))))
-    return tuple(found)
+        ringed.append(replace(line, x=x, y=y, rings=(line.x, np.where(jumps, line.y, np.nan))))
+    return tuple(ringed)
 
 
 def heights_by_id(lines: Iterable[Line]) -> dict[str, Floats]:
     """Return the y of each line and of its rings, by the id under which they are drawn."""
-    found: dict[str, Floats] = {}
+    heights: dict[str, Floats] = {}
     for line in lines:
-        found |= {line.id: line.y} | ({line.rings_id: line.rings[1]} if line.rings else {})
-    return found
+        heights |= {line.id: line.y} | ({line.rings_id: line.rings[1]} if line.rings else {})
+    return heights
 
 
 def rings_note(scenario: Scenario, lines: Iterable[Line]) -> str:

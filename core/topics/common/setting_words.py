@@ -24,18 +24,19 @@ def that_matter(scenario: Scenario, names: Iterable[str]) -> list[str]:
     return [name for name in names if scenario.parameters[name].matters(scenario)]
 
 
-def differences(pin: Scenario, scenario: Scenario) -> list[str]:
-    """The parameters in which a pin differs, and the one in `drag`, which is about to."""
+def differences(pin: Scenario, scenario: Scenario, moving: str = "") -> list[str]:
+    """Return the parameters in which a pin differs, and the `moving` one, which is about to."""
     names = [x for x in that_matter(pin, setting_names(pin)) if x != scenario.x_sweep.name]
     if problem_of(pin) is not problem_of(scenario):  # its own parameters have no counterparts
         names = ["problem", *names]
     if pin.get(TYPED_ID) and TYPED_ID in scenario.bounds:
         names.append(TYPED_ID)
-    return [name for name in names if pin[name] != scenario.get(name) or name == scenario.drag]
+    return [name for name in names if pin[name] != scenario.get(name) or name == moving]
 
 
-def pins_note(scenario: Scenario) -> str:
-    texts = [_briefly(pin, differences(pin, scenario)) for pin in scenario.pins]
+def pins_note(scenario: Scenario, moving: str = "") -> str:
+    """Return the sentence that gives each pin's `differences`, or nothing if there is no pin."""
+    texts = [_briefly(pin, differences(pin, scenario, moving)) for pin in scenario.pins]
     if len(texts) < 2:
         return "".join(f"Faint lines: {text}." for text in texts)
     numbered = "; ".join(f"({place}) {text}" for place, text in enumerate(texts, 1))

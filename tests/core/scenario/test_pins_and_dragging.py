@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from metabounds.core import InputError, figure
-from metabounds.core.analysis.dragging import drag_values
-from metabounds.core.analysis.needs import sweep_needs
+from metabounds.core.analysis.needs import drag_values, sweep_needs
 from metabounds.core.files.links import (
     from_query,
     is_local_only,
@@ -14,6 +13,7 @@ from metabounds.core.files.links import (
     to_query,
     with_host,
 )
+from metabounds.core.live.html_export import with_drag_slider
 from metabounds.core.scenario import Scenario
 from metabounds.core.scenario.pins import pinned
 from metabounds.core.support.memo import clear_caches
@@ -63,7 +63,7 @@ def test_bad_pins_are_refused(text):
 
 @pytest.mark.parametrize("scenario", DRAGS, ids=lambda s: f"{s.page} {s.drag}")
 def test_a_frame_is_the_figure_that_releasing_there_gives(scenario):
-    chart = figure(scenario)
+    chart = with_drag_slider(figure(scenario), scenario)
     frames = list(chart.slider.frames())
     assert len(frames) == len(chart.slider.values) >= 8
     for place in (1, len(frames) // 2, -1):

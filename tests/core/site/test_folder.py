@@ -11,7 +11,7 @@ from sites import LESSON, shrink
 from metabounds.core import InputError
 from metabounds.core.cli import main
 from metabounds.core.site.folder import RECORD, digest, write_site
-from metabounds.core.site.names import named
+from metabounds.core.site.pages import named
 from metabounds.core.support.memo import clear_caches
 
 OLD = {"files/a.js": b"a", "old.html": b"old\n", "index.html": b"one\n"}

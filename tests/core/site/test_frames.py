@@ -4,15 +4,14 @@ from itertools import product
 
 import numpy as np
 import pytest
-from sites import parts_of, shrink, unpacked
+from sites import curves_at, parts_of, row_of, shrink, unpacked
 
 from metabounds.core import InputError, figure, table
 from metabounds.core.lessons.lesson import built_in_lessons, parse_lesson
 from metabounds.core.scenario import Scenario
 from metabounds.core.site import plan
 from metabounds.core.site.controls import controls_for
-from metabounds.core.site.explorers import explorer_pages
-from metabounds.core.site.pages import lesson_page
+from metabounds.core.site.pages import explorer_pages, lesson_page
 from metabounds.core.site.plan import plan_of
 from metabounds.core.site.scenes import scenes_of
 from metabounds.core.support.memo import clear_caches
@@ -27,22 +26,14 @@ def planned(**values):
 
 def frames_of(made):
     """Each choice of the drawn controls, with its frame."""
-    [frames] = unpacked(scenes_of([made], lambda seconds: None).frames)
+    [frames] = unpacked(scenes_of([made], lambda seconds: None).packed)
     names = [control.name for control in made.drawn]
     choices = product(*(control.stops for control in made.drawn))
     return [(dict(zip(names, x, strict=True)), y) for x, y in zip(choices, frames, strict=True)]
 
 
-def row_of(held, made, values):
-    stops = {control.name: list(control.stops) for control in made.painted}
-    row = 0
-    for name in held["over"]:
-        row = row * len(stops[name]) + stops[name].index(values[name])
-    return held["rows"][row]
-
-
 def heights_in(frame):
-    return {x["uid"]: np.array(x["y"], float) for x in frame["figure"]["spec"]["data"]}
+    return {x["uid"]: np.array(x["y"], float) for x in frame["payload"]["spec"]["data"]}
 
 
 def test_an_explorer_has_the_table_and_the_dashboards_words(monkeypatch):
@@ -50,23 +41,24 @@ def test_an_explorer_has_the_table_and_the_dashboards_words(monkeypatch):
     pages = explorer_pages()
     assert [page.stem for page in pages] == ["explore-bernoulli", "explore-rules"]
     for page in pages:
-        [made] = page.sections[0].plans
+        [made] = page.steps[0].plans
         assert made.order == ("n", "m", "delta", "c1", "c2")
         names = [control.name for control in made.painted]
         for drawn, frame in frames_of(made):
-            curves, readings = frame["curves"], frame["readings"]
+            frames = frame["frames"]
+            curves = {id: curve["y"] for id, curve in frames["curves"].items()}
+            x = row_of(frames, frames["x"], {}).tolist()
             assert curves["true_loss"]["over"] == curves["itmi"]["over"] == []
             assert curves["kl"]["over"] == ["delta"]
             assert curves["catoni"]["over"] == ["delta", "c1", "c2"]
             for stops in list(product(*(control.stops for control in made.painted)))[::4]:
                 values = dict(zip(names, stops, strict=True))
                 there = made.scenario.replace(**drawn, **values, sweep=None)
-                expected, place = table(there), frame["x"].index(there.n)
+                expected, place = table(there), x.index(there.n)
                 for id, curve in curves.items():
-                    found = row_of(curve, made, values)[place]
-                    # The floor has no value from δ = ½ on, which a frame holds as None.
-                    np.testing.assert_allclose(np.array(found, float), expected[id][0], rtol=1e-7)
-                words = readings["texts"][row_of(readings, made, values)]
+                    found = row_of(frames, curve, values)[place]
+                    assert found == pytest.approx(expected[id][0], rel=1e-7, nan_ok=True)
+                words = row_of(frames, frames["takeaway"], values)
                 assert "Tightest with probability" in words
                 assert answer(there).startswith(words)
                 assert "vacuous" not in answer(there).removeprefix(words)
@@ -114,13 +106,14 @@ def test_a_crowded_step_keeps_the_stops_along_its_axis(values, monkeypatch):
     for drawn, frame in frames_of(made):
         last = {control.name: list(control.stops)[-2] for control in made.painted}
         there = made.scenario.replace(**drawn, **last)
-        place = frame["x"].index(last[swept.name])
+        frames = frame["frames"]
+        place = row_of(frames, frames["x"], {}).tolist().index(last[swept.name])
         for line in figure(there).lines:
-            found = row_of(frame["curves"][line.id], made, last)[place]
+            found = curves_at(frames, last)[line.id][place]
             [expected] = line.y[line.x == last[swept.name]]
             np.testing.assert_allclose(np.array(found, float), expected, rtol=1e-7)
-        if readings := frame.get("readings"):
-            assert readings["texts"][row_of(readings, made, last)] == answer(there)
+        if made.has_takeaway:
+            assert row_of(frames, frames["takeaway"], last) == answer(there)
 
 
 def test_a_preset_changes_the_tasks_and_leaves_a_slider_its_value(monkeypatch):
@@ -129,7 +122,7 @@ def test_a_preset_changes_the_tasks_and_leaves_a_slider_its_value(monkeypatch):
     frames = [(x, frame) for x, frame in frames_of(made) if x["m"] == 3]
     assert frames[0][0]["preset"] == "own"
     assert len({tuple(heights_in(frame)["true_loss"]) for _, frame in frames}) > 3
-    assert all("and m = 3 " in frame["reading"] for _, frame in frames)
+    assert all("and m = 3 " in frame["takeaway"] for _, frame in frames)
 
 
 def test_the_legend_offers_more_curves_which_the_line_does_not_give_away(monkeypatch):
@@ -139,12 +132,12 @@ def test_the_legend_offers_more_curves_which_the_line_does_not_give_away(monkeyp
     for _, frame in frames_of(made):
         assert {"kl", "itmi", "floor"} < heights_in(frame).keys()
         assert "cmi" not in heights_in(frame)
-        assert "ITMI" not in frame["reading"]
+        assert "ITMI" not in frame["takeaway"]
 
 
 def test_a_curve_that_a_control_does_not_move_is_stored_once():
     made = planned(bounds="kl,catoni", controls="c1")
-    packed = scenes_of([made], lambda seconds: None).frames
+    packed = scenes_of([made], lambda seconds: None).packed
     [frames] = unpacked(packed)
     assert len(frames) == len(made.scenario.number("c1").stops)
     assert len({tuple(heights_in(frame)["catoni"]) for frame in frames}) == len(frames)
@@ -179,9 +172,9 @@ def test_a_step_with_too_many_controls_is_refused():
 def test_a_formula_box_is_fixed_and_said_to_be():
     block = "```figure\nown_bound: train_loss + 1/n\nbounds: own_bound\ncontrols: own_bound\n```"
     page = lesson_page("x", parse_lesson(f"# Homework\n\n## Yours\n{block}".encode()))
-    [opening] = scenes_of(page.sections[0].plans, lambda seconds: None).openings
+    [opening] = scenes_of(page.steps[0].plans, lambda seconds: None).openings
     assert list(opening["boxes"].values()) == ["train_loss + 1/n"]
-    assert "own_bound" in heights_in(opening["frame"])
+    assert "own_bound" in heights_in(opening["first"])
     assert "needs the dashboard" in next(page.notices())
 
 
@@ -192,9 +185,9 @@ def test_every_control_of_a_built_in_step_can_move():
         assert moving >= set(controls_of(scenario)) - {"bounds", "caption", "own_bound"}
 
 
-def section_of(block):
+def step_of(block):
     lesson = parse_lesson(f"# T\n\n## S\n```figure\n{block}\n```".encode())
-    return lesson_page("x", lesson).sections[0]
+    return lesson_page("x", lesson).steps[0]
 
 
 @pytest.mark.parametrize(
@@ -202,13 +195,13 @@ def section_of(block):
 )
 def test_a_figure_keeps_its_own_slider(view, name, monkeypatch):
     monkeypatch.setattr(plan, "MOST_FIGURES", 3)
-    [made] = section_of(f"page: gibbs\nfigure: {view}\ncounts: 0,2,4\nm: 4\nparticles: 5").plans
+    [made] = step_of(f"page: gibbs\nfigure: {view}\ncounts: 0,2,4\nm: 4\nparticles: 5").plans
     assert made.order == (name,)
-    assert len({str(frame["figure"]["spec"]["data"]) for _, frame in frames_of(made)}) == 3
+    assert len({str(frame["payload"]["spec"]["data"]) for _, frame in frames_of(made)}) == 3
 
 
 def test_a_printed_figure_states_its_setting_and_why_a_curve_is_missing():
-    section = section_of("problem: rules\nn: 40\nm: 7\nbounds: kl,cmi")
-    assert "n = 40" in section.setting(0) and "m = 7" in section.setting(0)
-    [opening] = scenes_of(section.plans, lambda seconds: None).openings
-    assert "CMI does not apply here" in opening["frame"]["figure"]["note"]
+    step = step_of("problem: rules\nn: 40\nm: 7\nbounds: kl,cmi")
+    assert "n = 40" in step.setting(0) and "m = 7" in step.setting(0)
+    [opening] = scenes_of(step.plans, lambda seconds: None).openings
+    assert "CMI does not apply here" in opening["first"]["payload"]["note"]

@@ -7,16 +7,19 @@ from itertools import product
 
 import numpy as np
 import pytest
+from sites import curves_at
 
 from metabounds.core import figure, table
 from metabounds.core.analysis.evaluation import evaluate
 from metabounds.core.analysis.maps import MapGrid
 from metabounds.core.exports import export
-from metabounds.core.figures.screen.browser import chart_payload
+from metabounds.core.live.dragging import frame_at, slider_frames, stages
+from metabounds.core.live.encoding import encoded
+from metabounds.core.live.html_export import with_drag_slider
+from metabounds.core.live.payloads import payload_of
 from metabounds.core.problems.bernoulli.parameters import Coins, collides
 from metabounds.core.scenario import Scenario
-from metabounds.core.site.painting import painting
-from metabounds.core.topics.common.frames import frame_at, frames_along, stages
+from metabounds.core.site.scenes import painted_frames
 
 SMALL = Scenario(n=20, m=5, sweep="alpha", bounds="kl,cmi,mi")
 
@@ -83,23 +86,21 @@ def test_a_drag_and_the_static_site_draw_what_the_figure_does():
     for work in stages(scenario):
         for call in work.computations:
             call.run()
-    frames = frame_at(scenario), frames_along(SMALL, "delta", [0.1, 0.01])
-    painted, cmi = painting(scenario, [], False, None)["curves"], lines_of(scenario)["cmi"]
-    for frame in frames:
-        np.testing.assert_array_equal(frame.across["cmi"][-1], cmi.x)
-        np.testing.assert_allclose(frame.heights["cmi"][-1], cmi.y)
-        np.testing.assert_allclose(frame.heights["cmi-rings"][-1], cmi.rings[1])
-    assert painted["cmi"]["across"]["rows"] == [cmi.x.tolist()]
-    rings = np.array(painted["cmi-rings"]["rows"][0], dtype=float)
-    np.testing.assert_allclose(rings, cmi.rings[1], rtol=1e-7)
+    frames = frame_at(scenario), slider_frames(SMALL, {}, "delta")
+    cmi = lines_of(scenario)["cmi"]
+    for each in map(encoded, (*frames, painted_frames(scenario, [], None))):
+        at = {"delta": 0.01}
+        np.testing.assert_array_equal(curves_at(each, at, "x")["cmi"], cmi.x)
+        np.testing.assert_allclose(curves_at(each, at)["cmi"], cmi.y, rtol=1e-7)
+        np.testing.assert_allclose(curves_at(each, at)["cmi-rings"], cmi.rings[1], rtol=1e-7)
 
 
 def test_the_exported_slider_moves_rings_and_the_points_beside_them():
     scenario = SMALL.replace(sweep="alpha=0.1,0.2,0.3", bounds="mi", m=1, drag="n")
-    frames = {x["value"]: x["traces"] for x in chart_payload(figure(scenario))["slider"]["frames"]}
+    frames = payload_of(with_drag_slider(figure(scenario), scenario))["slider"]["frames"]
     for n, is_special in ((4, True), (5, False)):  # αn/(1 − α) is whole at α = 0.2 and n = 4
-        assert (frames[n]["mi-rings"]["y"][1] is not None) == is_special
-        assert (frames[n]["mi"]["x"][1] != 0.2) == is_special
+        assert np.isfinite(curves_at(frames, {"n": n})["mi-rings"][1]) == is_special
+        assert (curves_at(frames, {"n": n}, "x")["mi"][1] != 0.2) == is_special
 
 
 def test_tables_keep_the_exact_value_and_the_csv_adds_the_line():
