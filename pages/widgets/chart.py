@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from metabounds.core.figures.description import Figure, LineChart
-from metabounds.core.figures.screen.browser import chart_payload
+from metabounds.core.live.payloads import payload_of
 
 from ..routes.scripts import PLOTLY_PATH
 from ..sync.following import redraw_all
@@ -35,5 +35,5 @@ def chart(
     zoomed = isinstance(figure, LineChart) and bool(scenario.xrange or scenario.yrange)
     options = {"height": height, "zoomed": zoomed, "plotly": PLOTLY_PATH} | layout
     lines = (json.dumps(live_context(scenario)), json.dumps(options))
-    payload = payload or json.dumps(chart_payload(figure)).encode()
+    payload = payload or json.dumps(payload_of(figure)).encode()
     mount("chart", state.key(f"chart-{name}"), "\n".join((*lines, "")).encode() + payload, apply)

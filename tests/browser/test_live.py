@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from metabounds.core.lessons.lesson import built_in_lessons
+from metabounds.core.live.dragging import dragged_to
 from metabounds.core.readers.typed import typed_number
 from metabounds.core.scenario import Scenario
-from metabounds.core.topics.common.moves import moved
 
 SMALL = {"m": 5, "points": 8}
 LINK = "m=5&points=8"
@@ -31,7 +31,7 @@ def test_each_slider_of_the_front_page_is_in_view_and_live(visit):
     for name in ("delta", "c1", "m", "alpha", "spread", "kl_task"):
         before, line = visitor.query, visitor.plot.locator(".tracecatoni .js-line").first
         path = line.get_attribute("d")
-        scenario = moved(scenario, {name: held_at(visitor, f"compare-{name}", 0.25)})
+        scenario = dragged_to(scenario, {name: held_at(visitor, f"compare-{name}", 0.25)})
         visitor.shows(scenario, dragged=True)
         assert line.get_attribute("d") != path
         assert is_waiting(visitor)
