@@ -1,4 +1,11 @@
-"""A figure's caption, which states the parameters that decide it."""
+"""Write a figure's caption, as plain text or for LaTeX.
+
+A caption says what the figure shows, what guarantee (`Promise`) each bound gives, and which
+parameters decide the numbers. It is made from a scenario, which is the checked values of one page's
+parameters, and from its view, which describes that figure. A training run or an upload has no
+scenario, so its explained figure brings the sentences. A "sweep" varies one parameter along the x
+axis, and a "pin" is an earlier setting whose curves stay as faint lines.
+"""
 
 import re
 from collections.abc import Sequence
@@ -26,6 +33,7 @@ from ..topics.common.stated import setting_behind
 from .latex_text import escaped, with_codes
 from .subject import Subject
 
+# Each kind of guarantee opens its sentence with these words.
 _PROMISES = {
     Promise.PROBABILITY: "With probability 1 − δ",
     Promise.CLAIMED: "Claimed to hold with probability 1 − δ",
@@ -35,7 +43,7 @@ _PROMISES = {
     Promise.ASSUMES_INDEPENDENCE: "Assuming independence, with no guarantee for χ above 1",
     Promise.HINDSIGHT: "Tuned in hindsight, with no guarantee",
 }
-# The inputs that vary between training sets, and whose means a figure of a problem uses.
+# These inputs of a bound vary between training sets, and a figure of a problem uses their means.
 _EXPECTED = {
     "training loss": ("train_loss",),
     "KL values": KL_VALUES,
@@ -44,63 +52,88 @@ _EXPECTED = {
 
 
 @dataclass(frozen=True)
-class _Words:
-    """One figure's caption, in the pieces that panels can have in common."""
+class _CaptionPieces:
+    """One figure's caption, in the pieces that panels can have in common. `str` joins them.
+
+    Attributes:
+        title: The figure's title, which may be empty.
+        subject: The sentences that say what the figure shows.
+        promises: A sentence for each kind of guarantee that its bounds give.
+        parameters: A phrase for each parameter with its value, such as "m = 5".
+        rest: Any further sentences. Empty ones are left out.
+    """
 
     title: str
     subject: str
     promises: Sequence[str] = ()
-    parameters: Sequence[str] = ()  # each with its value
+    parameters: Sequence[str] = ()
     rest: Sequence[str] = ()
 
     def __str__(self) -> str:
-        stated = self.parameters and f"Parameters: {', '.join(self.parameters)}."
-        texts = (self.title and sentence(self.title), self.subject, *self.promises, stated)
-        return " ".join(str(text) for text in (*texts, *self.rest) if text)
+        title = sentence(self.title) if self.title else ""
+        stated = f"Parameters: {', '.join(self.parameters)}." if self.parameters else ""
+        return " ".join(filter(None, (title, self.subject, *self.promises, stated, *self.rest)))
 
 
 def caption(subjects: Sequence[Subject], title: str = "") -> str:
-    """A title follows "Figure:", so that a spreadsheet cannot read it as a formula."""
-    each = [_words(subject) for subject in subjects]
-    if len(each) == 1:
-        return "Figure: " * bool(each[0].title) + str(each[0])
-    return (title and f"Figure: {sentence(title)} ") + _of_panels(each)
+    """Return the plain caption of one figure, or of several panels under a common `title`.
+
+    Any title comes after "Figure: ", so that a spreadsheet cannot read it as a formula.
+    """
+    pieces = [_pieces_of(subject) for subject in subjects]
+    if len(pieces) == 1:
+        return f"Figure: {pieces[0]}" if pieces[0].title else str(pieces[0])
+    opening = f"Figure: {sentence(title)} " if title else ""
+    return opening + _caption_of_panels(pieces)
 
 
-def latex_caption(subjects: Sequence[Subject], look: PrintOptions) -> str:
+def latex_caption(subjects: Sequence[Subject], options: PrintOptions) -> str:
+    """Return the caption as a LaTeX caption command.
+
+    The names in an upload may have characters that pdfLaTeX lacks, which are written by their
+    codes. Such a character in a title raises an `InputError`.
+    """
+
     def settable(subject: Subject) -> Subject:
         if not isinstance(source := subject.source, Exhibit):
             return subject
         figure = replace(subject.figure, summary=with_codes(subject.figure.summary))
         return Subject(replace(source, figure=figure, setting=with_codes(source.setting)))
 
-    text = caption(list(map(settable, subjects)), look.title).removeprefix("Figure: ")
-    return f"\\caption{{{escaped(text, look.math)}}}\n"
+    text = caption(list(map(settable, subjects)), options.title).removeprefix("Figure: ")
+    return f"\\caption{{{escaped(text, options.math)}}}\n"
 
 
 def sentence(text: str) -> str:
+    """Return a text with a full stop at its end, unless it already ends a sentence."""
     return text if text.endswith((".", "?", "!")) else f"{text}."
 
 
 def parameters_in_words(scenario: Scenario, of_table: bool = False) -> str:
+    """Return the sentences that state the parameters behind a figure, or behind its table."""
     parameters, rest = _parameters(scenario, of_table)
-    return str(_Words("", "", parameters=parameters, rest=rest))
+    return str(_CaptionPieces("", "", parameters=parameters, rest=rest))
 
 
-def _of_panels(each: Sequence[_Words]) -> str:
-    """What all panels have in common is said once."""
+def _caption_of_panels(captions: Sequence[_CaptionPieces]) -> str:
+    """Return one caption for several panels, which says once what they all have in common.
+
+    Whatever is particular to a panel follows its letter.
+    """
 
     def split(pieces: list[Sequence[str]]) -> tuple[list[str], list[list[str]]]:
         common = [text for text in pieces[0] if all(text in others for others in pieces)]
-        return common, [[text for text in own if text not in common] for own in pieces]
+        return common, [[text for text in of_panel if text not in common] for of_panel in pieces]
 
-    subject, subjects = split([[words.subject] for words in each])
-    promises, own_promises = split([words.promises for words in each])
-    parameters, own_parameters = split([words.parameters for words in each])
-    rest, own_rest = split([words.rest for words in each])
+    subject, subjects = split([[words.subject] for words in captions])
+    promises, panel_promises = split([words.promises for words in captions])
+    parameters, panel_parameters = split([words.parameters for words in captions])
+    rest, panel_rest = split([words.rest for words in captions])
     panels = [
-        _Words(words.title, "".join(subjects[k]), own_promises[k], own_parameters[k], own_rest[k])
-        for k, words in enumerate(each)
+        _CaptionPieces(
+            words.title, "".join(subjects[k]), panel_promises[k], panel_parameters[k], panel_rest[k]
+        )
+        for k, words in enumerate(captions)
     ]
     texts = [
         f"{letter(k)} {str(words) or 'As stated for all panels.'}" for k, words in enumerate(panels)
@@ -109,29 +142,32 @@ def _of_panels(each: Sequence[_Words]) -> str:
     return " ".join(filter(None, (*subject, *texts, stated, *promises, *rest)))
 
 
-def _words(subject: Subject) -> _Words:
+def _pieces_of(subject: Subject) -> _CaptionPieces:
+    """Return the pieces of one figure's caption, which say nothing of marks that are left out."""
     scenario, figure = subject.source, subject.figure
     if isinstance(scenario, Exhibit):
         notes = [x for x in re.split(r"(?<=\.) ", figure.note) if x not in scenario.setting]
         rest = [*notes, scenario.scope, scenario.setting]
-        return _Words(figure.title, sentence(figure.summary), rest=rest)
+        return _CaptionPieces(figure.title, sentence(figure.summary), rest=rest)
     view = view_of(scenario)
     bounds = [bounds_of(scenario)[id] for id in bounds_shown(scenario) if view.guaranteed]
     unmarked = view.sweeps and "point" in subject.leave_out
     parameters, rest = _parameters(scenario, marked=not unmarked)
     rest += simulation_notes(scenario, figure)
     if view.sweeps:
-        rest += _marks(figure)
+        rest += _sentences_on_marks(figure)
         for place, pin in enumerate(scenario.pins, 1):
             which = f" ({place}, strongest first)" if len(scenario.pins) > 1 else ""
             changed = in_words(pin, differences(pin, scenario)) or "the same parameters"
             rest.append(f"Faint lines{which}: {changed}.")
     if isinstance(figure, LineChart):
         rest.append(rings_note(scenario, (*figure.lines, *figure.faint)))
-    shows = view.subject(scenario)
+    subject_text = view.subject(scenario)
     if "point" in subject.leave_out and isinstance(figure, LineChart):
-        shows = shows.partition(" The vertical line ")[0]
-    return _Words(figure.title, shows, _promises(scenario, bounds, view.sweeps), parameters, rest)
+        subject_text = subject_text.partition(" The vertical line ")[0]
+    return _CaptionPieces(
+        figure.title, subject_text, _promises(scenario, bounds, view.sweeps), parameters, rest
+    )
 
 
 def _parameters(
@@ -139,13 +175,15 @@ def _parameters(
 ) -> tuple[list[str], list[str]]:
     """Return each parameter in words, and the sentences that follow that list.
 
-    Those give the computed KL values, a typed bound's formula, and the chosen bounds that are left
-    out. Unless the figure has the current point `marked`, nothing is said of that point.
+    Those sentences give the KL divergences that were computed, the formula of a bound that the user
+    typed, and the chosen bounds that are left out. With `of_table`, the parameters are those behind
+    the figure's table. Unless the figure has the current point `marked`, nothing is said of it.
     """
     view, drawn = view_of(scenario), drawn_of(scenario)
     chosen = (of_table and view.table_names) or view.caption_names
     if chosen is None:
-        swept = [scenario.x_sweep.name] if view.sweeps else []  # the figure marks its value
+        # The swept parameter is stated even if no bound reads it, since the figure marks its value.
+        swept = [scenario.x_sweep.name] if view.sweeps else []
         chosen = tuple(setting_behind(scenario, drawn.shown, swept))
     names = that_matter(scenario, chosen(scenario) if callable(chosen) else chosen)
     names = [name for name in names if marked or name != scenario.x_sweep.name]
@@ -159,24 +197,32 @@ def _parameters(
     return stated, [at_this_point, typed_in_words(scenario, drawn.shown), *drawn.omissions()]
 
 
-def _marks(chart: Figure) -> list[str]:
-    """Sentences on the vertical line and the shading, if the zoom leaves them in sight."""
+def _sentences_on_marks(chart: Figure) -> list[str]:
+    """Return the sentences that explain a line chart's marks.
+
+    They cover the vertical line and the shading, if the zoom leaves those in sight, the reference
+    curves ("yardsticks"), and any curves that coincide.
+    """
     if not isinstance(chart, LineChart):
         return []
     ruled = chart.rule and np.isfinite(within(chart.x, np.array(chart.rule.x)))
     shaded = chart.shading and np.any(chart.shading.y < chart.y.range[1])
     whose = "Bounds in full colour" if chart.faint else "Bounds"
-    found = (
+    sentences = (
         "The vertical line marks that point." if ruled else "",
         f"{whose} are vacuous in the shaded region." if shaded else "",
         *about_yardsticks(chart),
         coincidences(chart),
     )
-    return [text for text in found if text]
+    return [text for text in sentences if text]
 
 
 def _promises(scenario: Scenario, bounds: list[Bound], along_sweep: bool) -> list[str]:
-    """Return a sentence for each kind of guarantee, which names the bounds that give it."""
+    """Return a sentence for each kind of guarantee, which names the bounds that give it.
+
+    With `along_sweep`, the guarantees are judged over the whole x axis, and not only at the current
+    point. A last sentence names any bounds that were derived here, and not taken from the papers.
+    """
     sentences = []
     for kind, words in _PROMISES.items():
         group = [bound for bound in bounds if kind in promises(bound, scenario, along_sweep)]

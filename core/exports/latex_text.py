@@ -1,4 +1,9 @@
-"""Any text, written so that pdfLaTeX sets it as it reads."""
+"""Escape any text so that pdfLaTeX prints it as it reads, for exported captions and tables.
+
+The pylatexenc library converts most characters. This module adds the cases in which its result
+would print wrongly or need further packages, such as superscripts, accents and fractions. A
+character that pdfLaTeX cannot print is refused by name, so that an export never fails to compile.
+"""
 
 import re
 import unicodedata
@@ -8,9 +13,9 @@ from pylatexenc import latexencode
 
 from ..support.errors import InputError, quoted
 
-LONGEST_WORD = 20  # characters; a longer one may be broken anywhere
-# LaTeX's default font has other glyphs in the place of some ASCII characters. For the symbols, the
-# library picks a text font that many installations have only as bitmaps.
+LONGEST_WORD = 20  # A word with more characters than this may be broken anywhere.
+# These commands replace pylatexenc's. LaTeX's default font has other glyphs in the place of these
+# ASCII characters. For the symbols, pylatexenc picks a font that often exists only as bitmaps.
 _PREFERRED = {
     "<": r"\textless",
     ">": r"\textgreater",
@@ -25,12 +30,12 @@ _PREFERRED = {
     "′": r"\ensuremath{{}^{\prime}}",
     **{x: rf"\textcommabelow{{{base}}}" for x, base in zip("ȘșȚț", "SsTt", strict=True)},
 }
-# Combining accents, as in an estimate's hat or a mean's bar.
+# These combining accents, such as an estimate's hat or a mean's bar, become mathematical ones.
 _ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0305": "bar", "\u0307": "dot"}
 _FRACTION = re.compile("[¼-¾⅐-⅞]")
-# Their commands exist only in the T1 font encoding, which a document need not use.
+# The commands for these exist only in the T1 font encoding, which a document need not use.
 _OF_T1 = "«»‹›‚„ÐðÞþĄąĐđĘęĮįŊŋŲų˛"
-# The library knows these, but its commands for them need more packages than amssymb.
+# pylatexenc knows these, but its commands for them need more packages than amssymb.
 _UNAVAILABLE = re.compile(
     "[\u0400-\u052f"  # Cyrillic
     "\U0001d468-\U0001d503\U0001d552-\U0001d56b\U0001d7d8-\U0001d7e1"  # some mathematical alphabets
@@ -38,34 +43,41 @@ _UNAVAILABLE = re.compile(
 )
 _RAISED = re.compile("[⁰¹²³⁴-⁾ⁱⁿᵀᵏᵐᵗ]+")
 _LOWERED = re.compile("[₀-₎ₐ-ₓₕ-ₜᵢ-ᵥⱼ]+")
-# The first character of a pair that TeX would join into another, such as -- or ?`.
+# This matches the first of two characters that TeX would join into one, as it does with -- and ''.
 _LIGATURE = re.compile("-(?=-)|'(?=')")
 
 
 def escaped(text: str, math: bool = False) -> str:
-    """Raises an `InputError` for a character that pdfLaTeX lacks. With `math`, a formula between
-    $ signs stays one."""
+    """Return a text as LaTeX. With `math`, a formula between $ signs stays a formula.
+
+    Raises:
+        InputError: If pdfLaTeX lacks one of the characters, or a formula has a mistake.
+    """
     if not math:
-        return _words(text)
-    # These load Matplotlib, which is slow.
+        return _plain_text(text)
+    # This import loads Matplotlib, which is slow.
     from ..figures.paper.formulas import check_formula, split_at_formulas
 
     written = ""
     for place, piece in enumerate(split_at_formulas(text)):
         if place % 2:
-            check_formula(piece)  # which knows no command that reads a file or defines another
-            written += "".join(x if x.isascii() else f"{{{_words(x)}}}" for x in piece)
+            check_formula(piece)  # This also refuses commands that read files or define macros.
+            written += "".join(x if x.isascii() else f"{{{_plain_text(x)}}}" for x in piece)
         else:
-            written += " ".join(map(_words, piece.split(" ")))
+            written += " ".join(map(_plain_text, piece.split(" ")))
     return " ".join(written.split())
 
 
 def with_codes(text: str) -> str:
-    """For names from a user's file, which no box can change: what pdfLaTeX lacks, by its code."""
+    """Return a text with a code such as [U+5143] for each character that pdfLaTeX lacks.
+
+    This is for the names in an uploaded file. Refusing those would not help, since the user cannot
+    change them on the page. The result still needs to be `escaped`.
+    """
 
     def settable(character: str) -> str:
         try:
-            _words(character)
+            _plain_text(character)
         except InputError:
             return f"[U+{ord(character):04X}]"
         return character
@@ -73,7 +85,8 @@ def with_codes(text: str) -> str:
     return "".join(map(settable, unicodedata.normalize("NFC", text)))
 
 
-def _words(text: str) -> str:
+def _plain_text(text: str) -> str:
+    """Return a text without formulas as LaTeX, with very long words allowed to break anywhere."""
     words = unicodedata.normalize("NFC", text).split()
     return " ".join(
         r"\allowbreak{}".join(map(_ENCODER.unicode_to_latex, word))
@@ -83,8 +96,11 @@ def _words(text: str) -> str:
     )
 
 
-def _special(text: str, at: int) -> tuple[int, str] | None:
-    """How many characters from `at` the library's table does not serve, and their LaTeX."""
+def _special_case(text: str, at: int) -> tuple[int, str] | None:
+    """Return how many characters from index `at` we convert ourselves, and their LaTeX.
+
+    pylatexenc calls this at each position, and uses its own table if the result is None.
+    """
     character = text[at]
     for pattern, sign in ((_RAISED, "^"), (_LOWERED, "_")):
         if run := pattern.match(text, at):
@@ -105,11 +121,12 @@ def _special(text: str, at: int) -> tuple[int, str] | None:
 
 
 def _accented(letter: str) -> str:
-    """An ASCII letter is a variable. Any other is set as it is in text."""
+    """Return a letter as it goes under an accent: a variable if it is ASCII, and otherwise text."""
     return letter if letter.isascii() else rf"\mbox{{{_ENCODER.unicode_to_latex(letter)}}}"
 
 
 def _refuse(character: str) -> NoReturn:
+    """Raise the `InputError` that names a character which pdfLaTeX cannot print."""
     raise InputError(
         f"pdfLaTeX cannot set the character {quoted(character)}. Take it out of the title or the "
         "label, or export this as CSV or plain text.",
@@ -119,7 +136,7 @@ def _refuse(character: str) -> NoReturn:
 
 _ENCODER = latexencode.UnicodeToLatexEncoder(
     conversion_rules=[
-        latexencode.UnicodeToLatexConversionRule(latexencode.RULE_CALLABLE, _special),
+        latexencode.UnicodeToLatexConversionRule(latexencode.RULE_CALLABLE, _special_case),
         "defaults",
     ],
     unknown_char_policy=_refuse,

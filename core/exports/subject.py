@@ -1,39 +1,91 @@
-"""What is exported: one figure, or the panels of one, each with whatever describes it."""
+"""The subjects of an export: each figure that it holds, paired with what describes that figure.
 
+That description is the figure's "source", from which its caption and table come. It is usually a
+scenario, which is the checked values of one page's parameters. A training run or an upload has no
+scenario, so its source is an explained figure, which brings its own words and table. A figure from
+the public API remembers its scenario in a `MadeFrom`, which also shows it in Jupyter.
+"""
+
+import base64
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from ..bounds.user import TYPED_ID, TYPED_LABEL
 from ..figures.description import Figure
-from ..figures.print_options import MOST_PANELS, without
+from ..figures.print_options import MOST_PANELS, PrintOptions, Size, without
 from ..scenario import Scenario
 from ..support.errors import InputError
 from ..topics.common.exhibit import Exhibit
 from ..topics.common.lookup import figure_of
-from .notebook import MadeFrom
 
 Source = Scenario | Exhibit
 Exported = Source | Figure | Sequence[Source | Figure]
 
+_NOTEBOOK_OPTIONS = PrintOptions.of("7.5x4.4", dpi=200)
+_PIXELS_IN_AN_INCH = 100  # The picture is shown at half its resolution, to be sharp on any screen.
+
+
+@dataclass(frozen=True)
+class MadeFrom:
+    """The scenario behind a figure that the public `figure` function returned.
+
+    The figure keeps this as its `made_from`, so that its caption, table and sources can be
+    exported.
+    """
+
+    scenario: Scenario
+
+    def in_notebook(self, figure: Figure) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Return the data and the metadata with which Jupyter shows the figure.
+
+        The figure is sent as a PNG, which every viewer shows without a script or a network.
+        """
+        from ..figures.paper.renderer import render  # Matplotlib is slow to import.
+
+        picture = base64.b64encode(render([figure], "png", _NOTEBOOK_OPTIONS)).decode()
+        by_mime_type = {"image/png": picture, "text/plain": figure.title or figure.summary}
+        width = _PIXELS_IN_AN_INCH * Size.of(_NOTEBOOK_OPTIONS.size).width
+        return by_mime_type, {"image/png": {"width": width}}
+
 
 @dataclass(frozen=True)
 class Subject:
+    """One figure to export, alone or as a panel.
+
+    Attributes:
+        source: The scenario or the explained figure that describes it.
+        leave_out: The marks to remove, as in the print option of that name.
+        user_figure: The figure that the user passed in, if any. It is used in place of the source's
+            figure, since the user may have changed it.
+    """
+
     source: Source
     leave_out: tuple[str, ...] = ()
-    given: Figure | None = None  # it wins over its source's, since a user may have changed it
+    user_figure: Figure | None = None
 
     @cached_property
     def figure(self) -> Figure:
+        """Return the figure to draw, without the marks that are left out.
+
+        If the user typed a bound as a formula, the figure records that formula. A shared legend can
+        then tell apart two panels whose typed bounds differ but have the same label.
+        """
         source = self.source
-        whole = self.given or (source.figure if isinstance(source, Exhibit) else figure_of(source))
+        whole = self.user_figure
+        if whole is None:
+            whole = source.figure if isinstance(source, Exhibit) else figure_of(source)
         if isinstance(source, Scenario) and source.get(TYPED_ID):
             whole = replace(whole, definitions={TYPED_LABEL: source[TYPED_ID].replace(" ", "")})
         return without(whole, self.leave_out)
 
 
 def subjects_of(exported: Exported, leave_out: tuple[str, ...], title: str = "") -> list[Subject]:
-    """A `title` replaces that of a single figure."""
+    """Return one subject for each figure to export. Raise an `InputError` for none or too many.
+
+    A `title` replaces the title of a single figure. Panels keep theirs.
+    """
     items = list(exported) if isinstance(exported, list | tuple) else [exported]
     if not 1 <= len(items) <= MOST_PANELS:
         raise InputError(f"A figure has 1 to {MOST_PANELS} panels, not {len(items):,}.")
@@ -41,16 +93,22 @@ def subjects_of(exported: Exported, leave_out: tuple[str, ...], title: str = "")
 
 
 def retitled(source: Source, title: str) -> Source:
+    """Return a copy of a scenario or an explained figure with this title."""
     if isinstance(source, Exhibit):
         return replace(source, figure=replace(source.figure, title=title))
     return source.replace(title=title)
 
 
 def title_of(source: Source) -> str:
+    """Return the title of a scenario or an explained figure, which may be empty."""
     return source.figure.title if isinstance(source, Exhibit) else str(source.title)
 
 
 def _subject(item: object, leave_out: tuple[str, ...], title: str) -> Subject:
+    """Return the subject for a source or a bare figure, or raise an `InputError` for anything else.
+
+    A figure that remembers no scenario becomes an explained figure without words or a table.
+    """
     if isinstance(item, Source):
         source = item if isinstance(item, Exhibit) else Scenario.like(item)
         return Subject(retitled(source, title) if title else source, leave_out)

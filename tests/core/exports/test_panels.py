@@ -31,13 +31,13 @@ def page_of(content):
     return page
 
 
-def words(exported, **look):
-    svg = ElementTree.fromstring(export(exported, "svg", **look))
+def words(exported, **options):
+    svg = ElementTree.fromstring(export(exported, "svg", **options))
     return [node.text for node in svg.iterfind(".//{*}text")]
 
 
-def text_of(exported, format, **look):
-    return export(exported, format, **look).decode()
+def text_of(exported, format, **options):
+    return export(exported, format, **options).decode()
 
 
 @pytest.fixture
@@ -130,9 +130,9 @@ def test_the_command_the_function_and_the_script_write_the_same_panels(tmp_path,
     for name in ("command.pdf", "command.py"):
         assert main(["figure", "-o", name, *flags.split()]) == 0
     runpy.run_path("command.py")
-    look = {"font": "serif", "leave_out": ["point", "vacuous"], "per_row": 1, "math": True}
+    options = {"font": "serif", "leave_out": ["point", "vacuous"], "per_row": 1, "math": True}
     panels = [figure(scenario.replace(delta=0.1)) for scenario in PAIR]
-    save_figure(panels, "function.pdf", "5.5", title="Both", **look)
+    save_figure(panels, "function.pdf", "5.5", title="Both", **options)
     assert len({path.read_bytes() for path in tmp_path.glob("*.pdf")}) == 1
     text = page_of((tmp_path / "figure.pdf").read_bytes()).extract_text()
     assert (text.count("Both"), text.count("(a) Coins")) == (1, 1)
