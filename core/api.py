@@ -20,7 +20,7 @@ from .analysis.score_certificates import (
 from .bounds.parameters import Sizes
 from .bounds.user.entries import enter_user_bound
 from .bounds.user.function import UserFunction
-from .exports.notebook import MadeFrom
+from .exports.subject import MadeFrom
 from .figures.description import Figure
 from .files.scenario_file import read_scenario
 from .problems.simulated.runs import RunOnce

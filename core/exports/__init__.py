@@ -1,4 +1,10 @@
-"""Everything that can be taken away from a figure, by the ending of its file's name."""
+"""Export a figure in any format: as a picture, or as its numbers, table, caption or sources.
+
+`export` returns a file's bytes, for the pages and the command line. `save_figure` and
+`to_matplotlib` belong to the public API. `subject` first pairs each figure with what describes it,
+which is usually a scenario: the checked values of one page's parameters. The renderers in `figures`
+then draw it, or `caption`, `table` or `provenance` writes about it.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,12 +19,10 @@ from ..live.html_export import html_file, with_drag_slider
 from ..scenario import Scenario
 from ..support.errors import InputError, quoted
 from ..support.wording import listed
-from .bibtex import bibtex
 from .caption import caption, latex_caption
-from .latex_table import latex_table
-from .script import script
+from .provenance import bibtex, script
 from .subject import Exported, Source, Subject, subjects_of
-from .table import tables_csv, tables_of
+from .table import latex_table, tables_csv, tables_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -76,59 +80,75 @@ def to_matplotlib(
         leave_out: As for `save_figure`.
         math: As for `save_figure`.
     """
-    from ..figures.paper.user_axes import draw_into  # Matplotlib is slow to import
+    from ..figures.paper.user_axes import draw_into  # Matplotlib is slow to import.
 
-    look = PrintOptions.of(leave_out=leave_out, math=math)
-    first, *others = subjects_of(figure, look.leave_out)
+    options = PrintOptions.of(leave_out=leave_out, math=math)
+    first, *others = subjects_of(figure, options.leave_out)
     if others:
         raise InputError("to_matplotlib draws one figure. Call it for each, with its own ax.")
-    return draw_into(ax, first.figure, look.math)
+    return draw_into(ax, first.figure, options.math)
 
 
 def export(
     exported: Exported, format: str, size: str = "full", dpi: int = DPI.default, **choices: object
 ) -> bytes:
-    """`choices` are those of `Printing`."""
-    look = PrintOptions.of(size, dpi=dpi, **choices)
-    subjects = subjects_of(exported, look.leave_out, look.title)
-    if format in _PRINTED:
-        from ..figures.paper import renderer  # Matplotlib is slow to import
+    """Return the bytes of an export, or raise an `InputError` that says why there is none.
 
-        return renderer.render([subject.figure for subject in subjects], format, look)
+    Args:
+        exported: A scenario, a figure or an explained figure. A list of them gives lettered panels.
+        format: One of `FORMATS`, which is a file's ending without its first dot.
+        size: A named size, or inches, as for `save_figure`.
+        dpi: A PNG's dots per inch.
+        **choices: The other print options, which `Printing` declares.
+    """
+    options = PrintOptions.of(size, dpi=dpi, **choices)
+    subjects = subjects_of(exported, options.leave_out, options.title)
+    if format in _PRINTED:
+        from ..figures.paper import renderer  # Matplotlib is slow to import.
+
+        return renderer.render([subject.figure for subject in subjects], format, options)
     match format:
         case "html":
-            return html_file([with_drag_slider(x.figure, x.source) for x in subjects], look)
+            return html_file([with_drag_slider(x.figure, x.source) for x in subjects], options)
         case "csv":
             return csv_renderer.render([subject.figure for subject in subjects])
         case "table.csv":
             return tables_csv(tables_of(subjects))
         case "tex":
-            return "\n".join(latex_table(x, look.math) for x in tables_of(subjects)).encode()
+            return "\n".join(latex_table(x, options.math) for x in tables_of(subjects)).encode()
         case "caption.tex":
-            return latex_caption(subjects, look).encode()
+            return latex_caption(subjects, options).encode()
         case "txt":
-            return f"{caption(subjects, look.title)}\n".encode()
-    return _of_scenarios(subjects, format, look).encode()
+            return f"{caption(subjects, options.title)}\n".encode()
+    return _export_scenarios(subjects, format, options).encode()
 
 
 def format_of(path: str | Path) -> str:
+    """Return the format that a file's ending names, or raise an `InputError`.
+
+    The longest ending that matches wins, so that .caption.tex is not taken for .tex.
+    """
     name = Path(path).name
-    for format in sorted(FORMATS, key=len, reverse=True):  # .caption.tex before .tex
+    for format in sorted(FORMATS, key=len, reverse=True):
         if name.lower().endswith(f".{format}"):
             return format
     endings = listed([f".{format}" for format in FORMATS], "or")
     raise InputError(f"The file's name must end in {endings}, but it is {quoted(name)}.")
 
 
-def _of_scenarios(subjects: Sequence[Subject], format: str, look: PrintOptions) -> str:
-    """The exhibit of a run or an upload has no scenario to cite, save or redraw it from."""
+def _export_scenarios(subjects: Sequence[Subject], format: str, options: PrintOptions) -> str:
+    """Return the text of a "bib", "py" or "json" export, which are made from scenarios alone.
+
+    The figure of a training run or an upload has no scenario to cite, save or redraw it from, so it
+    is refused with an `InputError`.
+    """
     scenarios = [subject.source for subject in subjects if isinstance(subject.source, Scenario)]
     if len(scenarios) < len(subjects):
         raise InputError(f"The figure of a run or an upload does not export as .{format}.")
     if format == "bib":
         return bibtex(scenarios)
     if format == "py":
-        return script(scenarios, look)
-    if scenarios[1:]:
+        return script(scenarios, options)
+    if len(scenarios) > 1:
         raise InputError("A .json file holds one view. Save each panel's, or all of them as .py.")
     return scenario_json(scenarios[0])

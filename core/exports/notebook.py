@@ -1,5 +1,0 @@
-"""`MadeFrom`, which is defined in `subject`."""
-
-from .subject import MadeFrom
-
-__all__ = ["MadeFrom"]
