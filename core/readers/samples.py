@@ -203,7 +203,8 @@ def _numeric(table: Table) -> tuple[dict[int, Row], list[str]]:
 
     A column in which text is the exception is kept, so that its slips get a message.
     """
-    columns, left_out = {}, []
+    columns: dict[int, Row] = {}
+    left_out: list[str] = []
     places: dict[str, int] = {}
     for place in table.other_places():
         title, column = cell_text(table.header.cells[place]), truth_as_numbers(table.cells(place))

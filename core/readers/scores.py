@@ -208,7 +208,9 @@ def _numbers(table: Table, role: str) -> tuple[Floats, Booleans]:
     plain = truth_as_numbers(cells)
     values = Readings.of(plain).smaller
     if (unread := np.flatnonzero(np.isnan(values))).size:
-        values[unread] = Readings.of([bare_score(plain[index]) for index in unread]).smaller
+        values[unread] = Readings.of(
+            [bare_score(plain[index]) for index in unread.tolist()]
+        ).smaller
     if (wrong := ~((values >= 0) & (values < math.inf))).any():
         raise table.wrong_cell(table.label(role), cells, wrong, "it must be a number, 0 or more")
     return values, np.array([isinstance(x, str) and ("%" in x or "％" in x) for x in cells])
@@ -228,7 +230,7 @@ def _unit(table: Table, quantity: str, values: Floats, has_sign: Booleans) -> tu
         marked: Booleans, doubt: str, *answers: Answer, may_skip: bool = False
     ) -> Question:
         role = roles[int(np.argmax(marked.any(axis=1)))]
-        rows = table.rows_where(marked.any(axis=0))
+        rows = table.rows_where(marked.sum(axis=0) > 0)
         cell = table.column(role)[int(np.argmax(marked[roles.index(role)]))]
         first = table.rows_where(marked[roles.index(role)])[0]
         text = f"In row {first}, column {table.label(role)} is {quoted(cell_text(cell))}"

@@ -219,7 +219,7 @@ def _question(
 ) -> Question:
     """Return the question whether the marked rows are tasks."""
     rows = table.rows_where(marked)
-    called = [names[index] for index in np.flatnonzero(marked)]
+    called = [names[index] for index in np.flatnonzero(marked).tolist()]
     shown = first_few(called, 4, lambda name: quoted(name) if name else "no name")
     text = (
         f"{some_rows(rows).capitalize()}{f' ({shown})' if any(names) else ''} {finding}. "

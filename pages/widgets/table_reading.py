@@ -39,17 +39,6 @@ _MENUS = {
 _NO_COLUMN = {"task": "None: each row is a task", "group": "No groups", "B": "No comparison"}
 
 
-def table_upload(state: PageState, upload: KeptUpload[Any], label: str) -> None:
-    """Draw the upload box, any question about the file, and a fold that shows how it was read."""
-    upload.uploader(state, label)
-    table_question(state, upload)
-    if (latest := upload.latest) and latest.preview:
-        # A fold that the visitor has open must stay so while they use its menus.
-        is_open = bool(latest.refusal or latest.choices)
-        with st.expander(f"How {literal(latest.name)} was read", expanded=is_open):
-            table_columns(state, upload)
-
-
 def table_question(state: PageState, upload: KeptUpload[Any]) -> None:
     """Draw why the latest file gave no result, with a button for each answer."""
     latest, shown = upload.latest, upload.shown

@@ -1,4 +1,4 @@
-"""An upload shows what was read, and the user chooses which column plays which part."""
+"""An upload shows what was read, and the user answers its questions and chooses columns' roles."""
 
 from playwright.sync_api import expect
 
@@ -9,7 +9,7 @@ from metabounds.core.scenario import Scenario
 from metabounds.core.topics.regression.run import run
 from metabounds.core.topics.regression.training import exhibits
 
-TASKS = "Name,m,train/loss,kl\n*a*,200,0.02,2.5\nb,300,0.05,3.1\nc,400,0.08,1.2\nd,500,0.13,4.0\n"
+SCORES = "Name,ours,theirs\n*a*,0.62,0.5\nbe,0.75,0.7\nce,0.58,0.6\nde,0.93,0.8\nAvg.,0.72,0.65\n"
 SAMPLES = "Subject,site,day,Score\n" + "".join(
     f"s{t},{t % 2},{k},{t + k * k}\n" for t in range(6) for k in range(6)
 )
@@ -29,26 +29,25 @@ def choose(visitor, key, heading):
     visitor.page.get_by_role("option", name=heading, exact=True).click()
 
 
-def test_a_refused_table_of_tasks_is_mended_in_its_menus(visit):
-    visitor = visit("/formulas?kl_env=1")
+def test_a_click_answers_a_question_and_only_the_roles_are_remembered(visit):
+    visitor = visit("/certify")
     page = visitor.page
-    reading, problem = page.locator(".st-key-tasks-reading"), page.locator(".st-key-table-problem")
-    upload(page, "tasks", TASKS)
-    expect(problem).to_contain_text("The likeliest is “train/loss”")
+    reading, problem = page.locator(".st-key-tasks-reading"), page.locator(".st-key-tasks-problem")
+    upload(page, "tasks", SCORES)
+    expect(problem).to_contain_text("Which column holds the test scores?")
     expect(problem).not_to_contain_text("--columns")
     expect(reading.get_by_role("cell", name="*a*", exact=True)).to_be_visible()
-    choose(visitor, "formulas-tasks-column-train_loss", "train/loss")
-    expect(page.locator(".st-key-certificates")).to_contain_text("Read 4 tasks")
-    expect(page.locator(".st-key-certificates")).to_contain_text("0.8913")
-    expect(reading).to_contain_text("train/loss → train_loss")
-    choose(visitor, "formulas-tasks-column-task", "Name")
-    expect(reading).to_contain_text("Name → task")
-    choose(visitor, "formulas-tasks-column-m", "kl")
-    expect(problem).to_contain_text("no column kl")
-    page.get_by_role("button", name="Back to mine.csv").click()
-    expect(reading).to_contain_text("kl → kl")
+    problem.get_by_role("button", name="“ours” holds accuracies").click()
+    expect(problem).to_contain_text("Row 6 (“Avg.”) may be a summary")
+    problem.get_by_role("button", name="Leave out row 6").click()
+    expect(page.get_by_text("Read 4 test tasks")).to_be_visible()
     page.reload()
-    expect(reading).to_contain_text("train/loss → train_loss")
+    expect(reading).to_contain_text("ours → test_accuracy")
+    upload(page, "tasks", SCORES.replace("0.62", "0.61"))
+    problem.get_by_role("button", name="Leave out row 6").click()
+    expect(page.get_by_text("may be a summary")).to_have_count(0)
+    choose(visitor, "certify-tasks-column-B", "theirs")
+    expect(reading).to_contain_text("theirs → B")
 
 
 def test_a_run_trains_on_the_chosen_columns(visit):
@@ -61,11 +60,10 @@ def test_a_run_trains_on_the_chosen_columns(visit):
     choose(visitor, "regression-samples-column-task", "Subject")
     expect(account).to_contain_text("no column y")
     choose(visitor, "regression-samples-column-y", "Score")
+    expect(account).to_contain_text("may stand for a group or an id")
+    account.get_by_role("button", name="Leave out “site”").click()
     expect(account).to_contain_text("36 rows in 6 tasks")
-    expect(account).to_contain_text("site → feature")
-    visitor.control("regression-samples-features").get_by_role("combobox").press("Backspace")
-    expect(account).to_contain_text("site → not used")
-    page.keyboard.press("Escape")
+    expect(account).to_contain_text("day → feature")
     visitor.control("regression-train").get_by_role("button").click()
     expect(page.locator(".st-key-answer-run")).to_contain_text("root-mean-square error")
     page.get_by_role("button", name="Export").click()

@@ -55,17 +55,11 @@ def test_an_upload_shows_what_was_read_and_can_be_read_otherwise(visit):
     content = b"kind,left,right\nx,a,b\nx,b,c\ny,c,a\n"
     file = {"name": "links.csv", "mimeType": "text/csv", "buffer": content}
     page.locator(".st-key-edges-file input[type=file]").set_input_files(file)
-    expect(page.locator(".st-key-edges-problem")).to_contain_text("say which two hold the ends")
-    read = page.locator(".st-key-edges-read")
-    read.get_by_text("The first line is a header").click()
-    expect(read).to_contain_text("2: left")
-    for label, column, outcome in (
-        ("Its other end", "3: right", "joins column 1 (“kind”) to column 3"),
-        ("One end of an edge", "2: left", "Read 3 tasks and 3 edges"),
-    ):
-        read.get_by_role("combobox", name=label).click()
-        page.get_by_role("option", name=column).click()
-        expect(read).to_contain_text(outcome)
+    problem, read = page.locator(".st-key-edges-problem"), page.locator(".st-key-edges-read")
+    problem.get_by_role("button", name="The ends are in columns 2 and 3").click()
+    expect(problem).to_contain_text("a header or an edge?")
+    problem.get_by_role("button", name="It is a header").click()
+    expect(read).to_contain_text("An edge joins “left” to “right”")
     expect(page.locator(".st-key-own-graph")).to_contain_text("Total: χ* = 3")
     read.get_by_text("The first line is a header").click()
     expect(read).to_contain_text("Read 5 tasks and 4 edges")
