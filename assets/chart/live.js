@@ -1,8 +1,8 @@
 // Keeps the dashboard's charts in step with its sliders, from a touch until the page's answer.
 // Every number comes from pages/routes/live.py, and whatever is out of date is dimmed.
-// The sliders are those of assets/sync/sliders.js. A group's `unheard` moves are those that the page has yet
-// to confirm. A position is a slider with its value. A frame is the curves at one position, and a
-// preview is a chart's payload (its JSON) with a frame applied.
+// The sliders are those of assets/sync/sliders.js. A group's `unheard` moves are those that the
+// page has yet to confirm. A position is a slider with its value. A frame is the curves at one
+// position, and a preview is a chart's payload (its JSON) with a frame applied.
 
 const REST_MS = 60; // Slow work starts only where the hand rests this long.
 const WAITING_OPACITY = 0.16;

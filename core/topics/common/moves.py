@@ -40,7 +40,8 @@ def changed(
     following: dict[str, object] = dict.fromkeys(_stale_ranges(before, after, is_jump))
     following |= topic_of(after).carried_over(before, after)
     following = {name: value for name, value in following.items() if name not in changes}
-    return after.replace(**following), notices
+    # Each `replace` checks every value again, and a drag comes here once for each of its stops.
+    return after.replace(**following) if following else after, notices
 
 
 def preset_changes(scenario: Scenario, preset: Preset) -> dict[str, object]:
@@ -81,4 +82,4 @@ def _with_limits_followed(
     limited = {name: min(before[name], after.highest(name)) for name in bounded}
     lowered = [name for name in bounded if limited[name] < before[name]]
     notices = [f"{name} was lowered to {exact(limited[name])}, its new limit." for name in lowered]
-    return after.replace(**limited), notices
+    return after.replace(**limited) if limited else after, notices
