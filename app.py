@@ -8,7 +8,7 @@ from starlette.middleware import Middleware
 from metabounds.core.files.plugins import load_handed_plugins
 from metabounds.core.scenario.registry import PAGE
 from metabounds.core.support.assets import ASSETS, asset_text
-from metabounds.core.topics.common.lookup import TOPICS
+from metabounds.core.topics.lookup import TOPICS
 from metabounds.pages.opening import opening_browser
 from metabounds.pages.routes.live import live_route
 from metabounds.pages.routes.scripts import Scripts

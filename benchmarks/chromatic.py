@@ -4,8 +4,8 @@ import time
 
 import networkx as nx
 
-from metabounds.core.bounds.chromatic_number import best_cover
-from metabounds.core.bounds.graphs import Graph
+from metabounds.core.graphs.chromatic_number import best_cover
+from metabounds.core.graphs.graph import Graph
 
 
 def families():

@@ -9,7 +9,7 @@ from metabounds.core import figure
 from metabounds.core.live.payloads import payload_of
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.memo import clear_caches
-from metabounds.core.topics.common.lookup import TOPICS, view_of
+from metabounds.core.topics.lookup import TOPICS, view_of
 
 TARGET_SECONDS = 5.0
 _LARGEST = {"n": 10_000, "m": 1000, "particles": 200, "width": 0.01}
@@ -24,7 +24,7 @@ def _seconds(scenario):
     view, started = view_of(scenario), time.process_time()
     drawn = figure(scenario)
     payload_of(drawn)
-    view.reading(scenario)
+    view.takeaway(scenario)
     view.notes(scenario, drawn)
     view.rows(scenario)
     return time.process_time() - started

@@ -14,7 +14,7 @@ from unittest.mock import patch
 import numpy as np
 
 from metabounds.core import table
-from metabounds.core.analysis.needs import point_needs
+from metabounds.core.analysis.evaluation import point_needs
 from metabounds.core.problems.bernoulli.leak import Overlaps
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.memo import clear_caches

@@ -7,8 +7,8 @@ from timing import median_seconds
 
 from metabounds.core import BOUNDS, table
 from metabounds.core.scenario import Scenario
-from metabounds.core.topics.common.lookup import exhibit_of
-from metabounds.core.topics.common.moves import slider_frames
+from metabounds.core.topics.lookup import explain
+from metabounds.core.topics.moves import slider_frames
 
 RULES = Scenario(problem="rules")
 SWEEPS = ("n=1:10000", "m=1:1000", "families=1:1e6", "rules=1:1e6", "flaw=0:1")
@@ -36,7 +36,7 @@ def sweep(**values):
 
 def draws(**values):
     scenario = Scenario(page="coverage", problem="rules", draws=10_000, **values)
-    return lambda: exhibit_of(scenario)
+    return lambda: explain(scenario)
 
 
 def main():

@@ -24,13 +24,13 @@ from .exports.subject import MadeFrom
 from .figures.description import Figure
 from .files.scenario_file import read_scenario
 from .problems.simulated.runs import RunOnce
-from .scenario.own_problem import enter_problem
-from .scenario.pins import PINS
 from .scenario.registry import PARAMETERS, PROBLEMS
+from .scenario.setting import PINS
+from .scenario.user_problem import enter_problem
 from .support.arrays import Floats
 from .support.errors import InputError
 from .topics import coverage
-from .topics.common.lookup import figure_of, topic_of
+from .topics.lookup import figure_of, topic_of
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from metabounds.core.scenario.registry import PROBLEMS, parameters_of
-from metabounds.core.topics.common.lookup import TOPICS
+from metabounds.core.topics.lookup import TOPICS
 
 PAGE = Path(__file__).with_name("parameters.md")
 INTRODUCTION = """# Parameters

@@ -17,16 +17,16 @@ from metabounds.core.support.errors import InputError
 from metabounds.core.support.wording import exact
 from metabounds.core.topics import certify
 from metabounds.core.topics.certify import EXAMPLES, TOPIC, scores, training_tasks
-from metabounds.core.topics.common.exhibit import Exhibit, framed
+from metabounds.core.topics.model.view import ExplainedFigure, framed
 
 from .layouts import figures_page, presentation
 from .layouts.presentation import Uploaded, upload_buttons
 from .markdown import literal
 from .sync.page_state import PageState
 from .sync.visit import this_visit
-from .widgets import controls, details, own_bound, view_controls
+from .widgets import controls, details, typed_bound, view_controls
 from .widgets.add_to_lesson import add_to_lesson
-from .widgets.figure_block import show_exhibit
+from .widgets.figure_block import show_explained
 from .widgets.kept_upload import KeptUpload
 from .widgets.share import share_button
 from .widgets.table_reading import table_columns, table_question
@@ -42,10 +42,10 @@ _UPLOAD_LABEL = (
 
 @dataclass(frozen=True)
 class _Result:
-    """One result on the page. Its exhibit is None while training tasks wait for their K."""
+    """One result on the page. Its explained figure is None while training tasks wait for their K."""
 
     key: str
-    exhibit: Exhibit | None
+    explained: ExplainedFigure | None
     account: str  # what was read
 
 
@@ -56,7 +56,7 @@ def render() -> None:
         presentation.render(state, _to_present(state))
         return
     results = _results(state)
-    has_training_tasks = any(result.key == _TRAINING and result.exhibit for result in results)
+    has_training_tasks = any(result.key == _TRAINING and result.explained for result in results)
     with st.sidebar:
         _sidebar(state, has_training_tasks)
     _heading(state, results[0])
@@ -76,7 +76,7 @@ def render() -> None:
     for result in results:
         _details(state, result)
     if has_training_tasks:
-        own_bound.section(state)
+        typed_bound.section(state)
     if not _UPLOAD.shown:
         add_to_lesson(state, lambda: state.scenario, "top")
 
@@ -86,10 +86,10 @@ def _results(state: PageState) -> list[_Result]:
     if not (shown := _UPLOAD.shown) or not (table := shown.value):
         table = certify.example_table(state.scenario.figure)
         key = _TRAINING if table.tasks else _SCORES
-        return [_Result(key, _titled(state, certify.example_exhibit(state.scenario)), "")]
+        return [_Result(key, _titled(state, certify.explained_example(state.scenario)), "")]
     uploads = _to_present(state)
     return [
-        _Result(key, uploads[key].exhibit() if key in uploads else None, read.account)
+        _Result(key, uploads[key].explained() if key in uploads else None, read.account)
         for key, read in ((_SCORES, table.scores), (_TRAINING, table.tasks))
         if read
     ]
@@ -101,12 +101,14 @@ def _to_present(state: PageState) -> dict[str, Uploaded]:
     if not (shown := _UPLOAD.shown) or not (table := shown.value):
         return found
     if table.scores:
-        of_scores = partial(certify.exhibit_of_scores, table.scores, state.scenario, shown.name)
+        of_scores = partial(certify.explained_of_scores, table.scores, state.scenario, shown.name)
         found[_SCORES] = Uploaded(
             "My test tasks", TOPIC.question, lambda: _titled(state, of_scores()), ("delta",)
         )
     if table.tasks and _has_its_k(state):
-        of_tasks = partial(training_tasks.training_exhibit, table.tasks, state.scenario, shown.name)
+        of_tasks = partial(
+            training_tasks.explained_training, table.tasks, state.scenario, shown.name
+        )
         found[_TRAINING] = Uploaded(
             "My training tasks", TOPIC.question, lambda: _titled(state, of_tasks()),
             ("kl_env", "delta"),
@@ -114,9 +116,9 @@ def _to_present(state: PageState) -> dict[str, Uploaded]:
     return found
 
 
-def _titled(state: PageState, exhibit: Exhibit) -> Exhibit:
-    """Return the exhibit with the title that the user typed."""
-    return replace(exhibit, figure=framed(exhibit.figure, state.scenario))
+def _titled(state: PageState, explained: ExplainedFigure) -> ExplainedFigure:
+    """Return the explained figure with the title that the user typed."""
+    return replace(explained, figure=framed(explained.figure, state.scenario))
 
 
 def _sidebar(state: PageState, has_training_tasks: bool) -> None:
@@ -149,8 +151,8 @@ def _heading(state: PageState, first: _Result) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
         st.title(TOPIC.question)
         share_button(state)
-        if first.exhibit:
-            upload_buttons(state, first.exhibit, first.key)
+        if first.explained:
+            upload_buttons(state, first.explained, first.key)
     state.show_messages()
 
 
@@ -177,27 +179,27 @@ def _source_row(state: PageState) -> None:
 
 def _answer(state: PageState, result: _Result, has_buttons: bool) -> None:
     """Draw a result's figure and the sentences that read it, or ask for the K that it lacks."""
-    if not (exhibit := result.exhibit):
+    if not (explained := result.explained):
         _ask_for_k(state)
         return
     if has_buttons:
         with st.container(horizontal=True, horizontal_alignment="right"):
-            upload_buttons(state, exhibit, result.key)
+            upload_buttons(state, explained, result.key)
     # The answer under the figure already says what an exported figure's note says.
-    plain = replace(exhibit, figure=replace(exhibit.figure, note=""), notes=())
-    show_exhibit(state, plain, result.key, "clamp(300px, 100vh - 410px, 520px)")
+    plain = replace(explained, figure=replace(explained.figure, note=""), notes=())
+    show_explained(state, plain, result.key, "clamp(300px, 100vh - 410px, 520px)")
 
 
 def _details(state: PageState, result: _Result) -> None:
     """Draw what a result assumes, and its table."""
-    if not (exhibit := result.exhibit):
+    if not (explained := result.explained):
         return
     words = training_tasks if result.key == _TRAINING else scores
     with controls.folded(state, "When does this hold?", f"assumptions-{result.key}") as fold:
         if fold.open:
             st.markdown("\n".join(f"- {text}" for text in (*words.ASSUMPTIONS, words.ONE_HEADLINE)))
-    details.table_of(exhibit)
-    for note in exhibit.notes:
+    details.table_of(explained)
+    for note in explained.notes:
         st.caption(literal(note))
 
 

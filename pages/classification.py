@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from metabounds.core.bounds.pac_bayes_entries import CATONI
+from metabounds.core.bounds.pac_bayes import CATONI
 from metabounds.core.topics.classification import TOPIC
-from metabounds.core.topics.classification.exhibits import (
+from metabounds.core.topics.classification.experiment import run, swept_settings
+from metabounds.core.topics.classification.explained_figures import (
     FRESH_TAB,
     TRAINING_TAB,
     deciding_names,
-    exhibits,
+    explained_figures,
 )
-from metabounds.core.topics.classification.experiment import run, swept_settings
 from metabounds.core.topics.classification.parameters import META_LEARNERS, METHODS
 
 from .layouts import training_page
@@ -18,7 +18,9 @@ from .state.training_session import shown_tab
 from .sync.page_state import PageState
 from .widgets import controls, details
 
-_TRAINER = training_page.Trainer(train=run, exhibits=exhibits, deciding_names=deciding_names)
+_TRAINER = training_page.Trainer(
+    train=run, explained_figures=explained_figures, deciding_names=deciding_names
+)
 _NO_SWEEP = "none"
 
 

@@ -8,10 +8,10 @@ import streamlit as st
 from metabounds.core.bounds.parameters import CHI_VALUES, KL_VALUES
 from metabounds.core.live.payloads import is_ready
 from metabounds.core.scenario import bounds_of, is_simulated, posed_problem
-from metabounds.core.topics.common.lookup import TOPICS, matching_preset
 from metabounds.core.topics.compare import TOPIC
+from metabounds.core.topics.lookup import TOPICS, matching_preset
 
-from .layouts import curves_page
+from .layouts import figures_page
 from .layouts.figures_page import Section
 from .markdown import literal
 from .sync.following import expect_moves, following
@@ -24,7 +24,7 @@ def render() -> None:
     state = PageState.open(TOPIC.id)
     if not state.scenario.present:
         expect_moves(lambda: _outline(state))
-    curves_page.render(state, _sidebar, _statement, ending=_onward)
+    figures_page.render_curves(state, _sidebar, _statement, ending=_onward)
 
 
 def _outline(state: PageState) -> Hashable:

@@ -2,18 +2,17 @@
 
 import streamlit as st
 
-from metabounds.core.bounds.groups import FIXED_EDGES
-from metabounds.core.topics.dependence import TOPIC
-from metabounds.core.topics.dependence.examples import EXAMPLES, example, matching_example
+from metabounds.core.graphs.groups import FIXED_EDGES
+from metabounds.core.topics.dependence import EXAMPLES, TOPIC, example, matching_example
 
-from .layouts import figures_page, own_graph
+from .layouts import figures_page, user_graph
 from .sync.page_state import PageState
 from .widgets import controls, problem_controls
 from .widgets.figure_block import lower_figure
 
 
 def render() -> None:
-    figures_page.render(TOPIC.id, _sidebar, _tools, _below, uploads=own_graph.to_present)
+    figures_page.render(TOPIC.id, _sidebar, _tools, _below, uploads=user_graph.to_present)
 
 
 def _sidebar(state: PageState) -> None:
@@ -52,4 +51,4 @@ def _below(state: PageState) -> None:
         lower_figure(state, "curves", "How does the bound move?")
     elif state.scenario.figure != "draws":
         lower_figure(state, "cover", "Where does χ* come from?")
-    own_graph.section(state)
+    user_graph.section(state)

@@ -4,13 +4,13 @@ import streamlit as st
 
 from metabounds.core.bounds.parameters import CHI_VALUES, KL_VALUES, SIZES_AND_CONSTANTS
 from metabounds.core.files.links import to_query
-from metabounds.core.scenario.own_bound import TYPED
+from metabounds.core.scenario.typed_bound import TYPED
 from metabounds.core.support.assets import asset_text
 from metabounds.core.topics import certify
 from metabounds.core.topics.formulas import TOPIC
-from metabounds.core.topics.formulas.chapters import chapter_of
+from metabounds.core.topics.formulas.parameters import chapter_of
 
-from .layouts import chapter_page, curves_page
+from .layouts import chapter_page, figures_page
 from .layouts.figures_page import Section
 from .sync.page_state import MENU, PageState
 from .widgets import controls
@@ -21,7 +21,7 @@ def render() -> None:
     if (chapter := chapter_of(state.scenario.figure)) and not state.scenario.present:
         chapter_page.render(state, chapter)
     else:
-        curves_page.render(state, _sidebar, _opening)
+        figures_page.render_curves(state, _sidebar, _opening)
 
 
 def _sidebar(state: PageState) -> None:

@@ -17,7 +17,7 @@ from .sync.draft import draft_copy
 from .widgets import controls
 from .widgets.add_to_lesson import add_button
 from .widgets.export import export_button
-from .widgets.file_drop import file_drop
+from .widgets.file_transfer import file_drop
 from .widgets.publish import publish, publish_button
 from .widgets.share import share_button
 

@@ -16,8 +16,8 @@ from metabounds.core.support.assets import asset_text
 from metabounds.core.topics.regression import TOPIC
 from metabounds.core.topics.regression.parameters import deciding_names
 from metabounds.core.topics.regression.run import run
-from metabounds.core.topics.regression.tasks import table_exhibit
-from metabounds.core.topics.regression.training import PREDICTIONS, exhibits
+from metabounds.core.topics.regression.tasks import explained_table
+from metabounds.core.topics.regression.training import PREDICTIONS, explained_figures
 from metabounds.core.topics.regression.users_terms import all_predictions, columns_in_words
 
 from .layouts import training_page
@@ -25,7 +25,7 @@ from .markdown import literal
 from .state.training_session import Upload, session_of, show_new_upload, shown_tab
 from .sync.page_state import PageState
 from .widgets import controls, details
-from .widgets.download import download_button, send
+from .widgets.file_transfer import download_button, send
 from .widgets.kept_upload import KeptUpload, Reading
 from .widgets.sliders import Slider, draw_sliders, slider_of
 from .widgets.table_reading import table_columns, table_question
@@ -33,7 +33,7 @@ from .widgets.table_reading import table_columns, table_question
 _EXAMPLE_NAME = EXAMPLE.rpartition("/")[2]
 _TRAINER = training_page.Trainer(
     train=run,
-    exhibits=exhibits,
+    explained_figures=explained_figures,
     deciding_names=deciding_names,
     used=lambda report: report.curves.used,
     moved_by={PREDICTIONS: ("shown_task",)},
@@ -80,7 +80,7 @@ def _upload(state: PageState) -> Upload | None:
     table = _TABLE.shown
     if not table or not table.value:
         return None
-    tasks = partial(table_exhibit, table.value.samples, state.scenario)
+    tasks = partial(explained_table, table.value.samples, state.scenario)
     columns = columns_in_words(table.value.samples.headings)
     return Upload(table.name, table.content, {"Tasks": tasks}, table.choices, columns)
 

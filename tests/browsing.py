@@ -9,7 +9,7 @@ from metabounds.core import figure
 from metabounds.core.figures.axes import drawable
 from metabounds.core.figures.description import BarChart, LineChart
 from metabounds.core.figures.screen.renderer import plotly_spec
-from metabounds.core.topics.common.rings import heights_by_id
+from metabounds.core.topics.charts.measures import heights_by_id
 
 PATIENCE_SECONDS = 60  # only ends a wait that has failed; speed is for the benchmarks
 MAIN_PLOT = "[data-testid=stMain] .mb-plot:not(.st-key-statement *), body > .mb-chart .mb-plot"

@@ -3,7 +3,7 @@
 import numpy as np
 
 from metabounds.core.scenario import Scenario, salvage
-from metabounds.core.scenario.pins import Pins
+from metabounds.core.scenario.setting import Pins
 from metabounds.core.scenario.sweep import SweepParameter
 from metabounds.core.support.parameters import (
     LARGEST,

@@ -17,9 +17,9 @@ from metabounds.core.exports import export
 from metabounds.core.files.links import from_query, to_query
 from metabounds.core.lessons.placeholders import filled
 from metabounds.core.scenario import Scenario, registry
-from metabounds.core.scenario.pins import pinned
-from metabounds.core.topics.common.lookup import TOPICS, exhibit_of
-from metabounds.core.topics.common.worked import worked_bound, worked_truth
+from metabounds.core.scenario.setting import pinned
+from metabounds.core.topics.lookup import TOPICS, explain
+from metabounds.core.topics.model.quotes import worked_bound, worked_truth
 
 IMPORTED = (
     *("core.bounds.pac_bayes_entries", "core.bounds.information_entries"),
@@ -87,7 +87,7 @@ def test_a_bound_whose_term_is_missing_does_not_apply_and_the_page_says_why(reci
     scenario = Scenario(**GUESSING, bounds="kl,cmi")
     row = table(scenario).iloc[0]
     assert (row["true_loss"], row.isna()["kl"], row.isna()["cmi"]) == (0.3, False, True)
-    [note] = exhibit_of(scenario).notes
+    [note] = explain(scenario).notes
     assert note.startswith("CMI does not apply here: no exact way is known to compute the mutual")
 
 
@@ -101,7 +101,7 @@ def test_the_second_problem_in_links_pins_lessons_and_commands(recipes, capsys):
     first = Scenario(**GUESSING, sweep="risk", drag="risk")
     scenario = first.replace(ghosts=pinned(first), risk=0.1)
     assert from_query(Scenario(), to_query(scenario)) == (scenario, [])
-    assert exhibit_of(scenario).figure.faint
+    assert explain(scenario).figure.faint
     assert filled("{risk}, {true @ risk=0.4}", scenario) == "0.1, 0.4"
     assert worked_truth(scenario).value == "0.1"
     assert main(["table", "--problem", "guessing", "--risk", "0.25", "--bounds", ""]) == 0

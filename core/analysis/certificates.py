@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..bounds.bound import SizeRule
-from ..bounds.pac_bayes_entries import KL_INVERTED
+from ..bounds.pac_bayes import KL_INVERTED
 from ..bounds.quantities import Parts
 from ..readers.tasks import TaskTable
 from ..scenario import Scenario, bounds_of

@@ -9,16 +9,14 @@ from scipy import special
 
 from ..bounds.bound import Bound, Evaluated, Guarantee
 from ..bounds.parameters import INPUTS, KL_VALUES
-from ..bounds.quantities import Inputs
-from ..bounds.terms import TermValues
+from ..bounds.quantities import Inputs, TermValues
 from ..problems.problem import Draws
 from ..scenario import Scenario, bounds_of, posed_problem
 from ..support.arrays import Floats
 from ..support.memo import memo, record
 from ..support.parameters import LARGEST
 from ..support.workload import Computation
-from .evaluation import Results, evaluate, points_of
-from .needs import point_needs
+from .evaluation import Results, evaluate, point_needs, points_of
 
 CONFIDENCE = 0.95
 _RELATIVE_ROUNDING = 1e-12

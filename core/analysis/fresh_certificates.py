@@ -11,8 +11,8 @@ import numpy as np
 
 from ..bounds.betting import betting_bound
 from ..bounds.binary_kl import kl_inverse
-from ..bounds.holdout_entries import HOLDOUT_VARIANCE
-from ..bounds.pac_bayes_entries import KL_INVERTED
+from ..bounds.holdout import HOLDOUT_VARIANCE
+from ..bounds.pac_bayes import KL_INVERTED
 from ..bounds.parameters import INPUTS
 from ..bounds.quantities import Inputs
 from ..learning.classification.certificates import MONTE_CARLO_SHARE, ErrorRate

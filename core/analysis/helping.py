@@ -15,7 +15,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..bounds.bound import Bound, Guarantee
-from ..bounds.terms import Term
+from ..bounds.quantities import Term
 from ..problems.yardsticks import ALONE, TIE, just_below
 from ..scenario import Scenario, bounds_of, posed_problem
 from ..support.memo import memo

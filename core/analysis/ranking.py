@@ -1,7 +1,10 @@
-"""The bounds at the current point, tightest first."""
+"""The bounds at the current point, tightest first.
+
+Orders of the bounds that hold only in a dip: at this very point, and at none beside it.
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -10,11 +13,12 @@ from numpy.typing import ArrayLike
 
 from ..bounds.bound import Bound
 from ..bounds.quantities import Parts
-from ..scenario import Scenario, bounds_of, is_simulated
+from ..scenario import Scenario, bounds_of, is_simulated, problem_of
 from ..support.arrays import Floats
 from ..support.memo import memo
 from ..support.wording import DASH, number, with_error
-from .evaluation import Results, evaluate
+from ..support.workload import Computation
+from .evaluation import Results, evaluate, point_needs, terms_of
 from .promises import guarantee_text
 
 TextRow = dict[str, str]  # a table's cells as text, by column heading
@@ -137,3 +141,37 @@ def _with_errors(rows: list[TextRow], scenario: Scenario) -> list[TextRow]:
         assert parts.standard_error is not None
         cells["Value"] = with_error(float(parts.total[0]), float(parts.standard_error[0]))
     return rows
+
+
+@dataclass(frozen=True)
+class Dip:
+    """`bound` is tighter than the `beaten` here, and looser where `name` is one of `beside`."""
+
+    bound: Bound
+    beaten: tuple[Bound, ...]
+    name: str
+    beside: tuple[float, float]
+
+
+def dips(scenario: Scenario) -> Iterator[Dip]:
+    for name, beside in _neighbours(scenario).items():
+        results = evaluate(scenario, **{name: [scenario[name], *beside]}).bounds
+        for id, parts in results.items():
+            here, near = parts.total[0], parts.total[1:]
+            beaten = [
+                bounds_of(scenario)[other]
+                for other, theirs in results.items()
+                if here < theirs.total[0] and np.all(near > theirs.total[1:])
+            ]
+            if beaten and here < min(1, *near):
+                yield Dip(bounds_of(scenario)[id], tuple(beaten), name, beside)
+
+
+def dip_needs(scenario: Scenario) -> Iterator[Computation]:
+    for name, beside in _neighbours(scenario).items():
+        yield from point_needs(scenario, **{name: beside})
+
+
+def _neighbours(scenario: Scenario) -> dict[str, tuple[float, float]]:
+    problem = problem_of(scenario)
+    return problem.neighbours(scenario) if problem and terms_of(scenario) else {}

@@ -9,7 +9,7 @@ import numpy as np
 from ..scenario import Scenario
 from ..support.arrays import Floats
 from .evaluation import evaluate, general_values, has_special_values
-from .true_parts import Split, true_parts
+from .tables import Split, true_parts
 
 TRUTH = "true_loss"
 TRUE_SPLITS = {split.id_of(TRUTH): split for split in Split}  # by the id of their slopes

@@ -13,10 +13,9 @@ import numpy as np
 from scipy import special
 
 from ..bounds.betting import betting_bound
-from ..bounds.holdout_entries import HOLDOUT_KL, HOLDOUT_VARIANCE
+from ..bounds.holdout import HOLDOUT_KL, HOLDOUT_VARIANCE
 from ..bounds.parameters import INPUTS
-from ..bounds.quantities import Inputs
-from ..bounds.terms import TEST_LOSS_TERM, TEST_VARIANCE_TERM, TermValues
+from ..bounds.quantities import TEST_LOSS_TERM, TEST_VARIANCE_TERM, Inputs, TermValues
 from ..support.arrays import Floats
 from ..support.wording import counted, exact, number
 

@@ -2,7 +2,7 @@
 
 from types import MappingProxyType
 
-from . import holdout_entries, information_entries, pac_bayes_entries
+from . import holdout, information, pac_bayes
 from .bound import Bound
 
 # The ids of 0.1.0. They come first in every table, and `add_bound` refuses them. It takes any
@@ -33,7 +33,7 @@ def enter(*bounds: Bound) -> None:
 
 _ENTRIES = [
     entry
-    for module in (pac_bayes_entries, information_entries, holdout_entries)
+    for module in (pac_bayes, information, holdout)
     for entry in vars(module).values()
     if isinstance(entry, Bound)
 ]

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from ..support.parameters import Number, declared_in
-from ..support.stops import COARSE, hundredths, log_stops
+from ..support.parameters import COARSE, Number, declared_in, hundredths, log_stops
 
 _CATONI_CONSTANT: dict[str, Any] = {
     "low": 1,

@@ -153,4 +153,4 @@ WAUDBY_SMITH_RAMDAS = Source(
 DERIVED = Source(
     "derived", "Derived here, from Jose & Simeone's ITMI; not from the papers", (), "", "", 0
 )
-OWN = Source("own", "Defined by the user", (), "", "", 0)
+USER_DEFINED = Source("own", "Defined by the user", (), "", "", 0)

@@ -6,9 +6,9 @@ import sys
 from ..analysis.checking.search import SECONDS, search_for
 from ..bounds.user import TYPED_ID
 from ..scenario import Scenario, bounds_of
-from ..scenario.own_bound import TYPED
 from ..scenario.registry import PROBLEMS
 from ..scenario.setting import shared_setting
+from ..scenario.typed_bound import TYPED
 from ..support.errors import InputError
 from ..topics.coverage import TOPIC
 from .flags import Commands, add_flags, flags_of, notice, scenario_from

@@ -44,7 +44,10 @@ def _print_chi(options: argparse.Namespace) -> None:
         raise InputError("--columns must give both ends, such as source=1,target=2.")
     with blamed_on(options.file):
         found = read_graph_file(read_bytes(Path(options.file)), choices)
-    from ..bounds.chromatic_number import SECONDS, best_cover  # SciPy's solvers are slow to import
+    from ..graphs.chromatic_number import (
+        SECONDS,
+        best_cover,  # SciPy's solvers are slow to import
+    )
 
     first = "; ".join(" – ".join(map(quoted, names)) for names in found.first_read)
     notice(found.account, f"It starts: {first}.")

@@ -12,7 +12,7 @@ from ..files.writing import write_whole
 from ..scenario import Scenario
 from ..support.errors import InputError
 from ..support.wording import listed
-from ..topics.common.lookup import TOPICS, drawn_of
+from ..topics.lookup import TOPICS, drawn_of
 from .flags import Commands, add_flag, add_flags, flags_of, help_of, notice, scenario_from
 
 _VALUED = (Printing.dpi, Printing.font, Printing.leave_out, Printing.per_row)

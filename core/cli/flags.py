@@ -13,8 +13,8 @@ from ..files.documents import read_bytes
 from ..files.plugins import PLUGINS
 from ..files.scenario_file import scenario_values
 from ..scenario import Scenario, problem_of
-from ..scenario.own_bound import with_typed
 from ..scenario.registry import PARAMETERS, PROBLEM, PROBLEMS, parameters_of, problem_on
+from ..scenario.typed_bound import with_typed
 from ..support.errors import InputError, blamed_on
 from ..support.parameters import Choices, Parameter
 from ..support.wording import first_few, listed

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from ..scenario.registry import parameters_of
 from ..support.errors import InputError
 from ..topics.gibbs import TOPIC
-from ..topics.gibbs.setting import is_perturbed, model_of, yours
+from ..topics.gibbs.setting import is_perturbed, model_of, users_hyper_posterior
 from ..topics.gibbs.words import counts_notes
 from .flags import Commands, add_flags, notice, scenario_from
 from .results import write_csv
@@ -34,5 +34,5 @@ def _print_outcome(options: argparse.Namespace) -> None:
     notice(*counts_notes(scenario))
     if is_perturbed(scenario):
         notice("This hyper-posterior is shifted or sharpened, so it is not the Gibbs one.")
-    row = asdict(model.outcome(yours(scenario, model)))
+    row = asdict(model.outcome(users_hyper_posterior(scenario, model)))
     write_csv(sys.stdout, row, [row.values()])

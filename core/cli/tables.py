@@ -6,7 +6,7 @@ from functools import partial
 
 from ..analysis.applicability import empty_cells
 from ..topics import compare, formulas
-from ..topics.common.lookup import topic_of
+from ..topics.lookup import topic_of
 from .flags import Commands, add_flags, flags_of, notice, scenario_from
 from .results import write_csv
 

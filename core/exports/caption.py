@@ -23,13 +23,18 @@ from ..figures.description import Figure, LineChart
 from ..figures.print_options import PrintOptions, letter
 from ..scenario import Scenario, bounds_of, problem_of
 from ..support.wording import listed, number
-from ..topics.common.captions import about_yardsticks, coincidences
-from ..topics.common.claims import typed_in_words
-from ..topics.common.exhibit import Exhibit
-from ..topics.common.lookup import bounds_shown, drawn_of, inputs_read, simulation_notes, view_of
-from ..topics.common.rings import rings_note
-from ..topics.common.setting_words import differences, in_words, that_matter
-from ..topics.common.stated import setting_behind
+from ..topics.charts.measures import rings_note
+from ..topics.lookup import (
+    bounds_shown,
+    drawn_of,
+    inputs_read,
+    setting_behind,
+    simulation_notes,
+    view_of,
+)
+from ..topics.model.view import ExplainedFigure
+from ..topics.text.notes import about_yardsticks, coincidences, typed_in_words
+from ..topics.text.setting import differences, in_words, that_matter
 from .latex_text import escaped, with_codes
 from .subject import Subject
 
@@ -95,7 +100,7 @@ def latex_caption(subjects: Sequence[Subject], options: PrintOptions) -> str:
     """
 
     def settable(subject: Subject) -> Subject:
-        if not isinstance(source := subject.source, Exhibit):
+        if not isinstance(source := subject.source, ExplainedFigure):
             return subject
         figure = replace(subject.figure, summary=with_codes(subject.figure.summary))
         return Subject(replace(source, figure=figure, setting=with_codes(source.setting)))
@@ -145,7 +150,7 @@ def _caption_of_panels(captions: Sequence[_CaptionPieces]) -> str:
 def _pieces_of(subject: Subject) -> _CaptionPieces:
     """Return the pieces of one figure's caption, which say nothing of marks that are left out."""
     scenario, figure = subject.source, subject.figure
-    if isinstance(scenario, Exhibit):
+    if isinstance(scenario, ExplainedFigure):
         notes = [x for x in re.split(r"(?<=\.) ", figure.note) if x not in scenario.setting]
         rest = [*notes, scenario.scope, scenario.setting]
         return _CaptionPieces(figure.title, sentence(figure.summary), rest=rest)

@@ -11,7 +11,7 @@ from ..bounds.sources import Source
 from ..figures.print_options import PrintOptions
 from ..files.plugins import plugins_behind
 from ..scenario import Scenario, bounds_of
-from ..topics.common.lookup import bounds_shown, topic_of
+from ..topics.lookup import bounds_shown, topic_of
 
 
 def bibtex(scenarios: Sequence[Scenario]) -> str:

@@ -17,10 +17,10 @@ from ..figures.description import Figure
 from ..figures.print_options import MOST_PANELS, PrintOptions, Size, without
 from ..scenario import Scenario
 from ..support.errors import InputError
-from ..topics.common.exhibit import Exhibit
-from ..topics.common.lookup import figure_of
+from ..topics.lookup import figure_of
+from ..topics.model.view import ExplainedFigure
 
-Source = Scenario | Exhibit
+Source = Scenario | ExplainedFigure
 Exported = Source | Figure | Sequence[Source | Figure]
 
 _NOTEBOOK_OPTIONS = PrintOptions.of("7.5x4.4", dpi=200)
@@ -75,7 +75,7 @@ class Subject:
         source = self.source
         whole = self.user_figure
         if whole is None:
-            whole = source.figure if isinstance(source, Exhibit) else figure_of(source)
+            whole = source.figure if isinstance(source, ExplainedFigure) else figure_of(source)
         if isinstance(source, Scenario) and source.get(TYPED_ID):
             whole = replace(whole, definitions={TYPED_LABEL: source[TYPED_ID].replace(" ", "")})
         return without(whole, self.leave_out)
@@ -94,14 +94,14 @@ def subjects_of(exported: Exported, leave_out: tuple[str, ...], title: str = "")
 
 def retitled(source: Source, title: str) -> Source:
     """Return a copy of a scenario or an explained figure with this title."""
-    if isinstance(source, Exhibit):
+    if isinstance(source, ExplainedFigure):
         return replace(source, figure=replace(source.figure, title=title))
     return source.replace(title=title)
 
 
 def title_of(source: Source) -> str:
     """Return the title of a scenario or an explained figure, which may be empty."""
-    return source.figure.title if isinstance(source, Exhibit) else str(source.title)
+    return source.figure.title if isinstance(source, ExplainedFigure) else str(source.title)
 
 
 def _subject(item: object, leave_out: tuple[str, ...], title: str) -> Subject:
@@ -110,7 +110,7 @@ def _subject(item: object, leave_out: tuple[str, ...], title: str) -> Subject:
     A figure that remembers no scenario becomes an explained figure without words or a table.
     """
     if isinstance(item, Source):
-        source = item if isinstance(item, Exhibit) else Scenario.like(item)
+        source = item if isinstance(item, ExplainedFigure) else Scenario.like(item)
         return Subject(retitled(source, title) if title else source, leave_out)
     if not isinstance(item, Figure):
         raise InputError(
@@ -119,5 +119,5 @@ def _subject(item: object, leave_out: tuple[str, ...], title: str) -> Subject:
         )
     chart = replace(item, title=title or item.title)
     if not isinstance(chart.made_from, MadeFrom):
-        return Subject(Exhibit(chart, reading=""), leave_out)
+        return Subject(ExplainedFigure(chart, takeaway=""), leave_out)
     return Subject(retitled(chart.made_from.scenario, chart.title), leave_out, chart)

@@ -19,9 +19,8 @@ from ..figures.print_options import letter
 from ..scenario import Scenario
 from ..support.errors import InputError
 from ..support.wording import DASH
-from ..topics.common.exhibit import Exhibit
-from ..topics.common.lookup import view_of
-from ..topics.common.view import Rows
+from ..topics.lookup import view_of
+from ..topics.model.view import ExplainedFigure, Rows
 from .caption import parameters_in_words, sentence
 from .latex_text import LONGEST_WORD, escaped, with_codes
 from .subject import Subject
@@ -49,12 +48,12 @@ class Table:
     panel: str = ""
 
 
-def rows_of(source: Scenario | Exhibit) -> Rows:
+def rows_of(source: Scenario | ExplainedFigure) -> Rows:
     """Return the rows of a figure's table, each as its cells by heading. There may be none."""
-    return source.rows if isinstance(source, Exhibit) else view_of(source).rows(source)
+    return source.rows if isinstance(source, ExplainedFigure) else view_of(source).rows(source)
 
 
-def table_of(source: Scenario | Exhibit) -> Table:
+def table_of(source: Scenario | ExplainedFigure) -> Table:
     """Return a figure's table, or raise an `InputError` if it has none."""
     if not (rows := rows_of(source)):
         raise InputError(
@@ -62,7 +61,7 @@ def table_of(source: Scenario | Exhibit) -> Table:
         )
     headings = dict.fromkeys(heading for row in rows for heading in row)
     columns = {heading: [row.get(heading, "") for row in rows] for heading in headings}
-    if isinstance(source, Exhibit):
+    if isinstance(source, ExplainedFigure):
         subject = source.table_subject or source.figure.summary
         title, setting = source.figure.title, source.setting
     else:

@@ -15,9 +15,8 @@ from typing import Any
 from ..files.links import UNSET
 from ..files.scenario_file import scenario_values
 from ..scenario import Scenario, salvage
-from ..scenario.pins import PINS
 from ..scenario.registry import PARAMETERS
-from ..scenario.setting import ALL_DEFAULTS, setting_names, split_setting, typed_names
+from ..scenario.setting import ALL_DEFAULTS, PINS, setting_names, split_setting, typed_names
 from ..support.errors import InputError, quoted
 
 SETTING, FIGURE, REVEAL = KINDS = ("setting", "figure", "reveal")

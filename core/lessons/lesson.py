@@ -14,7 +14,7 @@ from ..files.text import decoded_text
 from ..scenario import Scenario
 from ..support.assets import ASSETS
 from ..support.errors import InputError
-from ..topics.common.lookup import controls_of, view_of
+from ..topics.lookup import controls_of, view_of
 from .blocks import FIGURE, written_block
 from .json_form import convert_json_lesson
 from .markdown_form import read_draft, title_as_markdown

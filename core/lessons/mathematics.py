@@ -13,7 +13,7 @@ from html import escape
 from math_core import LatexError, LatexToMathML
 
 from ..support.errors import InputError, quoted
-from ..topics.common.worked import Worked
+from ..topics.model.quotes import Worked
 
 VALUE = re.compile(r"\\value\s*\{([^{}]*)\}")
 

@@ -18,10 +18,9 @@ from ..scenario.setting import read_setting, setting_names
 from ..support.errors import InputError, quoted
 from ..support.parameters import Number
 from ..support.wording import DASH, exact, latex_number, listed, number
-from ..topics.common.lookup import topic_of
-from ..topics.common.quotes import Quote
-from ..topics.common.setting_words import in_words
-from ..topics.common.worked import Worked
+from ..topics.lookup import topic_of
+from ..topics.model.quotes import Quote, Worked
+from ..topics.text.setting import in_words
 
 # This matches a placeholder, or a doubled brace, which stands for a brace and has no `inside`.
 BRACES = re.compile(r"\{\{|\}\}|\{(?P<inside>[^{}]*)\}")

@@ -25,7 +25,7 @@ from mdit_py_plugins.texmath import texmath_plugin
 from ..scenario import Scenario
 from ..support.errors import InputError, quoted
 from ..support.workload import Workload
-from ..topics.common.worked import Worked
+from ..topics.model.quotes import Worked
 from .mathematics import VALUE, formula_html, mathml, with_values, worked_html
 from .placeholders import BRACES, Placeholder
 

@@ -13,8 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.evaluation import Results, sweep_values
-from ..analysis.needs import curve_needs, moves_terms
+from ..analysis.evaluation import Results, curve_needs, moves_terms, sweep_values
 from ..bounds.parameters import CHI_VALUES, KL_VALUES
 from ..figures.screen.spec import as_text
 from ..scenario import Scenario, bounds_of, problem_of, salvage
@@ -22,11 +21,10 @@ from ..support.arrays import Floats
 from ..support.errors import InputError, quoted
 from ..support.parameters import Number
 from ..support.workload import Workload
-from ..topics.common.lookup import view_of
-from ..topics.common.measures import measure_of
-from ..topics.common.moves import changed
-from ..topics.common.rings import heights_by_id, lines_along
-from ..topics.common.shape import SHAPE_NAMES, SHAPING, reshaped
+from ..topics.charts.measures import heights_by_id, lines_along, measure_of
+from ..topics.lookup import view_of
+from ..topics.model.task_shape import SHAPE_NAMES, SHAPING, reshaped
+from ..topics.moves import changed
 from .encoding import Frames, Indexed
 
 Stops = Mapping[str, Sequence[float]]

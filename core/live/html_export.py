@@ -12,8 +12,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from string import Template
 
-from ..analysis.evaluation import current_value, sweep_values
-from ..analysis.needs import drag_values
+from ..analysis.evaluation import current_value, drag_values, sweep_values
 from ..bounds.parameters import CHI_VALUES, KL_VALUES
 from ..figures.description import Figure, LineChart, Rule, Slider
 from ..figures.print_options import PrintOptions, lettered
@@ -21,11 +20,10 @@ from ..figures.screen.browser import chart_script, plotly_js
 from ..scenario import Scenario
 from ..support.assets import asset_text
 from ..support.wording import number
-from ..topics.common.curves import about_pins, vacuous_region, y_axis_for
-from ..topics.common.exhibit import Exhibit
-from ..topics.common.lookup import view_of
-from ..topics.common.measures import measure_of
-from ..topics.common.rings import lines_along, rings_note
+from ..topics.charts.curves import about_pins, vacuous_region, y_axis_for
+from ..topics.charts.measures import lines_along, measure_of, rings_note
+from ..topics.lookup import view_of
+from ..topics.model.view import ExplainedFigure
 from .payloads import payload_of, with_shown_legend
 
 
@@ -53,7 +51,7 @@ def html_file(figures: Sequence[Figure], options: PrintOptions) -> bytes:
     return page.encode()
 
 
-def with_drag_slider(figure: Figure, source: Scenario | Exhibit) -> Figure:
+def with_drag_slider(figure: Figure, source: Scenario | ExplainedFigure) -> Figure:
     """Return the figure with the slider that its scenario's `drag` names, if there is one.
 
     A figure of a training run or an upload has no scenario as its `source`, and stays as it is.

@@ -18,8 +18,8 @@ from ..scenario import Scenario
 from ..support.arrays import Floats
 from ..support.memo import memo
 from ..support.wording import exact
-from ..topics.common.exhibit import Exhibit
-from ..topics.common.lookup import exhibit_of, workload
+from ..topics.lookup import explain, workload
+from ..topics.model.view import ExplainedFigure
 from .encoding import Frames, Indexed, encoded
 
 
@@ -27,15 +27,15 @@ from .encoding import Frames, Indexed, encoded
 class Shown:
     """A scenario's figure with its takeaway, notes and table, and the figure's payload as JSON."""
 
-    exhibit: Exhibit
+    explained: ExplainedFigure
     payload: bytes
 
 
 @memo(size=128)
 def shown_of(scenario: Scenario) -> Shown:
     """Return all that the dashboard shows of the scenario's figure. The result is cached."""
-    exhibit = exhibit_of(scenario)
-    return Shown(exhibit, json.dumps(payload_of(exhibit.figure)).encode())
+    explained = explain(scenario)
+    return Shown(explained, json.dumps(payload_of(explained.figure)).encode())
 
 
 def is_ready(scenario: Scenario) -> bool:

@@ -7,9 +7,8 @@ from types import MappingProxyType
 from typing import Any
 
 from ..bounds.bound import Bound
-from ..bounds.quantities import Parts
+from ..bounds.quantities import Parts, Term, TermValues
 from ..bounds.templates import Quantity
-from ..bounds.terms import Term, TermValues
 from ..figures.description import Figure, LineChart
 from ..support.arrays import Floats
 from ..support.parameters import Number, Parameter, Values

@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any
 
-from ..bounds.graphs import Graph
+from ..graphs.graph import Graph
 from ..support.errors import InputError, quoted
 from ..support.wording import counted
 from .cells import task_name

@@ -14,7 +14,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from ..bounds.graphs import Graph
+from ..graphs.graph import Graph
 from ..support.errors import InputError, quoted
 from ..support.wording import counted
 from . import graph_formats as formats

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from ..problems.problem import Problem
 from ..support.errors import PLUGIN_HINT, InputError, quoted
 from ..support.parameters import Choice, Parameter
-from .own_bound import offering_typed
+from .typed_bound import offering_typed
 
 
 class Schema(Protocol):

@@ -13,9 +13,9 @@ from ..problems.problem import Problem
 from ..support.errors import InputError, quoted
 from ..support.parameters import Choice, Choices, Number, Parameter
 from ..support.wording import listed
-from .own_bound import OWN_BOUND, with_typed, without_typed
 from .registry import PAGE, PARAMETERS, PROBLEM, PROBLEMS, SCHEMAS, parameters_of, problem_on
 from .sweep import Sweep
+from .typed_bound import OWN_BOUND, with_typed, without_typed
 
 T = TypeVar("T")
 

@@ -15,11 +15,11 @@ import numpy as np
 
 from ..figures.description import LineChart
 from ..scenario import Scenario
-from ..scenario.own_bound import Formula
+from ..scenario.typed_bound import Formula
 from ..support.parameters import Choice, Number
 from ..support.wording import exact
-from ..topics.common.lookup import controls_of, figure_of, matching_preset, presets_of, view_of
-from ..topics.common.moves import changed, preset_changes
+from ..topics.lookup import controls_of, figure_of, matching_preset, presets_of, view_of
+from ..topics.moves import changed, preset_changes
 
 PRESET, SWEEP = "preset", "sweep"
 _STEPS_TASKS = "own"

@@ -22,9 +22,9 @@ from ..scenario import Scenario
 from ..scenario.registry import PROBLEMS
 from ..scenario.sweep import Sweep
 from ..support.errors import blamed_on
-from ..support.stops import COARSE, log_stops
-from ..topics.common.captions import guarantees
-from ..topics.common.setting_words import in_words, that_matter
+from ..support.parameters import COARSE, log_stops
+from ..topics.text.notes import guarantees
+from ..topics.text.setting import in_words, that_matter
 from .controls import controls_for, typed_boxes, with_figures_slider
 from .plan import ScenePlan, plan_of
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..analysis.needs import moves_terms
+from ..analysis.evaluation import moves_terms
 from ..bounds.parameters import CHI_VALUES, KL_VALUES
 from ..figures.description import LineChart
 from ..figures.screen.browser import chart_payload
@@ -22,9 +22,9 @@ from ..scenario import Scenario, bounds_of, is_simulated, problem_of
 from ..support.errors import InputError
 from ..support.wording import listed
 from ..support.workload import Computation, Workload
-from ..topics.common.bound_views import CURVES
-from ..topics.common.curves import curves
-from ..topics.common.lookup import controls_of, drawn_of, figure_of, view_of
+from ..topics.charts.bound_views import CURVES
+from ..topics.charts.curves import curves
+from ..topics.lookup import controls_of, drawn_of, figure_of, view_of
 from .controls import PRESET, SWEEP, Control, scenario_at
 
 # Sliders lose stops until one scene is within all of these limits.

@@ -27,8 +27,8 @@ from ..live.encoding import Frames, Indexed, encoded
 from ..scenario import Scenario, bounds_of
 from ..support.arrays import Floats, Integers
 from ..support.errors import InputError
-from ..topics.common.answer import ranking_in_words
-from ..topics.common.lookup import view_of
+from ..topics.lookup import view_of
+from ..topics.text.takeaway import ranking_in_words
 from .controls import Control, scenario_at, typed_boxes
 from .plan import ScenePlan, figure_payload
 
@@ -114,7 +114,7 @@ def _stored_figure(plan: ScenePlan, scenario: Scenario) -> Spec:
     if plan.painted:
         stored["frames"] = encoded(painted_frames(scenario, plan.painted, described))
     elif described:
-        stored["takeaway"] = view_of(described).reading(described)
+        stored["takeaway"] = view_of(described).takeaway(described)
     return stored
 
 

@@ -1,10 +1,22 @@
-"""Kinds of parameter. Each reads a value from text or JSON, checks it, and writes it back."""
+"""Kinds of parameter. Each reads a value from text or JSON, checks it, and writes it back.
+
+Sequences of round numbers, for the "stops" at which a slider can rest.
+
+Parameters declare their stops with these functions, and some curves use them as x values.
+
+The kind of parameter that lists how likely each kind of task is.
+
+Such a list belongs with another one, as the coins' `probs` belong with their `means`. This module
+adds the checks that involve both lists to those of `parameters.Numbers`. In each method, `values`
+holds the values of all the page's parameters, by name.
+"""
 
 import math
 import numbers
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Generic, Protocol, Self, TypeVar, cast
 
@@ -12,7 +24,7 @@ import numpy as np
 
 from .arrays import Floats
 from .errors import InputError, quoted
-from .wording import exact, listed
+from .wording import exact, listed, number
 
 T = TypeVar("T")
 N = TypeVar("N", bound=float | None)
@@ -328,3 +340,65 @@ def link_text(value: object) -> str:
     if isinstance(value, float):
         return repr(value).removesuffix(".0").replace("e+", "e")
     return str(value)
+
+
+# These are two choices of the stops within each power of ten.
+FINE = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9)
+COARSE = (1, 2, 5)
+
+
+def log_stops(
+    low: float, high: float, mantissas: Sequence[float] = FINE, whole: bool = False
+) -> tuple[float, ...]:
+    """Return the numbers mantissa × 10^k from `low` to `high`, in rising order.
+
+    For example, 1 to 20 with `COARSE` gives 1, 2, 5, 10 and 20. `whole` keeps only whole numbers.
+    """
+    decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    # Parsing the decimal text gives exactly the float that a user would type.
+    values = (float(f"{mantissa}e{decade}") for decade in decades for mantissa in mantissas)
+    return tuple(x for x in values if low <= x <= high and (x.is_integer() or not whole))
+
+
+def hundredths(first: int = 0) -> tuple[float, ...]:
+    """Return the multiples of 0.01 from `first`/100 to 1."""
+    return tuple(k / 100 for k in range(first, 101))
+
+
+@dataclass(kw_only=True, eq=False)
+class TaskWeights(Numbers):
+    """A list of weights, with one for each kind of task. Pages edit both lists as one table.
+
+    Attributes:
+        of: The parameter that lists the kinds of task.
+    """
+
+    of: Numbers
+
+    def check(self, values: Values) -> None:
+        """Raise `InputError` if the two lists differ in length, or if every weight is 0."""
+        name, other = self.name, self.of.name
+        if len(values[name]) != len(values[other]):
+            lengths = f"{name} has {len(values[name])} and {other} has {len(values[other])}"
+            message = f"{name} and {other} must have one number per task each, but {lengths}."
+            raise InputError(message, name, other)
+        if not any(values[name]):
+            raise InputError(f"{name} must have a number above 0, but all are 0.", name)
+
+    def notices(self, values: Values) -> list[str]:
+        """Return a message for the user if the weights do not sum to 1 and will be rescaled."""
+        total = math.fsum(values[self.name])
+        text = f"{self.name} sum to {number(total)}, so they are rescaled to sum to 1."
+        return [] if math.isclose(total, 1, rel_tol=1e-9) else [text]
+
+    def stand_in(self, values: Values, changes: Mapping[str, object]) -> dict[str, object]:
+        """Return a change to equal weights, to be made in place of weights that were refused.
+
+        `changes` holds the other new values. If they change the number of tasks, the old weights no
+        longer fit, and a valid list of tasks would be lost too. Otherwise no change is returned.
+        """
+        with suppress(InputError):
+            tasks = len(self.of.parse(changes.get(self.of.name, values[self.of.name])))
+            if tasks != len(values[self.name]):
+                return {self.name: [1 / tasks] * tasks}
+        return {}

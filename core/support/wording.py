@@ -57,7 +57,7 @@ def with_error(value: float, error: float) -> str:
     return f"{number(value, min(max(digits, 1), 8))} ± {number(error, 2)}"
 
 
-def signed(value: float) -> str:
+def two_decimals(value: float) -> str:
     """Return a number with two decimals and a real minus sign, or a dash for NaN."""
     return DASH if math.isnan(value) else f"{value:z.2f}".replace("-", "−")
 

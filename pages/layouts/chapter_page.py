@@ -8,9 +8,8 @@ from metabounds.core.readers.typed import as_typed
 from metabounds.core.support.errors import InputError
 from metabounds.core.support.parameters import Choice
 from metabounds.core.support.wording import exact
-from metabounds.core.topics.formulas.chapters import CHAPTERS, Chapter, chapter_of
 from metabounds.core.topics.formulas.gaussians import calculated_kl
-from metabounds.core.topics.formulas.parameters import GAUSSIAN_LISTS
+from metabounds.core.topics.formulas.parameters import CHAPTERS, GAUSSIAN_LISTS, Chapter, chapter_of
 
 from ..markdown import literal
 from ..sync.page_state import PageState
@@ -54,8 +53,8 @@ def render(state: PageState, chapter: Chapter) -> None:
         if "isotropic" in chapter.figures:
             st.space("stretch")
             _fill_buttons(state, from_lists=not theory.controls)
-    if exhibit := figure_block(state, "clamp(380px, 100vh - 255px, 820px)"):
-        details.table_of(exhibit)
+    if explained := figure_block(state, "clamp(380px, 100vh - 255px, 820px)"):
+        details.table_of(explained)
     st.latex(theory.latex)
     st.markdown(theory.words)
 

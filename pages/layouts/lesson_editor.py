@@ -13,8 +13,7 @@ from metabounds.core.support.errors import InputError
 
 from ..state.lesson_state import DRAFT, LessonState
 from ..sync.draft import draft_copy
-from ..widgets.download import download_button, send
-from ..widgets.file_drop import file_drop
+from ..widgets.file_transfer import download_button, file_drop, send
 from . import lesson_step
 
 

@@ -14,7 +14,7 @@ import streamlit as st
 from metabounds.core.lessons.lesson import Step, step_html
 from metabounds.core.support.assets import asset_text
 from metabounds.core.support.errors import InputError
-from metabounds.core.topics.common.lookup import controls_of
+from metabounds.core.topics.lookup import controls_of
 
 from ..markdown import literal
 from ..state.lesson_state import LessonState
@@ -54,8 +54,8 @@ def _draw_figure(state: LessonState, **layout: Any) -> None:
     control_names = controls_of(state.scenario)
     layout["fixedBounds"] = "bounds" not in control_names
     height = "400px" if "fill" in layout else "330px"
-    exhibit = figure_block(state, height, "caption" in control_names, notes=False, **layout)
-    if exhibit and (reason := " ".join(exhibit.not_applying)):
+    explained = figure_block(state, height, "caption" in control_names, notes=False, **layout)
+    if explained and (reason := " ".join(explained.not_applying)):
         st.caption(literal(reason))
     presentation.control_row(state)
 

@@ -7,20 +7,20 @@ from typing import Any, Self
 
 import streamlit as st
 
-from metabounds.core.scenario.own_bound import OWN_BOUND
 from metabounds.core.scenario.setting import shared_names
+from metabounds.core.scenario.typed_bound import OWN_BOUND
 from metabounds.core.support.assets import ASSETS, asset_text
 from metabounds.core.support.parameters import Choice, Number
-from metabounds.core.topics.common.exhibit import Exhibit
-from metabounds.core.topics.common.lookup import controls_of, question_of, view_of
+from metabounds.core.topics.lookup import controls_of, question_of, view_of
+from metabounds.core.topics.model.view import ExplainedFigure
 
 from ..streamlit_internals import WHOLE_PAGE
 from ..sync.page_state import PageState
 from ..sync.visit import Tab, this_visit
-from ..widgets import controls, own_bound, problem_controls
+from ..widgets import controls, problem_controls, typed_bound
 from ..widgets.add_to_lesson import cannot_add
 from ..widgets.export import export_button
-from ..widgets.figure_block import figure_block, show_exhibit
+from ..widgets.figure_block import figure_block, show_explained
 from ..widgets.share import share_button
 
 LAYOUT: dict[str, Any] = {"fill": WHOLE_PAGE, "large": True}
@@ -33,7 +33,7 @@ class Uploaded:
 
     label: str
     question: str
-    exhibit: Callable[[], Exhibit | None]  # None while it waits for Compute
+    explained: Callable[[], ExplainedFigure | None]  # None while it waits for Compute
     controls: Sequence[str]  # those of the page's that move it
 
 
@@ -94,10 +94,10 @@ def _upload(state: PageState, uploads: Mapping[str, Uploaded], id: str) -> None:
         exporting = st.container(width="content")
         present_button(state)
     state.show_messages()
-    if exhibit := uploads[id].exhibit():
+    if explained := uploads[id].explained():
         with exporting:
-            export_button(state, exhibit, "top")
-        show_exhibit(state, replace(exhibit, notes=()), id, "60vh", **LAYOUT)
+            export_button(state, explained, "top")
+        show_explained(state, replace(explained, notes=()), id, "60vh", **LAYOUT)
         control_row(state, uploads[id].controls)
 
 
@@ -115,11 +115,11 @@ def _present(state: PageState, id: str) -> None:
     state.change(present=True)
 
 
-def upload_buttons(state: PageState, exhibit: Exhibit, id: str) -> None:
+def upload_buttons(state: PageState, explained: ExplainedFigure, id: str) -> None:
     """Beside an upload's figure. `id` is its key among the page's `Uploads`."""
     cannot_add(state.key(f"add-{id}"))
     st.button("Present", key=state.key(f"present-{id}"), on_click=_present, args=(state, id))
-    export_button(state, exhibit, id)
+    export_button(state, explained, id)
 
 
 def present_button(state: PageState) -> None:
@@ -147,7 +147,7 @@ def _controls(state: PageState, names: Sequence[str]) -> None:
         if name == "preset":
             problem_controls.preset_menu(state)
         elif kind is OWN_BOUND:
-            own_bound.formula_box(state, with_help=True)
+            typed_bound.formula_box(state, with_help=True)
         elif name == "sweep":
             controls.sweep_menu(state)
         elif name == "show" or (isinstance(kind, Choice) and name in shared_names(scenario)):

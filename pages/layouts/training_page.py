@@ -1,6 +1,6 @@
 """The layout of a page that trains: Train and Stop, progress, and a tab for each figure.
 
-The scenario's own figures come first. A run adds its exhibits.
+The scenario's own figures come first. A run adds its explained figures.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -17,9 +17,9 @@ from metabounds.core.learning.progress import Progress
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.assets import ASSETS
 from metabounds.core.support.errors import InputError
-from metabounds.core.topics.common.exhibit import Exhibit, Exhibits, framed
-from metabounds.core.topics.common.lookup import controls_of
-from metabounds.core.topics.common.setting_words import in_words
+from metabounds.core.topics.lookup import controls_of
+from metabounds.core.topics.model.view import ExplainedFigure, ExplainedFigures, framed
+from metabounds.core.topics.text.setting import in_words
 
 from ..markdown import literal
 from ..state.training_session import Attempt, Upload, session_of
@@ -27,7 +27,7 @@ from ..streamlit_internals import run_as_new_fragment
 from ..sync.page_state import PageState
 from ..widgets import controls, details, view_controls
 from ..widgets.add_to_lesson import cannot_add
-from ..widgets.figure_block import figure_block, less_notes, show_exhibit
+from ..widgets.figure_block import figure_block, less_notes, show_explained
 from . import presentation
 from .figures_page import Section, heading
 
@@ -39,7 +39,7 @@ class Trainer:
     train: Train
     # A report's figures, given the page's current scenario. The first is shown as it grows. The
     # last is shown when the result arrives.
-    exhibits: Callable[[Progress, Scenario], Exhibits]
+    explained_figures: Callable[[Progress, Scenario], ExplainedFigures]
     # The parameters that decide a result, given the scenario and whether there is an upload.
     deciding_names: Callable[[Scenario, bool], Sequence[str]]
     # The values that a run has used in place of the scenario's, given a report.
@@ -50,7 +50,7 @@ class Trainer:
 
 @dataclass(frozen=True)
 class _Tab:
-    exhibit: Callable[[], Exhibit]
+    explained: Callable[[], ExplainedFigure]
     attempt: Attempt | None = None
 
 
@@ -112,10 +112,10 @@ class _Layout:
         used = {*self.trainer.deciding_names(scenario, bool(self.upload)), *moving}
         return [name for name in controls_of(scenario) if name in used]
 
-    def _to_export(self, tab: _Tab) -> Exhibit:
-        exhibit, upload = tab.exhibit(), f"From {self.upload.name}." if self.upload else ""
+    def _to_export(self, tab: _Tab) -> ExplainedFigure:
+        explained, upload = tab.explained(), f"From {self.upload.name}." if self.upload else ""
         setting = self._origin(tab.attempt) if tab.attempt else upload
-        return replace(exhibit, figure=self._figure(tab, exhibit), setting=setting)
+        return replace(explained, figure=self._figure(tab, explained), setting=setting)
 
     def live_body(self) -> None:
         """Only this part is drawn again while a run goes on."""
@@ -141,7 +141,7 @@ class _Layout:
         scenario = self.state.scenario
         layout: dict[str, Any] = presentation.LAYOUT if scenario.present else {}
         if tab:
-            self._exhibit(tab, height, layout)
+            self._explained(tab, height, layout)
         elif (shown := figure_block(self.state, height, True, not layout, **layout)) and not layout:
             details.table_of(shown)
 
@@ -151,16 +151,18 @@ class _Layout:
         return self.training, self.session.tab, self.state.scenario, list(self.state.refusals)
 
     def _tabs(self) -> dict[str, _Tab]:
-        own = self.upload.exhibits if self.upload else {}
-        tabs = {name: _Tab(exhibit) for name, exhibit in own.items()}
+        own = self.upload.explained_figures if self.upload else {}
+        tabs = {name: _Tab(explained) for name, explained in own.items()}
         for attempt in self.session.attempts:
             if report := attempt.run.latest:
-                exhibits = self.trainer.exhibits(report, self.state.scenario)
+                explained_figures = self.trainer.explained_figures(report, self.state.scenario)
                 if attempt.run.finished:  # the earlier run may have had other figures
                     tabs = {name: tab for name, tab in tabs.items() if name in own}
-                for name, exhibit in exhibits.items():
+                for name, explained in explained_figures.items():
                     beside_result = attempt.run.failure and self.session.earlier and name in tabs
-                    tabs[f"{name} (unfinished)" if beside_result else name] = _Tab(exhibit, attempt)
+                    tabs[f"{name} (unfinished)" if beside_result else name] = _Tab(
+                        explained, attempt
+                    )
         return tabs
 
     def _chosen(self, tabs: dict[str, _Tab]) -> _Tab | None:
@@ -203,7 +205,7 @@ class _Layout:
             return
         if session.current and session.current.run.finished:
             session.earlier = session.current
-        upload = replace(self.upload, exhibits={}) if self.upload else None
+        upload = replace(self.upload, explained_figures={}) if self.upload else None
         session.current, session.follows = Attempt(run, upload), True
         state.change(xrange=None, yrange=None)
 
@@ -247,25 +249,27 @@ class _Layout:
             st.button("Stop", key=self.state.key("stop"), on_click=self._stop, width=90)
         return 50
 
-    def _figure(self, tab: _Tab, exhibit: Exhibit) -> Figure:
+    def _figure(self, tab: _Tab, explained: ExplainedFigure) -> Figure:
         """A run that ended early says so in its title, which exports keep."""
-        figure = framed(exhibit.figure, self.state.scenario)
+        figure = framed(explained.figure, self.state.scenario)
         if tab.attempt and (run := tab.attempt.run).failure and run.latest:
             mark = f"Unfinished run, ended at {run.latest.share:.0%}"
             return replace(figure, title=f"{figure.title}. {mark}" if figure.title else mark)
         return figure
 
-    def _exhibit(self, tab: _Tab, height: str, layout: dict[str, Any]) -> None:
-        exhibit, scenario = tab.exhibit(), self.state.scenario
-        notes = [*self._changes(tab.attempt), *(() if layout else exhibit.notes)]
-        exhibit = replace(exhibit, figure=self._figure(tab, exhibit), notes=notes)
+    def _explained(self, tab: _Tab, height: str, layout: dict[str, Any]) -> None:
+        explained, scenario = tab.explained(), self.state.scenario
+        notes = [*self._changes(tab.attempt), *(() if layout else explained.notes)]
+        explained = replace(explained, figure=self._figure(tab, explained), notes=notes)
         answer = not layout or "caption" in controls_of(scenario)
-        show_exhibit(self.state, exhibit, "run", less_notes(height, notes, 320), answer, **layout)
+        show_explained(
+            self.state, explained, "run", less_notes(height, notes, 320), answer, **layout
+        )
         if not layout:
             with st.container(horizontal=True, horizontal_alignment="right", key="row-run"):
                 cannot_add(self.state.key("add-run"))
             with st.container(key="run-table"):
-                details.table_of(exhibit)
+                details.table_of(explained)
             if attempt := tab.attempt:
                 st.container(key="run-setting").caption(literal(self._origin(attempt)))
 

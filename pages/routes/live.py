@@ -31,7 +31,7 @@ from metabounds.core.scenario import Scenario, bounds_of, is_simulated
 from metabounds.core.support.errors import InputError
 from metabounds.core.support.memo import memo
 from metabounds.core.support.workload import Workload
-from metabounds.core.topics.common.lookup import view_of, workload
+from metabounds.core.topics.lookup import view_of, workload
 
 from ..streamlit_internals import under_base
 

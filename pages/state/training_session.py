@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from metabounds.core.jobs.queue import Presence, Run
-from metabounds.core.topics.common.exhibit import Exhibits
+from metabounds.core.topics.model.view import ExplainedFigures
 
 from ..sync.visit import Tab, this_visit
 
@@ -16,7 +16,7 @@ _LONGEST_ABSENCE_SECONDS = 1800  # from the page
 class Upload:
     name: str
     content: bytes
-    exhibits: Exhibits  # in place of the scenario's own figures
+    explained_figures: ExplainedFigures  # in place of the scenario's own figures
     choices: object = None  # unless None, the trainer gets them as its argument `choices`
     columns: str = ""  # a sentence on which were used, for captions
 
@@ -109,7 +109,7 @@ def show_new_upload(page: str) -> None:
 
 
 def shown_tab(page: str) -> str | None:
-    """The name of the exhibit on show, so that a sidebar can offer its controls."""
+    """The name of the explained figure on show, so that a sidebar can offer its controls."""
     return session_of(page).tab
 
 

@@ -18,8 +18,8 @@ from metabounds.core.scenario.registry import PAGE
 from metabounds.core.scenario.setting import setting_names, shared_setting, typed_names
 from metabounds.core.support.assets import asset_text
 from metabounds.core.support.errors import PLUGIN_HINT, InputError
-from metabounds.core.topics.common.lookup import TOPICS
-from metabounds.core.topics.common.moves import changed
+from metabounds.core.topics.lookup import TOPICS
+from metabounds.core.topics.moves import changed
 
 from ..markdown import literal
 from .visit import this_visit

@@ -14,7 +14,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from metabounds.core.support.assets import asset_text
-from metabounds.core.topics.common.parameters import Common
+from metabounds.core.topics.model.parameters import Common
 
 from ..streamlit_internals import under_base
 from .page_state import touch_page

@@ -8,10 +8,9 @@ from metabounds.core.analysis.promises import guarantee_text
 from metabounds.core.analysis.ranking import ranked_rows
 from metabounds.core.scenario import Scenario, bounds_of, posed_problem, problem_of
 from metabounds.core.support.assets import asset_text
-from metabounds.core.topics.common import captions
-from metabounds.core.topics.common.exhibit import Exhibit
-from metabounds.core.topics.common.view import Rows
-from metabounds.core.topics.common.worked import worked_bound, worked_truth
+from metabounds.core.topics.model.quotes import worked_bound, worked_truth
+from metabounds.core.topics.model.view import ExplainedFigure, Rows
+from metabounds.core.topics.text import notes
 
 from ..markdown import literal, with_literal_labels
 from ..sync.following import following
@@ -30,9 +29,11 @@ def table(rows: Rows) -> None:
         st.markdown("\n".join(map(_table_line, [headings, [":-"] * len(headings), *body])))
 
 
-def table_of(exhibit: Exhibit) -> None:
-    shown = with_literal_labels if exhibit.is_markdown else literal
-    table([{shown(heading): shown(cell) for heading, cell in row.items()} for row in exhibit.rows])
+def table_of(explained: ExplainedFigure) -> None:
+    shown = with_literal_labels if explained.is_markdown else literal
+    table(
+        [{shown(heading): shown(cell) for heading, cell in row.items()} for row in explained.rows]
+    )
 
 
 def _table_line(cells: list[str]) -> str:
@@ -47,7 +48,7 @@ def ranking(state: PageState) -> None:
 
     st.header("Which bound is tightest at this point?")
     following(draw)
-    st.caption(captions.guarantees(state.scenario))
+    st.caption(notes.guarantees(state.scenario))
 
 
 def formula(state: PageState) -> None:

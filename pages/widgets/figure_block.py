@@ -9,15 +9,15 @@ import streamlit as st
 from metabounds.core.figures.description import BarChart
 from metabounds.core.live.payloads import shown_of
 from metabounds.core.scenario import Scenario, is_simulated
-from metabounds.core.topics.common.exhibit import Exhibit
-from metabounds.core.topics.common.lookup import view_of, workload
+from metabounds.core.topics.lookup import view_of, workload
+from metabounds.core.topics.model.view import ExplainedFigure
 
 from ..markdown import literal, with_literal_labels
 from ..sync.following import following
 from ..sync.page_state import PageState
 from .add_to_lesson import add_to_lesson
-from .bound_chooser import bound_chooser
 from .chart import chart
+from .controls import bound_chooser
 from .export import export_button
 from .work import computed
 
@@ -28,8 +28,8 @@ _LIGHTER = "Fewer points or cells, a smaller n or m, or leaving out CMI would be
 
 def figure_block(
     state: PageState, height: str, answer: bool = True, notes: bool = True, **layout: Any
-) -> Exhibit | None:
-    """Draws the scenario's own figure, and gives its exhibit. None while it waits for Compute."""
+) -> ExplainedFigure | None:
+    """Draws the scenario's own figure, and gives its explained figure. None while it waits for Compute."""
     scenario = state.scenario
     hint = _LIGHTER if "bounds" in scenario.parameters else ""
     hint = _FEWER_RUNS if is_simulated(scenario) else hint
@@ -38,38 +38,38 @@ def figure_block(
             bound_chooser(state)
         return None
 
-    def exhibit() -> Exhibit:
-        whole = shown_of(state.scenario).exhibit
+    def explained() -> ExplainedFigure:
+        whole = shown_of(state.scenario).explained
         return whole if notes else replace(whole, notes=())
 
     def draw() -> None:
-        shown, live = exhibit(), {"sweeps": view_of(scenario).sweeps}
+        shown, live = explained(), {"sweeps": view_of(scenario).sweeps}
         options = layout | {"payload": shown_of(state.scenario).payload, "live": live}
         room = less_notes(height, shown.notes, 370)
-        show_exhibit(state, shown, scenario.figure, room, answer, **options)
+        show_explained(state, shown, scenario.figure, room, answer, **options)
 
     following(draw)
     if notes:  # which a slide has no room for either
         add_to_lesson(state, lambda: state.scenario, "top")
-    return exhibit()
+    return explained()
 
 
-def show_exhibit(
+def show_explained(
     state: PageState,
-    exhibit: Exhibit,
+    explained: ExplainedFigure,
     name: str,
     height: str,
     answer: bool = True,
     **layout: Any,
 ) -> None:
     """The figure, with the line that reads it if `answer` is set, and then its notes."""
-    shown = with_literal_labels if exhibit.is_markdown else literal
+    shown = with_literal_labels if explained.is_markdown else literal
     with st.container(key=f"figure-{name}", gap="xsmall"):
-        chart(state, exhibit.figure, name, height, **layout)
+        chart(state, explained.figure, name, height, **layout)
         if answer:
-            st.container(key=f"answer-{name}").markdown(shown(exhibit.reading))
-        if exhibit.notes:
-            st.container(key=f"notes-{name}").info("  \n".join(map(shown, exhibit.notes)))
+            st.container(key=f"answer-{name}").markdown(shown(explained.takeaway))
+        if explained.notes:
+            st.container(key=f"notes-{name}").info("  \n".join(map(shown, explained.notes)))
 
 
 def less_notes(height: str, notes: Sequence[str], least: int) -> str:
@@ -84,10 +84,12 @@ def lower_figure(state: PageState, id: str, heading: str) -> None:
 
     def draw() -> None:
         shown = shown_of(scenario())
-        figure, above = shown.exhibit.figure, shown_of(state.scenario).exhibit.notes
-        exhibit = replace(shown.exhibit, notes=[x for x in shown.exhibit.notes if x not in above])
+        figure, above = shown.explained.figure, shown_of(state.scenario).explained.notes
+        explained = replace(
+            shown.explained, notes=[x for x in shown.explained.notes if x not in above]
+        )
         height = 150 + 32 * len(figure.rows) if isinstance(figure, BarChart) else 460
-        show_exhibit(state, exhibit, id, f"{height}px", payload=shown.payload)
+        show_explained(state, explained, id, f"{height}px", payload=shown.payload)
 
     with st.container(
         horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"

@@ -18,7 +18,7 @@ from metabounds.core.support.errors import InputError
 from ..markdown import literal
 from ..sync.page_state import PageState
 from ..sync.visit import Tab, this_visit
-from .file_drop import file_drop
+from .file_transfer import file_drop
 
 T = TypeVar("T")
 _TABLES_REMEMBERED = 20

@@ -9,18 +9,18 @@ from metabounds.core.live.payloads import shown_of
 from metabounds.core.scenario import Scenario, is_simulated, posed_problem
 from metabounds.core.scenario.registry import PROBLEM
 from metabounds.core.support.parameters import Choice
-from metabounds.core.topics.common.lookup import matching_preset, presets_of
-from metabounds.core.topics.common.moves import preset_changes
-from metabounds.core.topics.common.setting_words import in_words, that_matter
-from metabounds.core.topics.common.shape import SHAPING, task_weights
-from metabounds.core.topics.compare.picture import pictured
+from metabounds.core.topics.compare import pictured
+from metabounds.core.topics.lookup import matching_preset, presets_of
+from metabounds.core.topics.model.task_shape import SHAPING, task_weights
+from metabounds.core.topics.moves import preset_changes
+from metabounds.core.topics.text.setting import in_words, that_matter
 
-from ..state.own_tasks import keep_own_tasks, own_tasks
+from ..state.user_tasks import keep_own_tasks, own_tasks
 from ..sync.page_state import PageState
 from ..sync.visit import this_visit
 from . import controls, task_editor
-from .bound_chooser import bound_chooser
 from .chart import chart
+from .controls import bound_chooser
 from .sliders import draw_sliders, shape_sliders
 
 _OWN = "own"
@@ -103,7 +103,7 @@ def task_picture(state: PageState, height: str) -> None:
         "query": {"figure": picture.figure},
         "only": names,
     }
-    chart(state, shown.exhibit.figure, "tasks", height, shown.payload, live=live)
+    chart(state, shown.explained.figure, "tasks", height, shown.payload, live=live)
 
 
 def task_controls(state: PageState, with_picture: bool = True, with_shape: bool = True) -> None:

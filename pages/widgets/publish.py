@@ -18,7 +18,7 @@ from metabounds.core.support.errors import InputError
 
 from ..markdown import literal
 from ..state.lesson_state import LessonState
-from .download import call_off, download_button, send
+from .file_transfer import call_off, download_button, send
 
 _BUTTON_ID = "publish"
 _SECONDS_BETWEEN_UPDATES = 0.2

@@ -16,9 +16,15 @@ from metabounds.core.analysis.evaluation import current_value
 from metabounds.core.readers.typed import as_typed
 from metabounds.core.support.parameters import Number
 from metabounds.core.support.wording import exact, number
-from metabounds.core.topics.common.shape import SHAPING, Shaping, reshaped, shape_of, task_weights
+from metabounds.core.topics.model.task_shape import (
+    SHAPING,
+    Shaping,
+    reshaped,
+    shape_of,
+    task_weights,
+)
 
-from ..state.own_tasks import keep_shape, wished_shape
+from ..state.user_tasks import keep_shape, wished_shape
 from ..sync.following import expects_moves, following, redraw_following
 from ..sync.page_state import PageState
 from .component import live_context, mount

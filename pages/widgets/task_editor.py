@@ -10,8 +10,7 @@ import streamlit as st
 
 from metabounds.core.readers.typed import typed_number
 from metabounds.core.support.errors import InputError, blamed_on, quoted
-from metabounds.core.support.parameters import Numbers
-from metabounds.core.support.weights import TaskWeights
+from metabounds.core.support.parameters import Numbers, TaskWeights
 
 from ..markdown import literal
 from ..sync.page_state import PageState

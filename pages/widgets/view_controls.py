@@ -5,12 +5,11 @@ import streamlit as st
 from metabounds.core.files.scenario_file import scenario_json, scenario_values
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.errors import InputError
-from metabounds.core.topics.common.lookup import controls_of, view_of
+from metabounds.core.topics.lookup import controls_of, view_of
 
 from ..sync.page_state import PageState, open_page
 from . import controls
-from .download import download_button, send
-from .file_drop import file_drop
+from .file_transfer import download_button, file_drop, send
 
 
 def render(state: PageState, with_figure_menu: bool = True) -> None:

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from support import ROOT, serving
 
 from metabounds.core.scenario import Scenario
-from metabounds.core.topics.common.lookup import TOPICS
+from metabounds.core.topics.lookup import TOPICS
 
 PIP = [sys.executable, "-m", "pip", "--quiet"]
 OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]

@@ -8,7 +8,7 @@ from metabounds.core.exports import export
 from metabounds.core.jobs.reports import reports
 from metabounds.core.scenario import Scenario
 from metabounds.core.topics.regression.run import run as regress
-from metabounds.core.topics.regression.training import exhibits
+from metabounds.core.topics.regression.training import explained_figures
 
 
 def button(page, name):
@@ -65,5 +65,5 @@ def test_a_table_is_trained_on_outlives_a_bad_file_and_exports(visit):
         page.get_by_role("button", name="Download .csv").click()
     scenario = Scenario(page="regression", steps=20, fit_steps=5)
     *_, last = reports(regress, scenario, content.encode())
-    expected = export(exhibits(last, scenario)["RMSE"]().figure, "csv")
+    expected = export(explained_figures(last, scenario)["RMSE"]().figure, "csv")
     assert download.value.path().read_bytes() == expected

@@ -17,7 +17,7 @@ from metabounds.core.cli import main
 from metabounds.core.lessons.lesson import parse_lesson
 from metabounds.core.site.build import site_files
 from metabounds.core.site.pages import lesson_page
-from metabounds.core.topics.common.answer import answer
+from metabounds.core.topics.text.takeaway import answer
 
 PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}
 CURVES = Scenario(n=20, m=3, bounds="kl,catoni")

@@ -7,7 +7,7 @@ from metabounds.core.jobs.reports import reports
 from metabounds.core.readers.questions import Choices
 from metabounds.core.scenario import Scenario
 from metabounds.core.topics.regression.run import run
-from metabounds.core.topics.regression.training import exhibits
+from metabounds.core.topics.regression.training import explained_figures
 
 SCORES = "Name,ours,theirs\n*a*,0.62,0.5\nbe,0.75,0.7\nce,0.58,0.6\nde,0.93,0.8\nAvg.,0.72,0.65\n"
 SAMPLES = "Subject,site,day,Score\n" + "".join(
@@ -73,5 +73,5 @@ def test_a_run_trains_on_the_chosen_columns(visit):
     scenario = Scenario(page="regression", steps=20, fit_steps=5)
     choices = Choices({"task": "Subject", "y": "Score"}, ("day",))
     *_, last = reports(lambda *given: run(*given, choices), scenario, SAMPLES.encode())
-    expected = export(exhibits(last, scenario)["RMSE"]().figure, "csv")
+    expected = export(explained_figures(last, scenario)["RMSE"]().figure, "csv")
     assert download.value.path().read_bytes() == expected

@@ -7,8 +7,8 @@ from metabounds.core.exports import export
 from metabounds.core.lessons.lesson import built_in_lessons
 from metabounds.core.readers.graphs import read_graph_file
 from metabounds.core.scenario import Scenario
-from metabounds.core.topics.dependence.examples import example
-from metabounds.core.topics.dependence.own_graph import own_exhibit
+from metabounds.core.topics.dependence import example
+from metabounds.core.topics.dependence.user_graph import explained_graph
 from metabounds.core.topics.formulas.gaussians import calculated_kl
 
 
@@ -46,7 +46,7 @@ def test_an_uploaded_graph_outlives_a_bad_file_and_exports(visit):
     page.get_by_role("tab", name="Data").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download .csv").click()
-    panel = own_exhibit(read_graph_file(edges).graph, Scenario(page="dependence"))
+    panel = explained_graph(read_graph_file(edges).graph, Scenario(page="dependence"))
     assert download.value.path().read_bytes() == export(panel.figure, "csv")
 
 

@@ -7,7 +7,7 @@ from support import read_tasks
 from metabounds.core import certify
 from metabounds.core.exports import export
 from metabounds.core.scenario import Scenario
-from metabounds.core.topics.certify.training_tasks import training_exhibit
+from metabounds.core.topics.certify.training_tasks import explained_training
 
 TABLE = "Title\nKL;M;Train loss\n" + "1,5;400;12%\n2,5;100;8%\n" * 50
 
@@ -23,9 +23,9 @@ def test_training_tasks_ask_for_k_outlive_a_bad_file_and_another_page_and_export
 
     def shows(**values):
         scenario = Scenario(page="certify", **values)
-        exhibit = training_exhibit(read_tasks(TABLE.encode()), scenario, "")
-        expect(results).to_contain_text(exhibit.reading)
-        return exhibit
+        explained = explained_training(read_tasks(TABLE.encode()), scenario, "")
+        expect(results).to_contain_text(explained.takeaway)
+        return explained
 
     upload(page, "*mine*.csv", TABLE)
     page.get_by_role("button", name="Use K = 3").click()
@@ -43,12 +43,12 @@ def test_training_tasks_ask_for_k_outlive_a_bad_file_and_another_page_and_export
     upload(page, "next.csv", TABLE + "\n")  # another file must not inherit that K
     results.get_by_role("textbox").fill("0,5")
     results.get_by_role("button", name="Certify").click()
-    exhibit = shows(kl_env=0.5, delta=0.02)
+    explained = shows(kl_env=0.5, delta=0.02)
     page.get_by_role("button", name="Export").click()
     page.get_by_role("tab", name="Data").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download .csv").click()
-    assert download.value.path().read_bytes() == export(exhibit, "csv")
+    assert download.value.path().read_bytes() == export(explained, "csv")
 
 
 def test_it_opens_on_an_answer_and_presents_an_upload_after_a_reload(visit):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from wire import WireVisitor
 
 from metabounds.core.scenario import Scenario
-from metabounds.core.topics.common.answer import answer
+from metabounds.core.topics.text.takeaway import answer
 
 
 def test_each_of_many_at_once_gets_their_own_numbers(server):

@@ -28,8 +28,8 @@ from metabounds.core.files.links import from_query, to_query
 from metabounds.core.lessons.lesson import parse_lesson
 from metabounds.core.lessons.placeholders import filled
 from metabounds.core.live.dragging import slider_frames
-from metabounds.core.scenario.pins import pinned
-from metabounds.core.topics.common.lookup import TOPICS, bounds_shown, exhibit_of
+from metabounds.core.scenario.setting import pinned
+from metabounds.core.topics.lookup import TOPICS, bounds_shown, explain
 
 FORMULA = "train_loss + 1/m"
 PLUGIN = """
@@ -120,9 +120,9 @@ def test_every_figure_takes_any_formula_and_calls_it_claimed(page, id):
     for place, text in enumerate([*_ODD, *_ODD[:2]]):
         kind = "average" if place >= len(_ODD) else "probability"
         scenario = start.replace(**values, own_bound=text, own_guarantee=kind)
-        shown, caption = exhibit_of(scenario), export(scenario, "txt").decode()
+        shown, caption = explain(scenario), export(scenario, "txt").decode()
         drawn = json.dumps(chart_payload(shown.figure), allow_nan=False)
-        words = " ".join([shown.reading, *shown.notes, str(shown.rows), caption])
+        words = " ".join([shown.takeaway, *shown.notes, str(shown.rows), caption])
         assert not re.search(r"\b(nan|inf)\b", words), (text, words)
         assert not re.search(r"Own bound(?! \(claimed| =)", words + drawn), text
         if "own_bound" in bounds_shown(scenario):
@@ -136,17 +136,17 @@ def test_a_bound_with_no_split_has_a_gap_and_no_levels():
     bars = figure(scenario.replace(figure="parts"))
     stacked = sum(segment.values for segment in bars.segments)
     assert stacked == pytest.approx([table(scenario)[id][0] for id in bars.ids])
-    level = exhibit_of(scenario.replace(page="tightness", figure="task_level"))
+    level = explain(scenario.replace(page="tightness", figure="task_level"))
     assert "no split into two levels: Own bound (claimed)." in " ".join(level.notes)
     assert "conditions fail" not in " ".join(level.notes)
 
 
 def test_coverage_tells_a_claim_from_a_proof():
     start = Scenario(page="coverage", n=5, m=3, draws=200, bounds="own_bound", own_bound="1")
-    assert "0 of 200, but one setting is no proof." in exhibit_of(start).reading
+    assert "0 of 200, but one setting is no proof." in explain(start).takeaway
     low = start.replace(own_bound="train_loss", own_guarantee="average")
-    assert "the average, where it is below the true loss." in exhibit_of(low).reading
-    partly = exhibit_of(start.replace(own_bound="1 + 0*sqrt(train_loss - 0.1)"))
+    assert "the average, where it is below the true loss." in explain(low).takeaway
+    partly = explain(start.replace(own_bound="1 + 0*sqrt(train_loss - 0.1)"))
     assert "counts there as 1" in partly.notes[0]
 
 
@@ -205,7 +205,7 @@ def test_a_caption_states_only_what_a_function_reads(scratch_registry):
 )
 def test_a_formula_with_no_value_says_why(text, words):
     scenario = Scenario(points=3, bounds="own_bound", own_bound=text)
-    assert words in " ".join(exhibit_of(scenario).notes)
+    assert words in " ".join(explain(scenario).notes)
     assert words in str(check("own_bound", own_bound=text, n=2, m=2, flaw=0.5))
 
 

@@ -7,7 +7,7 @@ from streamlit.runtime.uploaded_file_manager import DeletedFile  # noqa: TID251
 
 from metabounds.core.scenario import Scenario
 from metabounds.pages.sync.page_state import PageState
-from metabounds.pages.widgets import file_drop
+from metabounds.pages.widgets import file_transfer
 
 FILE = SimpleNamespace(name="a.md", file_id="1", getvalue=lambda: b"text")
 
@@ -18,12 +18,12 @@ class Uploader:
     def __init__(self, monkeypatch):
         self.session_state, self.taken, self.reruns = {}, [], 0
         self.state = PageState("formulas", Scenario(page="formulas"))
-        monkeypatch.setattr(file_drop, "st", self)
-        monkeypatch.setattr(file_drop, "discard_upload", lambda id: None)
+        monkeypatch.setattr(file_transfer, "st", self)
+        monkeypatch.setattr(file_transfer, "discard_upload", lambda id: None)
         self.run()
 
     def run(self):
-        file_drop.file_drop(self.state, "file", "", lambda *file: self.taken.append(file))
+        file_transfer.file_drop(self.state, "file", "", lambda *file: self.taken.append(file))
 
     def file_uploader(self, label, key, on_change):
         self.key, self.on_change = key, on_change

@@ -12,7 +12,7 @@ from metabounds.core import figure
 from metabounds.core.live.dragging import dragged_to, stages
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.memo import clear_caches
-from metabounds.core.topics.common.shape import SHAPING
+from metabounds.core.topics.model.task_shape import SHAPING
 from metabounds.pages.routes.live import live_route
 
 SMALL = {"m": 4, "n": 6, "sweep": "n=1,3,6"}

@@ -18,7 +18,7 @@ def collecting(links):
 
     from metabounds.pages.sync.page_state import PageState
     from metabounds.pages.sync.panels import panel_links, restore_panels
-    from metabounds.pages.widgets.panel_list import chosen_sources, panel_list
+    from metabounds.pages.widgets.export import chosen_sources, panel_list
 
     state = PageState.open("compare")
     restore_panels(links)

@@ -9,8 +9,8 @@ from metabounds.core.jobs.reports import reports
 from metabounds.core.scenario import Scenario
 from metabounds.core.scenario.registry import PROBLEMS
 from metabounds.core.site.controls import scenario_at
-from metabounds.core.topics.common.lookup import TOPICS
-from metabounds.core.topics.common.moves import changed
+from metabounds.core.topics.lookup import TOPICS
+from metabounds.core.topics.moves import changed
 
 ZOOM = {"xrange": "2,5", "yrange": "0.3,0.4"}
 

@@ -6,12 +6,12 @@ from streamlit.testing.v1 import AppTest
 
 from metabounds.core import table
 from metabounds.core.exports import export
-from metabounds.core.problems.bernoulli.presets import PRESETS
+from metabounds.core.problems.bernoulli.parameters import PRESETS
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.wording import number
-from metabounds.core.topics.common.shape import reshaped, shape_of
 from metabounds.core.topics.formulas.gaussians import calculated_kl
 from metabounds.core.topics.formulas.parameters import GAUSSIAN_LISTS
+from metabounds.core.topics.model.task_shape import reshaped, shape_of
 from metabounds.core.topics.supersample.setting import selected_in
 
 

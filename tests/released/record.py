@@ -18,7 +18,7 @@ from metabounds.core.lessons.lesson import built_in_lessons, parse_lesson
 from metabounds.core.lessons.step import SECTIONS
 from metabounds.core.scenario import Scenario
 from metabounds.core.scenario.registry import PROBLEMS
-from metabounds.core.topics.common.lookup import TOPICS
+from metabounds.core.topics.lookup import TOPICS
 from tests import drawn
 
 COMMANDS = (

@@ -16,7 +16,7 @@ from metabounds.core.cli import main
 from metabounds.core.files.links import from_query
 from metabounds.core.lessons.lesson import built_in_lessons, parse_lesson
 from metabounds.core.scenario import Scenario
-from metabounds.core.topics.common.lookup import TOPICS
+from metabounds.core.topics.lookup import TOPICS
 from tests.released.record import PLACES, help_lines, outline
 
 

@@ -1,10 +1,13 @@
-"""Tries the settings in turn, and confirms a suspicion on fresh training sets."""
+"""Tries the settings in turn, and confirms a suspicion on fresh training sets.
+
+The settings to try, simplest first.
+"""
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Generator, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Generator, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, combinations, islice, product
 from typing import Any, cast
 
 import numpy as np
@@ -12,21 +15,95 @@ import numpy as np
 from ...bounds.bound import Bound, Guarantee
 from ...bounds.parameters import KL_VALUES
 from ...bounds.user.function import BoundError
-from ...problems.problem import Draws
+from ...problems.problem import Alternatives, Draws
 from ...scenario import Scenario, bounds_of, is_simulated, posed_problem
 from ...scenario.registry import PROBLEM, PROBLEMS, parameters_of
-from ...scenario.setting import typed_names
+from ...scenario.setting import shared_names, typed_names
 from ...support.errors import InputError
 from ...support.parameters import Number
 from ...support.user_code import UserCodeError
 from ...support.workload import Computation
 from ..applicability import cause, lacks_terms
 from ..coverage import simulation_of
-from ..evaluation import evaluate
-from ..needs import point_needs
-from .evidence import Evidence, Shortfall, failures, shortfalls
-from .finding import Counterexample, Finding
-from .trials import CONSTANT_GROUPS, Changes, SearchPoint, Trial, trials
+from ..evaluation import evaluate, point_needs
+from .finding import Counterexample, Evidence, Finding, Shortfall, failures, shortfalls
+
+_MOST_POINTS = 3000  # for one problem; each slider of a user's triples their number
+# These change a bound and not the training sets, so one simulation serves them all.
+_CONSTANTS: tuple[Alternatives, ...] = (
+    ({"delta": 0.5}, {"delta": 1e-3}, {"delta": 1e-9}),
+    ({"c1": 1.05, "c2": 1.05}, {"c1": 100, "c2": 100}),
+)
+CONSTANT_GROUPS = tuple(frozenset(axis[0]) for axis in _CONSTANTS)
+Changes = Mapping[str, object]
+
+
+@dataclass(frozen=True, eq=False)
+class SearchPoint:
+    """One problem, learner and pair of sizes, with the constants to try there."""
+
+    start: Scenario
+    changes: Changes
+    steps: int  # how many choices set it apart from the page's defaults
+    constants: Sequence[tuple[int, Changes]]  # each with its own count of choices
+
+    @property
+    def samples(self) -> int:
+        n, m = (self.changes.get(name, self.start[name]) for name in ("n", "m"))
+        assert isinstance(n, int) and isinstance(m, int)
+        return n * m
+
+
+@dataclass(frozen=True)
+class Trial:
+    point: SearchPoint
+    place: int  # among the point's constants
+
+    @property
+    def constants(self) -> Changes:
+        return self.point.constants[self.place][1]
+
+    @property
+    def complexity(self) -> tuple[int, int, int]:
+        """Fewest choices, then fewest of them among the constants, then least data."""
+        steps = self.point.constants[self.place][0]
+        return self.point.steps + steps, steps, self.point.samples
+
+
+def trials(starts: Sequence[Scenario], held: Collection[str], own: Scenario) -> list[Trial]:
+    """From each problem's start, without a change to what is `held`, and at the user's `own`."""
+    points = []
+    for start in starts:
+        is_other = start.problem != PROBLEM.default
+        constants = list(_choices(_CONSTANTS, start, held))
+        choices = _choices(posed_problem(start).extremes, start, held)
+        points += [
+            SearchPoint(start, changes, steps + is_other, constants)
+            for steps, changes in islice(choices, _MOST_POINTS)
+        ]
+        names = [name for name in shared_names(start) if name not in (*held, "seed")]
+        if start.problem == own.problem and (
+            changes := {name: own[name] for name in names if own[name] != start[name]}
+        ):
+            points.append(SearchPoint(start, changes, len(changes) + is_other, [(0, {})]))
+    found = [Trial(point, place) for point in points for place in range(len(point.constants))]
+    return sorted(found, key=lambda trial: trial.complexity)
+
+
+def _choices(
+    axes: Sequence[Alternatives], start: Scenario, held: Collection[str]
+) -> Iterator[tuple[int, Changes]]:
+    """No alternative, then any one, then any two from different axes, and so on."""
+    free = [
+        [changes for changes in axis if any(start[k] != x for k, x in changes.items())]
+        for axis in axes
+        if not any(name in held for changes in axis for name in changes)
+    ]
+    for count in range(len(free) + 1):
+        for chosen in combinations(free, count):
+            for alternatives in product(*chosen):
+                yield count, {name: x for changes in alternatives for name, x in changes.items()}
+
 
 FALSE_ALARM = 1e-6  # the chance that a whole search accuses a bound that holds
 SECONDS = Number[float](

@@ -10,8 +10,15 @@ from dataclasses import dataclass
 
 from ...support.arrays import Floats
 from ...support.parameters import Choice
-from ..quantities import Inputs
-from ..terms import CMI_TERM, ITMI_TERM, MI_TERM, TEST_LOSS_TERM, TEST_VARIANCE_TERM, Term
+from ..quantities import (
+    CMI_TERM,
+    ITMI_TERM,
+    MI_TERM,
+    TEST_LOSS_TERM,
+    TEST_VARIANCE_TERM,
+    Inputs,
+    Term,
+)
 
 TYPED_ID = "own_bound"
 TYPED_LABEL = "Own bound"

@@ -16,12 +16,11 @@ from ...figures.style import INK, Style
 from ...support.errors import InputError, quoted
 from ...support.memo import clear_caches
 from ...support.parameters import LARGEST
-from ..bound import Bound, Guarantee
+from ..bound import CLAIMED, Bound, Guarantee
 from ..catalogue import BOUNDS, RESERVED_IDS, enter
-from ..families import CLAIMED
 from ..parameters import INPUTS
 from ..quantities import Inputs, Parts
-from ..sources import OWN
+from ..sources import USER_DEFINED
 from ..templates import Quantity
 from . import TERM_INPUTS, TYPED_ID, TYPED_LABEL, USER_GUARANTEE, input_named, terms_behind
 from .formula import parse_formula, template_of
@@ -38,7 +37,7 @@ _COLUMNS = ("true_loss", "true_gap", "cmi_se", *INPUTS)
 _claimed = partial(
     Bound,
     family=CLAIMED,
-    source=OWN,
+    source=USER_DEFINED,
     conditions="As its author states them.",
     saves="Defined by the user.",
 )

@@ -23,8 +23,7 @@ from ...support.memo import record
 from ...support.user_code import UserCodeError, UserFailure, call_user
 from ...support.wording import listed
 from ..parameters import INPUTS
-from ..quantities import Inputs, Parts
-from ..terms import Term, TermValues
+from ..quantities import Inputs, Parts, Term, TermValues
 from . import TERM_INPUTS, terms_behind
 
 _LONGEST_CALL = 5  # seconds, after which the dashboard takes one call to have hung

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...bounds.bound import Bound
-from ...bounds.pac_bayes_entries import AMIT_MEIR, CATONI, KL, PENTINA, ROTHFUSS
+from ...bounds.pac_bayes import AMIT_MEIR, CATONI, KL, PENTINA, ROTHFUSS
 from ...bounds.parameters import SIZES_AND_CONSTANTS
 from ...bounds.quantities import Inputs, Parts
 from ...support.arrays import Floats

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...bounds.hyper_posterior import gibbs_weight, pacoh_weight
+from ...bounds.pac_bayes import gibbs_weight, pacoh_weight
 from ...support.arrays import Floats, Integers
 from ..adam import Adam, Array
 from ..progress import require_finite

@@ -14,7 +14,7 @@ from .information import Point, ladder_levels, selection_leak, task_laws, task_l
 from .leak import find_overlaps
 from .mixed_pairs import mixed_pairs
 from .priors import learned_kl_task
-from .selection_entropy import Supersamples, grid_for, least_draws, selection_entropy
+from .selection_entropy import Supersamples, grid_for, minimum_draws, selection_entropy
 
 
 def leak_needs(point: Point) -> list[Computation]:
@@ -69,7 +69,7 @@ def _selection_entropy_seconds(environment: Environment, n: int, m: int) -> floa
     count, grid = max(n * source.live_slot_chance, 1), grid_for(source, n, slots)
     # The share of slots with few mixed pairs. They make the entropy vary, and so need more draws.
     sharp = np.mean(np.maximum(slots[1], slots[2])[live] < 4) if live.any() else 1.0
-    draws = least_draws(count) * (5 if sharp > 0.3 and grid.step == 1 else 1.5)
+    draws = minimum_draws(count) * (5 if sharp > 0.3 and grid.step == 1 else 1.5)
     draws += (12_000 if sharp > 0.3 or source.live_slot_chance < 0.5 else 500) / count**1.2
     # Such slots often repeat, and each distinct one is transformed only once.
     distinct = draws * min(count, 5 + count * (1 - sharp) * (1 if sharp < 0.3 else 0.05))

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from ...bounds.hyper_posterior import gibbs_weight, pacoh_weight
+from ...bounds.pac_bayes import gibbs_weight, pacoh_weight
 from ...support.arrays import Floats, Integers
 from ...support.memo import memo
 from .environment import Environment

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...bounds.terms import TermValues
+from ...bounds.quantities import TermValues
 from ...support.arrays import Floats
 from ...support.memo import memo
 from . import ladder

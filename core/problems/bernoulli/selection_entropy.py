@@ -69,7 +69,7 @@ def selection_entropy(environment: Environment, n: int, m: int) -> Estimate:
     live_chance = source.live_draw_chance(n)
     if live_chance == 0:
         return Estimate(0.0, 0.0)
-    fewest_draws = missing = least_draws(n * source.live_slot_chance)
+    fewest_draws = missing = minimum_draws(n * source.live_slot_chance)
     largest_batch = min(
         4096, max(fewest_draws, int(_MOST_ENTRIES / max(n * source.live_slot_chance, 1)))
     )
@@ -90,7 +90,7 @@ def selection_entropy(environment: Environment, n: int, m: int) -> Estimate:
     return Estimate(live_chance * float(mean), live_chance * float(error))
 
 
-def least_draws(live_slots: float) -> int:
+def minimum_draws(live_slots: float) -> int:
     """Return the fewest draws to make, if a draw has this many live slots on average.
 
     A draw of many slots varies less. So the result is enough for 30,000 slots in all, but it is

@@ -1,26 +1,104 @@
-"""Finding a rule, as a `Problem`."""
+"""Finding a rule, as a `Problem`.
+
+What a reader could misread in the curves of finding a rule.
+
+The parameters of finding a rule.
+
+Ready-made settings.
+"""
 
 from types import MappingProxyType
+from typing import Any
 
 import numpy as np
 
-from ...bounds.pac_bayes_entries import KL_INVERTED
-from ...bounds.quantities import Parts
+from ...bounds.pac_bayes import KL_INVERTED
+from ...bounds.quantities import ITMI_TERM, MI_TERM, TEST_LOSS_TERM, Parts, Term, TermValues
 from ...bounds.templates import Quantity
-from ...bounds.terms import ITMI_TERM, MI_TERM, TEST_LOSS_TERM, Term, TermValues
-from ...figures.description import Figure
+from ...figures.description import Figure, LineChart
 from ...support.arrays import Floats
 from ...support.assets import asset_text
-from ...support.parameters import Values, declared_in
+from ...support.parameters import Number, Values, declared_in, hundredths, log_stops
 from ...support.workload import Computation
-from ..problem import HardestCase, Points, Problem
-from .caveats import along_curves
-from .hardest import hardest_flaw
-from .learner import Learner
-from .parameters import Rulebook
+from ..problem import EXTREME_SIZES, HardestCase, Points, Preset, Problem, each_of
+from ..yardsticks import ALONE
+from .learner import Learner, hardest_flaw
 from .picture import picture
-from .presets import EXTREMES, FAST_RATE, PRESETS
 from .simulation import simulate
+
+
+def along_curves(values: Values, chart: LineChart) -> list[str]:
+    if chart.x.name != "flaw" and values.flaw in (0, 1):
+        why = "every rule is right" if values.flaw == 0 else "one sample exposes every wrong rule"
+        return [f"At ε = {values.flaw:.0f} {why}, so the true loss is 0."]
+    if chart.x.name == "m" and any(np.any(line.y < 1e-6) for line in chart.lines):
+        return [
+            "At a fixed ε the true loss falls exponentially in m. The rate 1/m belongs to the "
+            "hardest ε for each m, which the Tightness page draws."
+        ]
+    return []
+
+
+_COUNT: dict[str, Any] = {
+    "low": 1,
+    "high": 10**6,
+    "whole": True,
+    "log": True,
+    "stops": log_stops(1, 10**6, whole=True),
+    "sweep_range": (1, 10**6),
+}
+
+
+class _Flaw(Number[float]):
+    def with_landmarks(self, values: Floats) -> Floats:
+        """Crowds the points towards 0, since the true loss peaks near ln(g)/m."""
+        return np.asarray(values[0] + np.ptp(values) * np.linspace(0, 1, len(values)) ** 2)
+
+
+class Rulebook:
+    families = Number[int](
+        default=10**6, **_COUNT, symbol="G", latex="G", label="families of rules",
+        help="How many families the meta-learner must choose from. All tasks come from one.",
+    )  # fmt: skip
+    rules = Number[int](
+        default=100, **_COUNT, symbol="g", latex="g", label="rules in a family",
+        help="How many rules the base learner must choose from, once it has a family.",
+    )  # fmt: skip
+    flaw = _Flaw(
+        default=0.05, low=0, high=1, stops=(0, *log_stops(0.001, 0.009), *hundredths(1)),
+        sweep_range=(0, 0.5), symbol="ε", latex=r"\varepsilon", label="a wrong rule's error rate",
+        help="The chance that a rule other than the task's own errs on a sample. A small flaw "
+        "costs little, and a large one is soon found out.",
+    )  # fmt: skip
+
+
+FAST_RATE = Preset(
+    "A tight fast rate",
+    {"families": 1000, "rules": 1000, "flaw": 0.1, "n": 10_000, "m": 50},
+    view={"sweep": None},
+)
+PRESETS = {
+    "found": Preset(
+        "A million families (default)",
+        dict.fromkeys(("families", "rules", "flaw")),
+        view=dict.fromkeys(("n", "m", "sweep")),
+    ),
+    "helps": Preset(
+        "Meta-learning provably helps",
+        {"families": 10**6, "rules": 16, "flaw": 0.25, "n": 1000, "m": 20},
+        view={"sweep": None, "yardsticks": [ALONE.id]},
+        shows=(KL_INVERTED,),
+    ),
+    "fast": FAST_RATE,
+}
+# Where a false bound shows: one level alone has to choose, and many wrong candidates fit the data.
+EXTREMES = (
+    *EXTREME_SIZES,
+    each_of("flaw", 0.5, 0.9, 0.005),
+    each_of("rules", 10**6, 1),
+    each_of("families", 1),
+)
+
 
 _SECONDS_A_DRAW = 3e-5  # at the limits; it only has to tell a wait from none
 

@@ -11,8 +11,8 @@ import numpy as np
 from ...support.arrays import Floats, Integers
 from ...support.memo import memo
 from ..problem import Draws
-from .binomials import Binomials
 from .learner import HARDLY_EVER, Learner
+from .search import Binomials
 
 _ONE_BY_ONE = 100  # up to this many tasks are drawn singly, and more are tallied
 # A tally over thousands of counts is slow. Evenly spaced ones give the same moments.

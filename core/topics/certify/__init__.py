@@ -16,16 +16,15 @@ from ...readers.questions import Choices
 from ...readers.results import Results, read_results
 from ...readers.scores import Scores
 from ...scenario import Scenario
-from ...scenario.own_bound import TYPED
+from ...scenario.typed_bound import TYPED
 from ...support.assets import asset_text
 from ...support.memo import memo
-from ...support.stops import log_stops
+from ...support.parameters import log_stops
 from .. import formulas
-from ..common.exhibit import Exhibit
-from ..common.topic import Topic, no_table
-from ..common.view import View
-from .scores import dependent_exhibit, score_exhibit
-from .training_tasks import chi_samples_of, training_exhibit
+from ..model.topic import Topic, no_table
+from ..model.view import ExplainedFigure, View
+from .scores import explained_dependent, explained_score
+from .training_tasks import chi_samples_of, explained_training
 
 
 @dataclass(frozen=True)
@@ -56,43 +55,43 @@ def declares_dependence(scenario: Scenario) -> bool:
     return max(scenario.chi_tasks, chi_samples_of(scenario)) > 1
 
 
-def exhibit_of_scores(scores: Scores, scenario: Scenario, source: str) -> Exhibit:
+def explained_of_scores(scores: Scores, scenario: Scenario, source: str) -> ExplainedFigure:
     """Return what these test tasks certify. `source` is the name of their file."""
     if declares_dependence(scenario):
-        return dependent_exhibit(scores, source)
-    return score_exhibit(scores, scenario.delta, source)
+        return explained_dependent(scores, source)
+    return explained_score(scores, scenario.delta, source)
 
 
 @memo(size=16)
-def example_exhibit(scenario: Scenario) -> Exhibit:
+def explained_example(scenario: Scenario) -> ExplainedFigure:
     """Return what the scenario's example certifies."""
     table, source = example_table(scenario.figure), "a made-up example"
     if table.tasks:
-        return training_exhibit(table.tasks, scenario, source)
+        return explained_training(table.tasks, scenario, source)
     assert table.scores
-    return exhibit_of_scores(table.scores, scenario, source)
+    return explained_of_scores(table.scores, scenario, source)
 
 
 def _bounds_shown(scenario: Scenario) -> list[str]:
     """Return the bounds to cite for an example. Test tasks cite the page's sources instead."""
-    ids = getattr(example_exhibit(scenario).figure, "ids", ())
+    ids = getattr(explained_example(scenario).figure, "ids", ())
     return [id for id in ids if id in scenario.bounds]
 
 
 def _view(example: Example) -> View:
-    """Return the view of an example. Its exhibit states the setting, so its caption does not."""
+    """Return the view of an example. Its explained figure states the setting, so its caption does not."""
 
     def caption(opening: str, scenario: Scenario) -> str:
         """Return the opening sentence, followed by the setting and what the result covers."""
-        return f"{opening.removesuffix('.')}. {example_exhibit(scenario).setting}"
+        return f"{opening.removesuffix('.')}. {explained_example(scenario).setting}"
 
     return View(
         name=example.label,
-        draw=lambda scenario: example_exhibit(scenario).figure,
-        reading=lambda scenario: example_exhibit(scenario).reading,
-        subject=lambda scenario: caption(example_exhibit(scenario).figure.summary, scenario),
-        rows=lambda scenario: example_exhibit(scenario).rows,
-        table_subject=lambda scenario: caption(example_exhibit(scenario).table_subject, scenario),
+        draw=lambda scenario: explained_example(scenario).figure,
+        takeaway=lambda scenario: explained_example(scenario).takeaway,
+        subject=lambda scenario: caption(explained_example(scenario).figure.summary, scenario),
+        rows=lambda scenario: explained_example(scenario).rows,
+        table_subject=lambda scenario: caption(explained_example(scenario).table_subject, scenario),
         caption_names=(),
         bounds=_bounds_shown,
         guaranteed=False,

@@ -24,8 +24,7 @@ from ...figures.style import INK, MUTED
 from ...readers.scores import Scores
 from ...support.errors import quoted
 from ...support.wording import exact, number
-from ..common.exhibit import Exhibit
-from ..common.view import Rows
+from ..model.view import ExplainedFigure, Rows
 
 ASSUMPTIONS = (
     "The test tasks must have played no part in training or tuning, nor in choosing the model or "
@@ -69,12 +68,12 @@ def model_names(scores: Scores) -> list[str]:
     return [quoted(heading) for heading in scores.compared or ()]
 
 
-def score_exhibit(scores: Scores, delta: float, source: str) -> Exhibit:
+def explained_score(scores: Scores, delta: float, source: str) -> ExplainedFigure:
     """Return the table's certificates, or its comparison. `source` is the name of its file."""
     if scores.against is not None:
-        return _comparison_exhibit(scores, comparison_of(scores, delta), source)
+        return _explained_comparison(scores, comparison_of(scores, delta), source)
     found, units = certify_scores(scores.losses, delta, scores.groups), units_of(scores)
-    return Exhibit(
+    return ExplainedFigure(
         _certificate_figure(found, units),
         f"{found.sentence(units)} {found.scope}",
         rows=_certificate_rows(found, units),
@@ -84,7 +83,7 @@ def score_exhibit(scores: Scores, delta: float, source: str) -> Exhibit:
     )
 
 
-def dependent_exhibit(scores: Scores, source: str) -> Exhibit:
+def explained_dependent(scores: Scores, source: str) -> ExplainedFigure:
     """Return the mean score alone, for test tasks that the user has declared dependent."""
     units = units_of(scores)
     mean = units.score(float(scores.losses.mean()))
@@ -98,7 +97,7 @@ def dependent_exhibit(scores: Scores, source: str) -> Exhibit:
         texts=(number(mean),),
     )
     advice = "Put the rows that depend on each other into groups, and set each χ to 1."
-    return Exhibit(figure, f"{DEPENDENT} {advice}", setting=f"From {source}.")
+    return ExplainedFigure(figure, f"{DEPENDENT} {advice}", setting=f"From {source}.")
 
 
 def mean_in_words(found: ScoreCertificates, units: Units) -> str:
@@ -167,7 +166,7 @@ def _certificate_rows(found: ScoreCertificates, units: Units) -> Rows:
     return rows
 
 
-def _comparison_exhibit(scores: Scores, found: Comparison, source: str) -> Exhibit:
+def _explained_comparison(scores: Scores, found: Comparison, source: str) -> ExplainedFigure:
     """Return the betting interval for the mean difference, under the usual normal interval."""
     units, names = units_of(scores), model_names(scores)
     mean, half_width = units.scale * found.difference, units.scale * found.normal_half_width
@@ -203,7 +202,7 @@ def _comparison_exhibit(scores: Scores, found: Comparison, source: str) -> Exhib
         (_NORMAL, number(mean, 3), *normal_ends, _NO_GUARANTEE),
         (_label(BETTING), number(mean, 3), *betting_ends, "both ends, with probability 1 − δ"),
     )
-    return Exhibit(
+    return ExplainedFigure(
         figure,
         f"{found.sentence(units, names)} {found.scope}",
         rows=[dict(zip(headings, row, strict=True)) for row in cells],

@@ -18,10 +18,9 @@ from ...readers.tasks import TaskTable
 from ...scenario import Scenario, bounds_of
 from ...support.wording import counted, exact, listed, number
 from .. import formulas
-from ..common.claims import typed_in_words
-from ..common.exhibit import Exhibit
-from ..common.parts import longest_of, parts, segments_of
-from ..common.view import Rows
+from ..charts.parts import longest_of, parts, segments_of
+from ..model.view import ExplainedFigure, Rows
+from ..text.notes import typed_in_words
 
 SCOPE = (
     "The guarantee needs a loss from 0 to 1, both priors and the base learner fixed before the "
@@ -74,7 +73,7 @@ def why_no_guarantee(scenario: Scenario) -> str:
     return "constants that are tuned on the same data give no guarantee"
 
 
-def training_exhibit(tasks: TaskTable, scenario: Scenario, source: str) -> Exhibit:
+def explained_training(tasks: TaskTable, scenario: Scenario, source: str) -> ExplainedFigure:
     """Return the certificates of these tasks. `source` is the name of their file."""
     chosen = as_formulas(scenario)
     left_out = without_guarantee(chosen)
@@ -91,7 +90,7 @@ def training_exhibit(tasks: TaskTable, scenario: Scenario, source: str) -> Exhib
         answer(found),
         "Tasks from one pool of images certify only that pool.",
     )
-    return Exhibit(
+    return ExplainedFigure(
         certificate_bars(found),
         answer(found),
         [note for note in notes if note],

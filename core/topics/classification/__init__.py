@@ -1,7 +1,7 @@
-"""`/classification`: training with a bound. The figures of a run are in `exhibits.py`."""
+"""`/classification`: training with a bound. The figures of a run are in `explained_figures.py`."""
 
 from ...bounds.sources import AMIT_AND_MEIR, FINN_ET_AL, GUAN_LU, JANG_ET_AL
-from ..common.topic import Topic, no_table
+from ..model.topic import Topic, no_table
 from .parameters import ON_THIS_PAGE
 from .tasks import IMAGES
 

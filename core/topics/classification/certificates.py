@@ -12,8 +12,8 @@ from ...analysis.fresh_certificates import (
     meta_certificate,
     unseen_certificate,
 )
-from ...bounds.holdout_entries import HOLDOUT_VARIANCE
-from ...bounds.pac_bayes_entries import KL_INVERTED
+from ...bounds.holdout import HOLDOUT_VARIANCE
+from ...bounds.pac_bayes import KL_INVERTED
 from ...figures.style import Style
 from ...learning.classification.scoring import FreshScores
 from ...learning.classification.setting import ClassificationSetting

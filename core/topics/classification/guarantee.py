@@ -6,7 +6,7 @@ from ...figures.axes import roomy_range
 from ...figures.description import Axis, DotChart, Dots, KeyEntry, Line, LineChart, Rule
 from ...figures.style import INK, Style
 from ...support.wording import counted, exact, number
-from ..common.exhibit import Exhibit
+from ..model.view import ExplainedFigure
 from .certificates import CERTIFICATES, HOLDOUT, META, UNSEEN
 from .parameters import METHODS
 from .results import FRESH_MEASURES, Measured, Row, measure_columns
@@ -31,7 +31,7 @@ _POINTS = 30  # on a curve against the number of fresh tasks, at most
 _ERROR_STYLES = {META: Style(INK, (3, 2), 0.8), HOLDOUT: Style(INK, weight=0.8)}
 
 
-def guarantees(measured: Measured) -> Exhibit:
+def guarantees(measured: Measured) -> ExplainedFigure:
     """Return the run's main figure: every method's certificates, with unseen images first."""
     rows, covered = certified_rows(measured), what_is_covered(measured)
     pairs = [(row, kind) for row in rows for kind in (UNSEEN, HOLDOUT, META) if row.has(kind.id)]
@@ -54,7 +54,7 @@ def guarantees(measured: Measured) -> Exhibit:
         data={"method": [row.method for row in rows]} | measure_columns(rows, FRESH_MEASURES),
     )
     scope = " ".join([headline(measured), *covered])
-    return Exhibit(
+    return ExplainedFigure(
         chart,
         headline(measured),
         [
@@ -70,7 +70,7 @@ def guarantees(measured: Measured) -> Exhibit:
     )
 
 
-def against_tasks(measured: Measured, method: str) -> Exhibit:
+def against_tasks(measured: Measured, method: str) -> ExplainedFigure:
     """Return how the certificates fall as fresh tasks are added, for that method or the first."""
     rows, total = certified_rows(measured), measured.scenario.fresh_tasks
     row = next((row for row in rows if row.method == method), rows[0])
@@ -93,7 +93,7 @@ def against_tasks(measured: Measured, method: str) -> Exhibit:
         dotted=total == 1,
     )
     leading, covered = UNSEEN if row.has(UNSEEN.id) else HOLDOUT, what_is_covered(measured)
-    return Exhibit(
+    return ExplainedFigure(
         chart,
         f"{METHODS[row.method]}: with {counted(total, 'fresh task')}, the {leading.label.lower()} "
         f"is {at_most(row[leading.id].mean)}. The measured error is "

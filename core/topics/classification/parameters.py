@@ -5,11 +5,18 @@ from ...bounds.parameters import Sizes
 from ...learning.classification.objectives import OBJECTIVES
 from ...learning.classification.setting import ClassificationSetting
 from ...support.errors import InputError
-from ...support.parameters import Choice, Number, Numbers, Parameters, Values, declared_in
-from ...support.stops import COARSE, log_stops
+from ...support.parameters import (
+    COARSE,
+    Choice,
+    Number,
+    Numbers,
+    Parameters,
+    Values,
+    declared_in,
+    log_stops,
+)
 from ...support.wording import exact
-from ..common.fitting import FIRST_SEED, Fitting
-from ..common.parameters import Common
+from ..model.parameters import FIRST_SEED, Common, Fitting
 
 OBJECTIVE_LABELS = {
     **{id: LABELS[id] for id in OBJECTIVES if id in LABELS},

@@ -7,8 +7,7 @@ import numpy as np
 from ...figures.axes import roomy_range, tight_range
 from ...figures.csv_renderer import columns_of, with_more_columns
 from ...figures.description import Axis, Line, LineChart
-from ..common.exhibit import Exhibit
-from ..common.view import Rows
+from ..model.view import ExplainedFigure, Rows
 from .certificates import CERTIFICATES, HOLDOUT, META, UNSEEN
 from .experiment import swept_settings
 from .parameters import META_LEARNERS, METHODS
@@ -38,7 +37,7 @@ def methods_with(measured: Measured, measure: str) -> list[str]:
     return [*dict.fromkeys(row.method for row in measured.rows if not np.isnan(row[measure].mean))]
 
 
-def swept(measured: Measured, measure: str) -> Exhibit:
+def swept(measured: Measured, measure: str) -> ExplainedFigure:
     """Return the figure of one measure against the swept parameter, with a line a method."""
     scenario = measured.scenario
     parameter = scenario.number(scenario.x_sweep.name)
@@ -76,9 +75,9 @@ def swept(measured: Measured, measure: str) -> Exhibit:
     about_table = [f"Each method's results, against {parameter.caption}.", intervals(measured)]
     if scenario.fresh_tasks:
         about_table += [*what_is_covered(measured), fresh_basis(measured)]
-    return Exhibit(
+    return ExplainedFigure(
         chart,
-        _reading(lines, measure, parameter.name),
+        _takeaway(lines, measure, parameter.name),
         [*covered, *cautions],
         _rows(measured),
         scope=" ".join(covered),
@@ -104,7 +103,7 @@ def _every_measure(measured: Measured, chart: LineChart) -> dict[str, list[float
     }
 
 
-def _reading(lines: list[Line], measure: str, swept: str) -> str:
+def _takeaway(lines: list[Line], measure: str, swept: str) -> str:
     """A sentence on the best meta-learner, and one on the best baseline."""
     sentences, text = [], at_most if measure in _ERRORS else fixed
     for learns in (True, False):

@@ -10,7 +10,7 @@ from ...figures.csv_renderer import with_more_columns
 from ...figures.description import Axis, DotChart, Dots, KeyEntry, Rule, Symbol
 from ...figures.style import INK, MUTED
 from ...support.wording import DASH, listed, number
-from ..common.exhibit import Exhibit
+from ..model.view import ExplainedFigure
 from . import paper
 from .parameters import METHODS
 from .results import MEASURES, Measured, Row, measure_columns
@@ -43,7 +43,7 @@ _META_BOUND_COVERS = (
 )
 
 
-def new_task_bounds(measured: Measured) -> Exhibit:
+def new_task_bounds(measured: Measured) -> ExplainedFigure:
     rows, swaps = measured.rows, measured.scenario.swaps
     series = [_dots(rows, *mark) for mark in _MARKS]
     key = [KeyEntry(label, INK, symbol) for _, label, symbol in _MARKS]
@@ -68,9 +68,9 @@ def new_task_bounds(measured: Measured) -> Exhibit:
     beside = any(error for _, error in printed)
     source = " The paper's figures are its Table 4, from a far larger setting." if beside else ""
     promise = guarantee(measured) * any(row.has("test_bound") for row in rows)
-    return Exhibit(
+    return ExplainedFigure(
         chart,
-        _reading(measured),
+        _takeaway(measured),
         [
             *filter(None, [(promise + source).strip()]),
             *unfair_baseline(measured),
@@ -82,7 +82,7 @@ def new_task_bounds(measured: Measured) -> Exhibit:
     )
 
 
-def meta_bounds(measured: Measured) -> Exhibit:
+def meta_bounds(measured: Measured) -> ExplainedFigure:
     found = [(row, meta) for row in measured.rows if (meta := row.trials[0].meta)]
     rows = tuple(row for row, _ in found)
     values = np.array([row["meta_bound"].mean for row in rows])
@@ -100,7 +100,7 @@ def meta_bounds(measured: Measured) -> Exhibit:
     more = {name: [row[name] for row in terms] for name in _META_TERMS}
     chart = replace(chart, data=with_more_columns(chart, more))
     verdict = "vacuous" if values.min() >= 1 else f"at best {number(values.min())}"
-    return Exhibit(
+    return ExplainedFigure(
         chart,
         f"The meta bound is {verdict}. The hyper-posterior is K = "
         f"{found[0][1].inputs.kl_env[0]:,.0f} nats from the hyper-prior, and there are only "
@@ -129,7 +129,7 @@ def _bound_text(row: Row) -> str:
     return "no bound" if math.isnan(bound) else f"bound {fixed(bound)}"
 
 
-def _reading(measured: Measured) -> str:
+def _takeaway(measured: Measured) -> str:
     bounds = {row.method: row["test_bound"] for row in measured.rows}
     bounds = {method: bound for method, bound in bounds.items() if not math.isnan(bound.mean)}
     if not bounds:

@@ -8,7 +8,7 @@ from ...learning.classification.tasks import Stream, draw_tasks, shrunk, swaps_a
 from ...readers.images import shipped_pools
 from ...scenario import Scenario
 from ...support.wording import counted, exact
-from ..common.view import View
+from ..model.view import View
 
 _TRAINING_TASKS_SHOWN = 3
 _PITCH = 1.07
@@ -57,7 +57,7 @@ def subject(scenario: Scenario) -> str:
     return f"Ten digits as each task sees them, with its own fixed swaps of pixels ({CREDIT})."
 
 
-def reading(scenario: Scenario) -> str:
+def takeaway(scenario: Scenario) -> str:
     """Return what Train will certify, and how the drawn tasks are made."""
     side, count = scenario.side, swaps_at(scenario.swaps, scenario.side)
     scaled = "" if count == scenario.swaps else f" (as {scenario.swaps:,} at 28×28)"
@@ -80,7 +80,7 @@ def reading(scenario: Scenario) -> str:
 IMAGES = View(
     name="Tasks",
     draw=images,
-    reading=reading,
+    takeaway=takeaway,
     subject=subject,
     caption_names=("swaps", "side", "n", "seed"),
     controls=lambda scenario: ("swaps", "caption"),

@@ -7,7 +7,7 @@ from ...figures.description import Axis, Line, LineChart
 from ...figures.style import INK, MUTED, Style
 from ...support.arrays import Floats
 from ...support.wording import number
-from ..common.exhibit import Exhibit
+from ..model.view import ExplainedFigure
 from .parameters import METHODS, OBJECTIVE_LABELS
 from .results import Measured
 
@@ -19,7 +19,7 @@ _LINES = (
 )
 
 
-def training(measured: Measured, method: str, above_floor: bool) -> Exhibit:
+def training(measured: Measured, method: str, above_floor: bool) -> ExplainedFigure:
     scenario, shown = measured.scenario, measured.trainings[method]
     curve, steps = shown.curve, np.array(shown.curve.steps, dtype=float)
     name = METHODS[method]
@@ -52,7 +52,7 @@ def training(measured: Measured, method: str, above_floor: bool) -> Exhibit:
     )
     start, end = (number(columns[0, place], 3 if above_floor else 6) for place in (0, -1))
     loss = "summed over all samples" if method == "vb" else "in nats a sample"
-    return Exhibit(
+    return ExplainedFigure(
         chart,
         f"In {curve.steps[-1]:,} steps the objective went from {start} to {end}"
         f"{' above its floor' if above_floor else ''}. Its training loss is cross-entropy on "
@@ -64,7 +64,7 @@ def training(measured: Measured, method: str, above_floor: bool) -> Exhibit:
     )
 
 
-def _query_loss(name: str, x: Axis, steps: Floats, losses: Floats) -> Exhibit:
+def _query_loss(name: str, x: Axis, steps: Floats, losses: Floats) -> ExplainedFigure:
     """MAML's objective is no bound, and has no parts."""
     id, label, style = _LINES[0]
     chart = LineChart(
@@ -74,7 +74,7 @@ def _query_loss(name: str, x: Axis, steps: Floats, losses: Floats) -> Exhibit:
         y=Axis("Cross-entropy (nats a sample)", (0, 1.05 * losses.max() or 1), name="value"),
         lines=(Line(id, label, steps, losses, style),),
     )
-    return Exhibit(
+    return ExplainedFigure(
         chart,
         f"In {steps[-1]:,.0f} steps the objective went from {number(losses[0], 3)} to "
         f"{number(losses[-1], 3)}. It is the cross-entropy on a third of each batch, after the "

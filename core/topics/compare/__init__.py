@@ -1,14 +1,61 @@
-"""`/`: the bounds against the true loss."""
+"""`/`: the bounds against the true loss.
 
+The problem's own picture of its tasks.
+"""
+
+from collections.abc import Iterable
+
+from ...analysis.evaluation import points_of
 from ...analysis.tables import bounds_table
 from ...bounds.parameters import CHI_VALUES, INPUTS, KL_VALUES, SIZES_AND_CONSTANTS, Sizes
-from ...scenario.own_bound import TYPED
+from ...scenario import Scenario, posed_problem
+from ...scenario.typed_bound import TYPED
 from ...support.parameters import declared_in
-from ..common.bound_views import CURVES, PARTS
-from ..common.parameters import Common
-from ..common.quotes import catalogue_quotes
-from ..common.topic import OF_PROBLEM, SCALES, SWEEPING, Topic
-from .picture import PICTURE
+from ...support.workload import Computation
+from ..charts.bound_views import CURVES, PARTS
+from ..lookup import setting_behind
+from ..model.parameters import Common
+from ..model.quotes import catalogue_quotes
+from ..model.topic import OF_PROBLEM, SCALES, SWEEPING, Topic
+from ..model.view import View
+
+
+def _subject(scenario: Scenario) -> str:
+    problem = posed_problem(scenario)
+    shown = "runs" if problem.is_simulated else "tasks"
+    return f"The {shown} of the {problem.name}."
+
+
+def _takeaway(scenario: Scenario) -> str:
+    problem = posed_problem(scenario)
+    unknown = "Its tasks are known only to its function, so these are its runs' losses, sorted."
+    return unknown if problem.is_simulated else problem.statement
+
+
+def _needs(scenario: Scenario) -> Iterable[Computation]:
+    problem = posed_problem(scenario)
+    if not problem.is_simulated:
+        return ()
+    asked = points_of(scenario), scenario.runs, scenario.seed
+    return (*problem.simulation_steps(*asked), problem.simulation(*asked))
+
+
+PICTURE = View(
+    name="The tasks",
+    draw=lambda scenario: posed_problem(scenario).picture(scenario),
+    takeaway=_takeaway,
+    subject=_subject,
+    needs=_needs,
+    caption_names=lambda scenario: posed_problem(scenario).pictured or setting_behind(scenario, ()),
+    bounds=lambda scenario: (),
+)
+
+
+def pictured(scenario: Scenario) -> Scenario:
+    """The scenario that draws the tasks of this one, which may be of another page."""
+    start = Scenario(figure="environment", problem=scenario.get("problem"))
+    return start.replace(**{name: scenario[name] for name in posed_problem(start).pictured})
+
 
 TOPIC = Topic(
     id="compare",

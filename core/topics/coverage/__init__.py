@@ -1,16 +1,39 @@
-"""`/coverage`: whether the bounds hold on the training sets that really come up."""
+"""`/coverage`: whether the bounds hold on the training sets that really come up.
+
+The parameters of `/coverage`.
+"""
 
 from ...analysis.tables import bounds_table
-from ...bounds.information_entries import ITMI_CENTRED
+from ...bounds.information import ITMI_CENTRED
 from ...bounds.parameters import SIZES_AND_CONSTANTS, Sizes
-from ...scenario.own_bound import TYPED
-from ...support.parameters import declared_in
-from ..common.parameters import Common
-from ..common.quotes import catalogue_quotes
-from ..common.topic import OF_PROBLEM, Topic
+from ...scenario.typed_bound import TYPED
+from ...support.parameters import Choice, Number, declared_in
+from ..model.parameters import Common
+from ..model.quotes import catalogue_quotes
+from ..model.topic import OF_PROBLEM, Topic
 from .distributions import HISTOGRAM, SPREAD
-from .parameters import Own
 from .violations import VIOLATIONS
+
+
+class CoverageParameters:
+    draws = Number[int](
+        default=10_000, low=1, high=10_000, whole=True, stops=(1, 100, 10_000),
+        symbol="Draws", label="training sets", help="How many training sets to draw.",
+    )  # fmt: skip
+    quantity = Choice(
+        default="gap",
+        options={
+            "gap": "Gap",
+            "true_loss": "True loss",
+            "train_loss": "Training loss",
+            "kl_env": "Environment-level KL",
+            "kl_task": "Mean task-level KL",
+            "bound": "A bound",
+            "margin": "A bound minus the true loss",
+        },
+        label="Quantity", help="What the histogram of the draws shows.",
+    )  # fmt: skip
+
 
 TOPIC = Topic(
     id="coverage",
@@ -18,7 +41,7 @@ TOPIC = Topic(
     question="Does it really hold with probability 1\u00a0−\u00a0δ?",
     takes_problem=True,
     parameters=(
-        *(*declared_in(Sizes, Own), Common.seed, Common.bound, *TYPED),
+        *(*declared_in(Sizes, CoverageParameters), Common.seed, Common.bound, *TYPED),
         Common.bounds.adapted(default=(*Common.bounds.default, ITMI_CENTRED.id)),
     ),
     sliders=(*SIZES_AND_CONSTANTS, OF_PROBLEM),

@@ -14,8 +14,8 @@ from ...figures.style import TRAINING, TRUTH, Style
 from ...scenario import Scenario, bounds_of, posed_problem
 from ...support.arrays import Floats
 from ...support.wording import number
-from ..common.captions import missing_zeros
-from ..common.view import Rows, View
+from ..model.view import Rows, View
+from ..text.notes import missing_zeros
 from .violations import draws_names, silent_draws
 
 _QUANTILES = np.linspace(0, 1, 201)
@@ -57,7 +57,7 @@ def _extent(values: Floats) -> str:
     return f"is {low}" if low == high else f"runs from {low} to {high}"
 
 
-def _spread_reading(scenario: Scenario) -> str:
+def _spread_takeaway(scenario: Scenario) -> str:
     draws = coverage(scenario).draws
     over = (
         "On this one training set"
@@ -149,7 +149,7 @@ def _histogram(scenario: Scenario) -> LineChart:
     )
 
 
-def _histogram_reading(scenario: Scenario) -> str:
+def _histogram_takeaway(scenario: Scenario) -> str:
     label, values = _quantity(scenario)
     if not values.size:
         return f"{bounds_of(scenario)[scenario.bound].label} has no value on any draw."
@@ -175,7 +175,7 @@ SPREAD = View(
         "How the losses and the bounds vary from one training set to another."
     ),
     draw=_spread,
-    reading=_spread_reading,
+    takeaway=_spread_takeaway,
     subject=lambda scenario: (
         "Quantiles of the true loss, the training loss and the bounds, over training sets drawn "
         f"from a {posed_problem(scenario).name}."
@@ -192,7 +192,7 @@ SPREAD = View(
 HISTOGRAM = View(
     name="One quantity",
     draw=_histogram,
-    reading=_histogram_reading,
+    takeaway=_histogram_takeaway,
     subject=lambda scenario: (
         f"{_quantity(scenario)[0]}, over training sets drawn from a {posed_problem(scenario).name}."
     ),

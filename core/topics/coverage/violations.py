@@ -12,9 +12,9 @@ from ...figures.description import Axis, DotChart, Dots, KeyEntry, Remark, Rule
 from ...figures.style import INK
 from ...scenario import Scenario, bounds_of, is_simulated, posed_problem
 from ...support.wording import exact, listed, number
-from ..common.bound_dots import by_guarantee
-from ..common.stated import setting_behind
-from ..common.view import Rows, View
+from ..charts.bound_dots import by_guarantee
+from ..lookup import setting_behind
+from ..model.view import Rows, View
 
 _ALONE = "train_loss"
 
@@ -110,7 +110,7 @@ def _of_claim(scenario: Scenario, id: str, rate: Rate) -> str:
     return f"{text}. It claims only the average, where it is {side} the true loss."
 
 
-def _reading(scenario: Scenario) -> str:
+def _takeaway(scenario: Scenario) -> str:
     rates = _rates(scenario)
     alone = rates.pop(_ALONE)
     bounds = bounds_of(scenario)
@@ -176,7 +176,7 @@ def _rows(scenario: Scenario) -> Rows:
 VIOLATIONS = View(
     name="How often each fails",
     draw=_draw,
-    reading=_reading,
+    takeaway=_takeaway,
     subject=lambda scenario: (
         f"The share of training sets, drawn from a {posed_problem(scenario).name}, on which the "
         f"learner's true loss exceeds each bound, with {CONFIDENCE:.0%} Clopper–Pearson intervals."

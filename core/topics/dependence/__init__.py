@@ -1,16 +1,109 @@
-"""`/dependence`: what dependent tasks cost."""
+"""`/dependence`: what dependent tasks cost.
 
-from ...bounds.pac_bayes_entries import CHROMATIC, KL
-from ...bounds.parameters import Sizes
+This page's numbers for `table` and for lessons. The catalogue's own assume independence.
+
+The parameters of `/dependence`.
+
+Settings worth seeing first.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from ...analysis.evaluation import Results
+from ...analysis.promises import Promise
+from ...analysis.ranking import PartsAtPoint
+from ...analysis.tables import ResultTable, columns_of, varied_in
+from ...bounds.bound import Bound
+from ...bounds.pac_bayes import CHROMATIC, KL
+from ...bounds.parameters import INPUTS, Sizes
+from ...bounds.quantities import Parts
 from ...bounds.sources import GUAN_LU
-from ...problems.bernoulli.parameters import Coins
-from ...problems.bernoulli.presets import PRESETS
-from ...support.parameters import declared_in
-from ..common.parameters import Common
-from ..common.topic import Topic
+from ...problems.bernoulli.environment import multi_task_levels
+from ...problems.bernoulli.parameters import PRESETS, Coins, environment_of
+from ...scenario import Scenario
+from ...support.parameters import Choice, Number, declared_in, log_stops
+from ..model.parameters import Common
+from ..model.quotes import PARTS_QUOTED, Quote, Worked, formula_quotes, worked_from
+from ..model.topic import Topic
 from . import cover, curves, draws
-from .numbers import QUOTES, dependence_table
-from .parameters import Own
+from .costs import NO_TRUTH, costs
+from .curves import LABELS
+from .draws import DRAWS, draw_needs, failures
+
+
+def dependence_table(scenario: Scenario, parts: bool) -> ResultTable:
+    """Return the two bounds at each point, and the truth where the graph is one of blocks."""
+    varied = varied_in(scenario)
+    found = costs(scenario, None, **varied)
+    x, true, own = found.inputs, found.true_loss, found.own_loss
+    truth = Parts(x.train_loss, own - x.train_loss, true - own, exact_total=true)
+    values = {name: getattr(x, name) for name in INPUTS} | varied
+    results = Results(values, x, truth, {id: found.bounds[id] for id in scenario.bounds})
+    notices = [] if scenario.graph == "blocks" else [NO_TRUTH]
+    if x.chi_tasks.max() > 1 and KL.id in scenario.bounds:
+        notices.append(f"{Promise.ASSUMES_INDEPENDENCE.value} ({KL.id}).")
+    columns = columns_of(results, varied, parts)
+    if parts:
+        # Guan & Lu's task level comes from the flips alone, so blocks do not change it.
+        alpha = varied.get("alpha", np.full_like(true, scenario.alpha))
+        _, task = multi_task_levels(environment_of(scenario), x.n, x.m, alpha)
+        columns["multi_task_loss"] = np.where(np.isnan(true), np.nan, x.train_loss + task)
+    return ResultTable(columns, notices)
+
+
+def _part(id: str, part: str, scenario: Scenario) -> float:
+    return float(getattr(PartsAtPoint.of(costs(scenario).bounds[id]), part))
+
+
+def _worked(bound: Bound, scenario: Scenario) -> Worked:
+    found = costs(scenario)
+    values = {name: getattr(found.inputs, name) for name in INPUTS}
+    return worked_from(scenario, bound, Results(values, found.inputs, None, found.bounds))
+
+
+def _failures(id: str, scenario: Scenario) -> float:
+    return failures(scenario)[id]
+
+
+_QUOTED: dict[str, Callable[[Scenario], float]] = {
+    "chi": lambda scenario: costs(scenario).inputs.chi_tasks[0],
+    "worth": lambda scenario: scenario.n / costs(scenario).inputs.chi_tasks[0],
+    "train_loss": lambda scenario: costs(scenario).inputs.train_loss[0],
+    "true": lambda scenario: costs(scenario).true_loss[0],
+    **{id + end: partial(_part, id, part) for id in LABELS for end, part in PARTS_QUOTED.items()},
+    "draws": lambda scenario: DRAWS,
+}
+QUOTES = {name: Quote(value, whole=True) for name, value in _QUOTED.items()} | {
+    f"{id}.failures": Quote(partial(_failures, id), whole=True, needs=draw_needs) for id in LABELS
+}
+for _bound in (KL, CHROMATIC):
+    QUOTES |= formula_quotes(_bound.id, partial(_worked, _bound))
+
+
+class DependenceParameters:
+    graph = Choice(
+        default="blocks",
+        options={
+            "blocks": "Blocks",
+            "chain": "Chains",
+            "cycle": "Cycles",
+            "petersen": "Petersen graphs",
+            "groetzsch": "Grötzsch graphs",
+        },
+        label="Dependence graph",
+        help="The tasks come in independent groups, each with this graph. An edge joins two "
+        "dependent tasks. All tasks of a block share one draw of the environment.",
+    )
+    block = Number[int](
+        default=5, low=1, high=10_000, whole=True, log=True, sweep_range=(1, 200),
+        stops=(*range(1, 16), *log_stops(20, 10_000, whole=True)),
+        symbol="b", latex="b", label="tasks in a group",
+        help="The size of a block, chain or cycle. The last group has the tasks that are left.",
+    )  # fmt: skip
+
 
 _BOUNDS = {bound.id: bound.label for bound in (KL, CHROMATIC)}
 
@@ -22,10 +115,10 @@ TOPIC = Topic(
     parameters=(
         *(Sizes.n, Sizes.m, Sizes.delta, Coins.alpha, Coins.probs, Coins.means),
         *(Common.sweep, Common.points, Common.seed),
-        *declared_in(Own),
+        *declared_in(DependenceParameters),
         Common.bounds.adapted(default=tuple(_BOUNDS), options=_BOUNDS),
     ),
-    of_figures=(Own.graph,),
+    of_figures=(DependenceParameters.graph,),
     sliders=("block", "n", "m", "delta", "alpha"),
     figures={
         "cover": cover.VIEW,
@@ -39,3 +132,32 @@ TOPIC = Topic(
     quotable=("block", "alpha", "graph", "probs", "means"),
     sources=(GUAN_LU,),
 )
+
+
+EXAMPLES: dict[str, tuple[str, dict[str, object]]] = {
+    "blocks": ("Blocks of five", {}),
+    "failure": (
+        "The kl bound fails",
+        {
+            "probs": (0.5, 0.5),
+            "means": (0, 1),
+            "alpha": 0,
+            "m": 50,
+            "block": 200,
+            "figure": "draws",
+        },
+    ),
+    "cycle": ("Cycles of five", {"graph": "cycle"}),
+    "petersen": ("Petersen graphs", {"graph": "petersen"}),
+}
+
+
+def example(id: str) -> Scenario:
+    return Scenario(page=TOPIC.id, **EXAMPLES[id][1])
+
+
+def matching_example(scenario: Scenario) -> str | None:
+    names = (*scenario.sliders, "graph", "probs", "means")
+    examples = {id: example(id) for id in EXAMPLES}
+    fitting = (id for id, one in examples.items() if all(one[k] == scenario[k] for k in names))
+    return next(fitting, None)

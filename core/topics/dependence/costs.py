@@ -8,17 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...bounds import pac_bayes, single_task
-from ...bounds.groups import Group
-from ...bounds.pac_bayes_entries import CHROMATIC, KL
+from ...bounds.pac_bayes import CHROMATIC, KL
 from ...bounds.quantities import Inputs, Parts
-from ...problems.bernoulli.blocks import block_losses
+from ...graphs.groups import Group
+from ...problems.bernoulli.environment import block_losses
 from ...problems.bernoulli.parameters import environment_of
 from ...scenario import Scenario
 from ...support.arrays import Floats
 from ...support.wording import number
-from ..common.exhibit import Exhibit
-from ..common.setting_words import in_words
-from ..common.view import Rows
+from ..model.view import ExplainedFigure, Rows
+from ..text.setting import in_words
 
 NO_TRUTH = (
     "A graph alone does not fix the tasks' joint law, so only blocks have a true loss. The "
@@ -114,12 +113,12 @@ def cost_in_words(found: Costs) -> str:
     )
 
 
-def with_setting(exhibit: Exhibit, file_name: str, scenario: Scenario) -> Exhibit:
+def with_setting(explained: ExplainedFigure, file_name: str, scenario: Scenario) -> ExplainedFigure:
     """A user's own graph, ready to export. Its reading gives the number of tasks and χ*."""
     values = in_words(scenario, BESIDE_THE_GRAPH, explained=True)
     return replace(
-        exhibit,
-        setting=f"From {file_name}. {exhibit.reading} Parameters: {values}.",
+        explained,
+        setting=f"From {file_name}. {explained.takeaway} Parameters: {values}.",
         table_subject=COSTS_SUBJECT,
     )
 

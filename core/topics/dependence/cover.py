@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...bounds.groups import FIXED_EDGES
 from ...figures.description import Drawing
+from ...graphs.groups import FIXED_EDGES
 from ...scenario import Scenario
-from ..common.view import View
+from ..model.view import View
 from .costs import (
     BESIDE_THE_GRAPH,
     COSTS_SUBJECT,
@@ -58,7 +58,7 @@ def _what(scenario: Scenario) -> str:
     return f"{which}{short}{part}."
 
 
-def _reading(scenario: Scenario) -> str:
+def _takeaway(scenario: Scenario) -> str:
     return (
         f"The lightest such cover weighs χ* = {chi_in_words(group_of(scenario).chi)}, the "
         f"fractional chromatic number. {cost_in_words(costs(scenario))}"
@@ -68,7 +68,7 @@ def _reading(scenario: Scenario) -> str:
 VIEW = View(
     name="The graph and χ*",
     draw=_draw,
-    reading=_reading,
+    takeaway=_takeaway,
     subject=lambda scenario: (
         "A dependence graph of tasks, and its lightest exact fractional cover (Guan & Lu, "
         "Definitions 3.5 and 3.6). Each strip is an independent set, as wide as its weight."

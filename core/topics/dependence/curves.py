@@ -8,16 +8,16 @@ import numpy as np
 
 from ...analysis.evaluation import sweep_values
 from ...bounds.catalogue import BOUNDS
-from ...bounds.groups import FIXED_EDGES
-from ...bounds.pac_bayes_entries import CHROMATIC, KL
+from ...bounds.pac_bayes import CHROMATIC, KL
 from ...figures.axes import fitted_axis
 from ...figures.description import LegendEntry, Line, LineChart, Rule, Shading
 from ...figures.style import TRAINING, TRUTH
+from ...graphs.groups import FIXED_EDGES
 from ...scenario import Scenario
 from ...support.arrays import Floats
 from ...support.wording import exact, listed, number
-from ..common.rings import rings_note, with_rings
-from ..common.view import View
+from ..charts.measures import rings_note, with_rings
+from ..model.view import View
 from .costs import COSTS_SUBJECT, NO_TRUTH, Costs, bound_in_words, cost_in_words, cost_rows, costs
 from .cover import graph_names
 
@@ -90,7 +90,7 @@ def _against_truth(found: Costs, one_level: bool) -> str:
     return f" The truth is {number(truth[0], 3)}{below}."
 
 
-def _level_reading(scenario: Scenario) -> str:
+def _level_takeaway(scenario: Scenario) -> str:
     found = costs(scenario)
     chi, (kl, chromatic) = found.inputs.chi_tasks[0], found.one_level.values()
     return (
@@ -118,7 +118,7 @@ def _subject(scenario: Scenario, what: str) -> str:
 BOUND = View(
     name="The bound",
     draw=partial(_draw, one_level=False),
-    reading=lambda scenario: (
+    takeaway=lambda scenario: (
         cost_in_words(costs(scenario)) + _against_truth(costs(scenario), False)
     ),
     subject=partial(
@@ -137,7 +137,7 @@ LEVEL = replace(
     BOUND,
     name="One level",
     draw=partial(_draw, one_level=True),
-    reading=_level_reading,
+    takeaway=_level_takeaway,
     subject=partial(
         _subject,
         what="Guan & Lu's Theorem 3.7 (with probability 1 − δ) against their Theorem 2.2, which "

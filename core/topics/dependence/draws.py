@@ -5,18 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from ...bounds.catalogue import BOUNDS
-from ...bounds.pac_bayes_entries import CHROMATIC, KL
+from ...bounds.pac_bayes import CHROMATIC, KL
 from ...figures.axes import fitted_axis
 from ...figures.description import Line, LineChart, Shading
 from ...figures.style import TRUTH
-from ...problems.bernoulli.blocks import simulate_blocks
-from ...problems.bernoulli.environment import Environment
+from ...problems.bernoulli.environment import Environment, simulate_blocks
 from ...problems.bernoulli.parameters import environment_of
 from ...scenario import Scenario
 from ...support.arrays import Floats
 from ...support.wording import exact
 from ...support.workload import Computation
-from ..common.view import Rows, View
+from ..model.view import Rows, View
 from .costs import costs
 from .curves import LABELS, legend
 
@@ -72,7 +71,7 @@ def _draw(scenario: Scenario) -> LineChart:
     )
 
 
-def _reading(scenario: Scenario) -> str:
+def _takeaway(scenario: Scenario) -> str:
     failed = failures(scenario)
     vacuous = ", but is always vacuous" if drawn(scenario)[1][CHROMATIC.id].min() >= 1 else ""
     return (
@@ -97,7 +96,7 @@ def _rows(scenario: Scenario) -> Rows:
 VIEW = View(
     name="Draw by draw",
     draw=_draw,
-    reading=_reading,
+    takeaway=_takeaway,
     subject=lambda scenario: (
         f"{DRAWS} training sets whose tasks come in blocks that share one draw of a Bernoulli "
         "environment. Guan & Lu's chromatic bound (Theorem 3.8) holds with probability 1 − δ. "

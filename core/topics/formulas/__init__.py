@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ...analysis.tables import bounds_table
 from ...bounds.catalogue import FORMULA_LABELS
-from ...bounds.pac_bayes_entries import (
+from ...bounds.pac_bayes import (
     AMIT_MEIR,
     CATONI,
     CATONI_TUNED,
@@ -23,16 +23,15 @@ from ...bounds.parameters import (
     Summaries,
 )
 from ...bounds.sources import GUAN_LU
-from ...scenario.own_bound import TYPED
+from ...scenario.typed_bound import TYPED
 from ...support.parameters import declared_in
-from ..common.bound_views import CURVES, PARTS
-from ..common.parameters import Common
-from ..common.quotes import catalogue_quotes
-from ..common.topic import SCALES, SWEEPING, Topic
+from ..charts.bound_views import CURVES, PARTS
+from ..model.parameters import Common
+from ..model.quotes import catalogue_quotes
+from ..model.topic import SCALES, SWEEPING, Topic
 from . import gaussians, lemma, one_task
 from .catoni_plane import PLANE
-from .chapters import CHAPTERS
-from .parameters import Own, check
+from .parameters import CHAPTERS, FormulasParameters, check
 
 # Links leave a default out, so it must not grow with the catalogue.
 _USUAL = (CATONI, CATONI_TUNED, KL, KL_INVERTED, PENTINA, ROTHFUSS, AMIT_MEIR, CHROMATIC)
@@ -59,7 +58,7 @@ TOPIC = Topic(
         Common.bounds.adapted(default=tuple(bound.id for bound in _USUAL), options=FORMULA_LABELS),
         *(*SWEEPING, *SCALES, Common.seed, Common.show, *TYPED),
     ),
-    of_figures=declared_in(Own),
+    of_figures=declared_in(FormulasParameters),
     sliders=(*SIZES_AND_CONSTANTS, *KL_VALUES, "train_loss", *CHI_VALUES),
     figures={"curves": CURVES, "parts": PARTS, "plane": PLANE} | _IN_CHAPTERS,
     table=bounds_table,

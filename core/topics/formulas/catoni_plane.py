@@ -7,13 +7,13 @@ import numpy as np
 
 from ...analysis.evaluation import evaluate
 from ...analysis.ranking import ranked_rows
-from ...bounds.pac_bayes_entries import CATONI, CATONI_TUNED
+from ...bounds.pac_bayes import CATONI, CATONI_TUNED
 from ...figures.axes import round_ticks
 from ...figures.description import Axis, HeatMap, Mark
 from ...scenario import Scenario
 from ...support.parameters import Number
 from ...support.wording import exact, number
-from ..common.view import View
+from ..model.view import View
 
 _BOTH = (CATONI.id, CATONI_TUNED.id)
 _CELLS = 61
@@ -99,7 +99,7 @@ PLANE = View(
     name="Catoni over C₁ and C₂",
     heading="Which C₁ and C₂ would have been best?",
     draw=catoni_plane,
-    reading=plane_caption,
+    takeaway=plane_caption,
     subject=lambda scenario: (
         "Catoni's bound over its two constants. The star is the best pair, in hindsight."
     ),

@@ -12,7 +12,7 @@ from ...figures.style import Style
 from ...scenario import Scenario
 from ...support.arrays import Floats
 from ...support.wording import exact, number
-from ..common.view import View
+from ..model.view import View
 from .parameters import GAUSSIAN_LISTS
 
 _MOST_BARS = 7
@@ -49,7 +49,7 @@ def _isotropic(scenario: Scenario) -> Figure:
     )
 
 
-def _isotropic_reading(scenario: Scenario) -> str:
+def _isotropic_takeaway(scenario: Scenario) -> str:
     kl, means = float(_kl(scenario)), _kl(scenario, None, np.array(scenario.gauss_kappa_p))
     return (
         f"The KL is **{number(kl, 5)} nats**. The distance between the means costs "
@@ -100,7 +100,7 @@ def _factorised(scenario: Scenario) -> BarChart:
     )
 
 
-def _factorised_reading(scenario: Scenario) -> str:
+def _factorised_takeaway(scenario: Scenario) -> str:
     kls = _coordinates(scenario)[0]
     text = f"The KL is **{number(float(kls.sum()), 5)} nats**."
     if np.all(kls == kls[0]):
@@ -119,7 +119,7 @@ def _factorised_notes(scenario: Scenario, figure: BarChart) -> list[str]:
 ISOTROPIC = View(
     name="Isotropic Gaussians",
     draw=_isotropic,
-    reading=_isotropic_reading,
+    takeaway=_isotropic_takeaway,
     subject=lambda scenario: (
         "KL(Q ‖ P) for isotropic Gaussians Q around θ and P around 0, against Q's width. The "
         "formula on Guan & Lu's slides lacks the dimension d."
@@ -131,7 +131,7 @@ ISOTROPIC = View(
 FACTORISED = View(
     name="Factorised Gaussians",
     draw=_factorised,
-    reading=_factorised_reading,
+    takeaway=_factorised_takeaway,
     subject=lambda scenario: (
         "KL(Q ‖ P) for factorised Gaussians, by coordinate. The formula on Guan & Lu's slides "
         "lacks a −1 in each."

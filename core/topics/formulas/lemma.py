@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...bounds.convex_order import FUNCTIONS, Average
+from ...bounds.single_task import FUNCTIONS, Average
 from ...figures.axes import fitted_axis
 from ...figures.description import Axis, Figure, Line, LineChart, Rule
 from ...figures.style import MUTED, Style
 from ...scenario import Scenario
 from ...support.arrays import Floats
 from ...support.wording import exact, number
-from ..common.view import View
+from ..model.view import View
 
 _OWN, _BERNOULLI = Style("#0067B1", weight=1.4), Style("#C94F00", (4.5, 2), 1.4)
 _LABELS = ("In [0, 1]", "Bernoulli")
@@ -84,7 +84,7 @@ def _two_laws(scenario: Scenario) -> Figure:
     )
 
 
-def _reading(scenario: Scenario) -> str:
+def _takeaway(scenario: Scenario) -> str:
     own, bernoulli = (law.mean_of(scenario.convex) for law in _laws(scenario, scenario.lemma_mean))
     if math.isclose(own, bernoulli, rel_tol=1e-9):
         why = "They are equal here."
@@ -114,7 +114,7 @@ def _subject(scenario: Scenario, what: str) -> str:
 MEANS = View(
     name="Lemma 2.1: the two means",
     draw=_means,
-    reading=_reading,
+    takeaway=_takeaway,
     subject=lambda scenario: _subject(scenario, "the mean of a function g of their average x"),
     caption_names=_CAPTION_NAMES,
 )

@@ -7,13 +7,13 @@ import numpy as np
 
 from ...bounds import single_task
 from ...bounds.binary_kl import binary_kl
-from ...bounds.pac_bayes_entries import KL_INVERTED
+from ...bounds.pac_bayes import KL_INVERTED
 from ...figures.axes import fitted_axis
 from ...figures.description import Axis, Figure, Line, LineChart, Rule, Shading
 from ...figures.style import INK, MUTED, Style
 from ...scenario import Scenario
 from ...support.wording import exact, listed, number
-from ..common.view import Rows, View
+from ..model.view import Rows, View
 
 _TOUCHING_AT = np.array([0.004, 0.02, 0.07, 0.3, 1])  # shares of the x axis
 _POINTS = 201
@@ -53,7 +53,7 @@ def _inversion(scenario: Scenario) -> Figure:
     )
 
 
-def _inversion_reading(scenario: Scenario) -> str:
+def _inversion_takeaway(scenario: Scenario) -> str:
     given = _given(scenario)
     budget, bound = single_task.kl_budget(*given[1:]), float(single_task.kl_inverted(*given))
     vacuous = ", which is vacuous" if bound >= 1 else ""
@@ -113,7 +113,7 @@ def _best(scenario: Scenario) -> tuple[float, str]:
     return bound, "C → ∞" if math.isinf(c) else f"C = {number(c)}"
 
 
-def _envelope_reading(scenario: Scenario) -> str:
+def _envelope_takeaway(scenario: Scenario) -> str:
     yours, (best, where) = single_task.catoni(*_given(scenario), scenario.c), _best(scenario)
     return (
         f"Each C gives a straight line. Yours gives {number(float(yours))} here, and the lowest, "
@@ -145,7 +145,7 @@ _INPUTS = ("train_loss", "kl", "m", "delta")
 INVERSION = View(
     name="One task: inverting kl",
     draw=_inversion,
-    reading=_inversion_reading,
+    takeaway=_inversion_takeaway,
     subject=lambda scenario: (
         f"The kl bound for one task ({_SOURCE}), which holds with probability 1 − δ. It is the "
         "largest true loss whose binary kl from the training loss is within the budget."
@@ -160,7 +160,7 @@ ENVELOPE = replace(
     INVERSION,
     name="One task: Catoni's lines",
     draw=_envelope,
-    reading=_envelope_reading,
+    takeaway=_envelope_takeaway,
     caption_names=(*_INPUTS, "c"),
     subject=lambda scenario: (
         f"Catoni's bound for one task ({_SOURCE}) at several C, beside the inverted kl bound. Each "

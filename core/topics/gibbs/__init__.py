@@ -9,10 +9,10 @@ parameters, `densities` and `curves` draw, and `words` has the text.
 """
 
 from ...bounds.sources import GUAN_LU, ROTHFUSS_ET_AL
-from ...problems.bernoulli.presets import TASK_PRESETS
+from ...problems.bernoulli.parameters import TASK_PRESETS
 from ...scenario import Scenario
-from ..common.topic import Topic, no_table
-from ..common.view import View
+from ..model.topic import Topic, no_table
+from ..model.view import View
 from . import words
 from .curves import bound_and_truth, minimum
 from .densities import hyper_posteriors, shown_task, svgd_particles, task_posteriors
@@ -41,7 +41,7 @@ VIEWS = {
     "hyper": View(
         name="Hyper-posteriors",
         draw=hyper_posteriors,
-        reading=words.bound_takeaway,
+        takeaway=words.bound_takeaway,
         subject=lambda scenario: (
             f"Hyper-posteriors over the prior's centre, each with {_BOUND}. {_caveats(scenario)}"
         ),
@@ -54,7 +54,7 @@ VIEWS = {
     "minimum": View(
         name="The minimum",
         draw=minimum,
-        reading=words.bound_takeaway,
+        takeaway=words.bound_takeaway,
         subject=lambda scenario: (
             f"The Gibbs hyper-posterior minimises {_BOUND}. The x axis is the "
             f"{scenario.perturbation} of yours. {_caveats(scenario, True)}"
@@ -68,7 +68,7 @@ VIEWS = {
     "posteriors": View(
         name="Each task",
         draw=task_posteriors,
-        reading=words.task_takeaway,
+        takeaway=words.task_takeaway,
         subject=lambda scenario: (
             "The training tasks' Gibbs posteriors and their prior, averaged over "
             f"{words.which_hyper_posterior(scenario)} hyper-posterior. Task "
@@ -79,7 +79,7 @@ VIEWS = {
     "bound": View(
         name="Bound and truth",
         draw=bound_and_truth,
-        reading=words.bound_takeaway,
+        takeaway=words.bound_takeaway,
         subject=lambda scenario: (
             f"The true loss on a new task and {_BOUND}, for one training set, against "
             f"{scenario.number(axis_of(scenario)).symbol}. {_caveats(scenario)}"
@@ -92,7 +92,7 @@ VIEWS = {
     "svgd": View(
         name="SVGD",
         draw=svgd_particles,
-        reading=words.svgd_takeaway,
+        takeaway=words.svgd_takeaway,
         subject=lambda scenario: "SVGD's particles, and the exact Gibbs hyper-posterior.",
         notes=lambda scenario, figure: words.svgd_notes(scenario),
         controls=lambda scenario: ("particles", "learning_rate"),

@@ -15,9 +15,9 @@ from ...figures.description import Axis, Line, LineChart, Rule, Shading
 from ...figures.style import TRAINING, TRUTH
 from ...scenario import Scenario
 from ...support.arrays import Floats
-from ...support.stops import log_stops
+from ...support.parameters import log_stops
 from ...support.wording import exact
-from ..common.exhibit import zoomed
+from ..model.view import zoomed
 from .densities import slider_values
 from .setting import YOURS, axis_of, candidates, is_perturbed, model_of
 

@@ -25,11 +25,11 @@ from .setting import (
     YOURS,
     Candidate,
     candidates,
-    crowding,
+    implied_density,
     is_perturbed,
     model_of,
     particle_paths,
-    yours,
+    users_hyper_posterior,
 )
 
 _CENTRE_LABEL = "u: the centre of a new task's prior"
@@ -103,7 +103,7 @@ def task_posteriors(scenario: Scenario) -> LineChart:
     count of ones have the same posterior, so each distinct count gets at most one faint line.
     """
     model = model_of(scenario)
-    masses, current = yours(scenario, model), shown_task(scenario, model)
+    masses, current = users_hyper_posterior(scenario, model), shown_task(scenario, model)
     distinct = np.unique(model.counts)
     places = np.unique(np.linspace(0, distinct.size - 1, _MOST_POSTERIORS).round().astype(int))
     tasks = tuple(sorted({*range(1, min(model.n, _PLAYED_TASKS) + 1), current}))
@@ -167,7 +167,7 @@ def svgd_particles(scenario: Scenario) -> LineChart:
 
     def chart_at(step: float) -> LineChart:
         centres = paths[int(step)]
-        heights = crowding(centres)
+        heights = implied_density(centres)
         lines = (
             Line("exact", "Exact", GRID, exact, TRUTH),
             Line("particles", "", centres, floor, _PARTICLE_STYLE, joined=False),

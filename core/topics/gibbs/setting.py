@@ -31,10 +31,8 @@ from ...scenario import Scenario
 from ...support.arrays import Floats
 from ...support.errors import InputError
 from ...support.memo import memo
-from ...support.parameters import Choice, Number, Numbers, Parameters, declared_in
-from ...support.stops import log_stops
-from ..common.fitting import Fitting
-from ..common.parameters import Choosing, Common
+from ...support.parameters import Choice, Number, Numbers, Parameters, declared_in, log_stops
+from ..model.parameters import Choosing, Common, Fitting
 
 GIBBS = Style("#0067B1", weight=1.4)
 PACOH = Style("#B5478C", (6, 1.8, 1, 1.8))
@@ -157,7 +155,7 @@ def is_perturbed(scenario: Scenario) -> bool:
     return (scenario.shift, scenario.sharpness) != (0, 1)
 
 
-def yours(scenario: Scenario, model: GibbsModel) -> Floats:
+def users_hyper_posterior(scenario: Scenario, model: GibbsModel) -> Floats:
     """Return the masses of the user's hyper-posterior: the Gibbs one, shifted and sharpened."""
     return model.hyper_posterior(scenario.shift, scenario.sharpness)
 
@@ -168,7 +166,7 @@ def candidates(scenario: Scenario, model: GibbsModel) -> dict[str, Candidate]:
         id: Candidate(id, label, style, masses, model.outcome(masses))
         for id, label, style, masses in (
             ("gibbs", "Gibbs", GIBBS, model.hyper_posterior()),
-            ("yours", "Yours", YOURS, yours(scenario, model)),
+            ("yours", "Yours", YOURS, users_hyper_posterior(scenario, model)),
             ("pacoh", "PACOH", PACOH, model.pacoh()),
             ("hyper_prior", "Hyper-prior", PRIOR, uniform()),
         )
@@ -204,7 +202,7 @@ def particle_paths(model: GibbsModel, particles: int, learning_rate: float) -> F
     return np.asarray(_START + _LENGTH * np.array(path))
 
 
-def crowding(centres: Floats) -> Floats:
+def implied_density(centres: Floats) -> Floats:
     """Return the density that the particles' spacing implies at each of the sorted `centres`.
 
     It is the share of the particles between a particle's neighbours, divided by the distance

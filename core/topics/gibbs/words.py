@@ -11,10 +11,10 @@ from functools import partial
 from ...problems.bernoulli.gibbs import STEP, centre, spread
 from ...scenario import Scenario
 from ...support.wording import exact, number
-from ..common.quotes import Quote
-from ..common.view import Rows
+from ..model.quotes import Quote
+from ..model.view import Rows
 from .densities import centres_at, shown_task
-from .setting import axis_of, candidates, is_perturbed, model_of, yours
+from .setting import axis_of, candidates, is_perturbed, model_of, users_hyper_posterior
 
 PACOH_NOTE = (
     "PACOH minimises a different bound, with another base learner. Here only its "
@@ -101,7 +101,7 @@ def bound_notes(scenario: Scenario) -> list[str]:
 def task_takeaway(scenario: Scenario) -> str:
     """Return the sentences that say how the highlighted task's data move its prediction."""
     model = model_of(scenario)
-    task, masses = shown_task(scenario, model), yours(scenario, model)
+    task, masses = shown_task(scenario, model), users_hyper_posterior(scenario, model)
     count = model.counts[task - 1]
     prior, posterior = model.mean_prior(masses), model.task_posterior(masses, count)
     return (

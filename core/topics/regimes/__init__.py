@@ -1,24 +1,77 @@
-"""`/regimes`: which bound wins where, and how much data it needs."""
+"""`/regimes`: which bound wins where, and how much data it needs.
+
+The parameters of `/regimes`.
+"""
 
 from ...analysis.tables import bounds_table
 from ...bounds.parameters import SIZES_AND_CONSTANTS, Sizes
-from ...scenario.own_bound import TYPED
-from ...support.parameters import declared_in
-from ..common.parameters import Common
-from ..common.quotes import catalogue_quotes
-from ..common.topic import OF_PROBLEM, Topic
+from ...problems.problem import Problem
+from ...scenario import Scenario
+from ...scenario.typed_bound import TYPED
+from ...support.errors import InputError
+from ...support.parameters import Choice, Flag, Number, declared_in, hundredths, log_stops
+from ..model.parameters import Choosing, Common
+from ..model.quotes import catalogue_quotes
+from ..model.topic import OF_PROBLEM, Topic
 from .budget import BUDGET
 from .helps import HELPS
 from .maps import RATIO, WINNERS
-from .parameters import Own, check, map_axes
 from .planner import PLANNER
+
+
+class RegimesParameters:
+    guarantee = Choice(
+        default="probability",
+        options={
+            "probability": "With probability 1 − δ",
+            "average": "On average",
+            "both": "Both kinds",
+        },
+        label="Bounds that hold",
+        help="Which of the chosen bounds compete. The two kinds promise different things.",
+    )
+    map_x = Choice(default="n", options={}, label="Across", help="The parameter across a map.")
+    map_y = Choice(default="m", options={}, label="Up", help="The parameter up a map.")
+    cells = Number[int](
+        default=30, low=2, high=60, whole=True, stops=(5, 10, 15, 20, 30, 45, 60),
+        symbol="Cells", label="along each side, at most", help="A map's resolution.",
+    )  # fmt: skip
+    target = Number[float](
+        default=0.5, low=0, high=1, open=True, stops=hundredths(1)[:-1],
+        symbol="Target", label="for the bound", help="The planner looks for a bound this low.",
+    )  # fmt: skip
+    vary = Choosing.vary
+    thorough = Flag(
+        default=False, label="Try every value",
+        help="Where terms are slow, the planner otherwise tries values of two significant digits, "
+        "and then those just below the first that works.",
+    )  # fmt: skip
+    budget = Number[int](
+        default=10_000, low=1, high=10**7, whole=True, stops=log_stops(10, 10**7, whole=True),
+        symbol="Budget", label="samples in all", help="The most that n·m may be.",
+    )  # fmt: skip
+
+
+def check(scenario: Scenario) -> None:
+    if scenario.map_x == scenario.map_y:
+        message = f"map_x and map_y must differ, but both are {scenario.map_x}."
+        raise InputError(message, "map_x", "map_y")
+
+
+def map_axes(problem: Problem) -> list[Choice]:
+    mapped = [*declared_in(Sizes), *(x for x in problem.parameters if x.name in problem.sliders)]
+    options = {kind.name: kind.caption for kind in mapped}
+    return [
+        axis.adapted(options=options) for axis in (RegimesParameters.map_x, RegimesParameters.map_y)
+    ]
+
 
 TOPIC = Topic(
     id="regimes",
     menu="Explore",
     question="Which bound wins where?",
     takes_problem=True,
-    parameters=(*declared_in(Sizes, Own), Common.bounds, Common.bound, *TYPED),
+    parameters=(*declared_in(Sizes, RegimesParameters), Common.bounds, Common.bound, *TYPED),
     adapt=map_axes,
     sliders=(*SIZES_AND_CONSTANTS, OF_PROBLEM, "target", "budget"),
     figures={

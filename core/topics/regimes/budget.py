@@ -4,19 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...analysis.evaluation import evaluate
+from ...analysis.evaluation import evaluate, point_needs
 from ...analysis.maps import competing
-from ...analysis.needs import point_needs
 from ...analysis.planner import Allocation, best_splits, splits
-from ...figures.axes import fitted_axis
+from ...figures.axes import below_the_plot, fitted_axis, lowest_in_sight
 from ...figures.description import LineChart, Rule, Shading
 from ...scenario import Scenario, bounds_of
 from ...support.wording import exact, number
-from ..common.depth import below_the_plot, lowest_in_sight
-from ..common.measures import measure_of
-from ..common.stated import setting_behind
-from ..common.view import Rows, View
-from .kinds import NO_BOUND, low_claims, mixed_kinds
+from ..charts.measures import measure_of
+from ..lookup import setting_behind
+from ..model.view import Rows, View
+from .planner import NO_BOUND, low_claims, mixed_kinds
 
 
 def _best(scenario: Scenario) -> tuple[Allocation, list[Allocation]]:
@@ -48,7 +46,7 @@ def _draw(scenario: Scenario) -> LineChart:
     )
 
 
-def _reading(scenario: Scenario) -> str:
+def _takeaway(scenario: Scenario) -> str:
     truth, bounds = _best(scenario)
     if not bounds:
         return NO_BOUND
@@ -84,7 +82,7 @@ def _rows(scenario: Scenario) -> Rows:
 BUDGET = View(
     name="Split a budget",
     draw=_draw,
-    reading=_reading,
+    takeaway=_takeaway,
     subject=lambda scenario: (
         "Bounds on the loss on a new task, and its true value, when n tasks share at most "
         f"{exact(scenario.budget)} samples equally. The vertical line marks the lowest bound's "

@@ -18,8 +18,8 @@ from ...problems.yardsticks import ALONE, just_below
 from ...scenario import Scenario, posed_problem
 from ...support.wording import DASH, exact, listed, number
 from ...support.workload import Computation
-from ..common.captions import in_problem
-from ..common.view import Rows, View
+from ..model.view import Rows, View
+from ..text.notes import in_problem
 from .planner import plans_chart, plans_needs, plans_notes
 
 _UNCOUNTED = "the simulated training sets do not give the scores that it needs"
@@ -78,7 +78,7 @@ def _first_help(scenario: Scenario) -> int | None:
     return int(ns[helps.argmax()]) if helps.any() else None
 
 
-def _reading(scenario: Scenario) -> str:
+def _takeaway(scenario: Scenario) -> str:
     """Return the line that says from which n it helps, and from which n a bound proves it."""
     alone, limit = yardstick_at(scenario, ALONE), exact(scenario.number("n").high)
     if math.isnan(alone):
@@ -179,7 +179,7 @@ HELPS = View(
     name="Prove that it helps",
     question="How many tasks until it provably helps?",
     draw=_draw,
-    reading=_reading,
+    takeaway=_takeaway,
     subject=_subject,
     table_subject=_subject,
     notes=_notes,

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from ...analysis.evaluation import point_needs
 from ...analysis.maps import MapGrid, competing
-from ...analysis.needs import point_needs
 from ...analysis.ranking import ranking, ratio_to_truth
 from ...figures.axes import round_ticks, tight_range
 from ...figures.cells import cell_axis
@@ -15,10 +15,10 @@ from ...scenario import Scenario, bounds_of, is_simulated
 from ...support.arrays import Floats
 from ...support.wording import exact, listed, number
 from ...support.workload import Computation
-from ..common.captions import in_problem
-from ..common.stated import setting_behind
-from ..common.view import Rows, View
-from .kinds import NO_BOUND, low_claims, mixed_kinds
+from ..lookup import setting_behind
+from ..model.view import Rows, View
+from ..text.notes import in_problem
+from .planner import NO_BOUND, low_claims, mixed_kinds
 
 # Beside a true gap that falls exponentially, all other ratios would have one colour.
 _TOO_WIDE, _CAPPED_WIDTH = 1e12, 1e4
@@ -90,7 +90,7 @@ def _tally(scenario: Scenario) -> list[tuple[str, int, int]]:
     return sorted(counts, key=lambda count: (-count[2], -count[1]))
 
 
-def _winners_reading(scenario: Scenario) -> str:
+def _winners_takeaway(scenario: Scenario) -> str:
     tally = _tally(scenario)
     if not tally:
         return NO_BOUND
@@ -141,7 +141,7 @@ def _ratio(scenario: Scenario) -> CellMap:
     )
 
 
-def _ratio_reading(scenario: Scenario) -> str:
+def _ratio_takeaway(scenario: Scenario) -> str:
     ratios, label = _ratio(scenario).values, bounds_of(scenario)[scenario.bound].label
     none = "0 or less" if is_simulated(scenario) else "0"
     blank = (
@@ -176,7 +176,7 @@ def _marks(scenario: Scenario) -> str:
 WINNERS = View(
     name="The tightest bound",
     draw=_winners,
-    reading=_winners_reading,
+    takeaway=_winners_takeaway,
     subject=lambda scenario: (
         f"The tightest bound {_over(scenario)}, {in_problem(scenario)}. {_marks(scenario)}"
     ),
@@ -196,7 +196,7 @@ WINNERS = View(
 RATIO = View(
     name="Ratio to the truth",
     draw=_ratio,
-    reading=_ratio_reading,
+    takeaway=_ratio_takeaway,
     subject=lambda scenario: (
         f"One bound's gap as a multiple of the true gap {_over(scenario)}, "
         f"{in_problem(scenario)}. {_marks(scenario)}"

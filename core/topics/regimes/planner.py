@@ -1,22 +1,54 @@
-"""The least n or m at which each bound reaches a target."""
+"""The least n or m at which each bound reaches a target.
+
+What a reader must know about which bounds compete.
+"""
 
 import math
 from collections.abc import Iterator
 
 import numpy as np
 
+from ...analysis.evaluation import evaluate, point_needs
 from ...analysis.maps import competing
-from ...analysis.needs import point_needs
 from ...analysis.planner import Plan, candidates, plans
 from ...bounds.bound import Guarantee
 from ...figures.description import Axis, DotChart, Rule
-from ...scenario import Scenario, bounds_of, is_simulated
+from ...scenario import Scenario, bounds_of, is_simulated, posed_problem
+from ...support.arrays import Floats
 from ...support.wording import DASH, exact, listed, number
 from ...support.workload import Computation
-from ..common.bound_dots import by_guarantee
-from ..common.captions import in_problem
-from ..common.view import Rows, View
-from .kinds import NO_BOUND, low_claims, mixed_kinds
+from ..charts.bound_dots import by_guarantee
+from ..model.view import Rows, View
+from ..text.notes import in_problem
+
+NO_BOUND = (
+    "None of the chosen bounds gives this kind of guarantee. Choose others, or the other kind."
+)
+
+
+def mixed_kinds(scenario: Scenario, _: object) -> list[str]:
+    """Return a warning if bounds with different kinds of guarantee compete."""
+    bounds, ids = bounds_of(scenario), competing(scenario).bounds
+    mixed = (
+        "These bounds promise different things. One that holds on average may be exceeded by a "
+        "single training set, so a lower value is not simply better."
+    )
+    return [mixed] * (len({bounds[id].guarantee for id in ids}) > 1)
+
+
+def low_claims(scenario: Scenario, places: str, /, **points: Floats) -> list[str]:
+    """A false claim wins most where it is most wrong. `places` is a plural for the `points`."""
+    scenario, bounds = competing(scenario), bounds_of(scenario)
+    if not (claimed := [id for id in scenario.bounds if bounds[id].is_claimed]):
+        return []
+    results = evaluate(scenario.replace(bounds=claimed), **points)
+    assert results.truth
+    least = results.truth.total - posed_problem(scenario).rounding
+    return [
+        f"{bounds[id].label} is below the true loss at {below:,} of the {len(least):,} {places}."
+        for id in claimed
+        if (below := int(np.sum(results.bounds[id].total < least)))
+    ]
 
 
 def _plans(scenario: Scenario) -> list[Plan]:
@@ -53,7 +85,7 @@ def plans_chart(scenario: Scenario, found: list[Plan], goal: str) -> DotChart:
     )
 
 
-def _reading(scenario: Scenario) -> str:
+def _takeaway(scenario: Scenario) -> str:
     found, name = _plans(scenario), scenario.vary
     if not found:
         return NO_BOUND
@@ -143,7 +175,7 @@ PLANNER = View(
     draw=lambda scenario: plans_chart(
         scenario, _plans(scenario), f"a bound of {exact(scenario.target)}"
     ),
-    reading=_reading,
+    takeaway=_takeaway,
     subject=_subject,
     table_subject=_subject,
     notes=_notes,

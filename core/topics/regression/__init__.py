@@ -4,8 +4,8 @@ from ...bounds.sources import FINN_ET_AL, GUAN_LU, ROTHFUSS_ET_AL
 from ...learning.regression.setting import RegressionSetting, check_size
 from ...learning.regression.sources import simulated
 from ...scenario import Scenario
-from ..common.quotes import Quote
-from ..common.topic import Topic, no_table
+from ..model.quotes import Quote
+from ..model.topic import Topic, no_table
 from .parameters import ON_THIS_PAGE
 from .tasks import SIMULATED_TASKS
 

@@ -12,7 +12,7 @@ from ...learning.regression.results import DOTS_DRAWN, Z_95, Predictions, Result
 from ...learning.regression.tasks import Task
 from ...support.arrays import Floats
 from ...support.wording import listed, number
-from ..common.exhibit import Exhibit
+from ..model.view import ExplainedFigure
 from .look import STYLES, along, axis_around, short
 from .parameters import METHODS
 from .users_terms import in_users_terms, rank_order
@@ -21,14 +21,14 @@ _FAINT_DOTS = Style(MUTED, weight=0.3)
 _SEEN_DOTS = Style(INK, weight=2.1)
 
 
-def priors(result: Result) -> Exhibit:
+def priors(result: Result) -> ExplainedFigure:
     pictures = result.pictures
     section, x = pictures.section, pictures.section.positions
     lines = list(_bundle("before", "Before", x, pictures.before, STYLES["scratch"]))
-    reading = f"Each thin line is a network drawn from a prior{_of_seed(result)}."
+    takeaway = f"Each thin line is a network drawn from a prior{_of_seed(result)}."
     if method := next(iter(pictures.after), None):
         lines += _bundle("after", "After", x, pictures.after[method], STYLES[method])
-        reading += (
+        takeaway += (
             f" Before is the untrained prior, and after is meta-trained with {METHODS[method]}."
         )
     if result.env == "cauchy":
@@ -39,17 +39,17 @@ def priors(result: Result) -> Exhibit:
                 number(float(np.sqrt(np.mean(np.square(drawn - mean)))), 2)
                 for drawn in (pictures.before, pictures.after[method])
             )
-            reading += f" Their RMS distance from the shared mean went from {before} to {after}."
+            takeaway += f" Their RMS distance from the shared mean went from {before} to {after}."
     else:
         lines.append(Line("samples", "", *section.dots(pictures.training), _FAINT_DOTS, 0.6, False))
-        reading += " Dots are training samples."
+        takeaway += " Dots are training samples."
     chart = along(section, lines, "Functions drawn from the prior, before and after meta-training.")
     if section.holds_others:
         chart = replace(chart, note="The other features are held at their means.")
-    return Exhibit(chart, reading)
+    return ExplainedFigure(chart, takeaway)
 
 
-def predictions(result: Result, shown_task: int) -> Exhibit:
+def predictions(result: Result, shown_task: int) -> ExplainedFigure:
     """Return the figure of one held-out task's predictions. `shown_task` counts from 1."""
     examples, section = result.pictures.examples, result.pictures.section
     index = min(shown_task, len(examples)) - 1
@@ -96,7 +96,7 @@ def predictions(result: Result, shown_task: int) -> Exhibit:
         f"{len(section.dots(task.seen)[0])} of the {result.m} samples that lie near that cut, so "
         "they need not touch the truth."
     ] * section.diagonal
-    return Exhibit(
+    return ExplainedFigure(
         chart,
         f"New task {short(task.name)}{_of_seed(result)}, from m = {result.m} samples: the RMSE is "
         f"{listed(errors)}.{''.join(bands[:1])}",

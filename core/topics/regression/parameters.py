@@ -2,10 +2,8 @@
 
 from ...bounds.parameters import Sizes
 from ...learning.regression.setting import MOST_TASK_ROWS, RegressionSetting
-from ...support.parameters import Choice, Number, Parameters, Values, declared_in
-from ...support.stops import COARSE, log_stops
-from ..common.fitting import FIRST_SEED, Fitting
-from ..common.parameters import Choosing, Common
+from ...support.parameters import COARSE, Choice, Number, Parameters, Values, declared_in, log_stops
+from ..model.parameters import FIRST_SEED, Choosing, Common, Fitting
 
 METHODS = {"gohp": "GOHP", "pacoh": "PACOH's weight", "scratch": "No meta-learning"}
 _USUAL_METHODS = tuple(METHODS)

@@ -8,8 +8,7 @@ from ...figures.description import Axis, DotChart, Dots, KeyEntry, Rule
 from ...figures.style import INK, MUTED
 from ...learning.regression.results import Result, Score
 from ...support.wording import DASH, counted, listed, number
-from ..common.exhibit import Exhibit
-from ..common.view import Rows
+from ..model.view import ExplainedFigure, Rows
 from .look import STYLES
 from .parameters import METHODS
 
@@ -22,12 +21,14 @@ _NO_CERTIFICATE = (
 )
 
 
-def scores(result: Result) -> Exhibit:
+def scores(result: Result) -> ExplainedFigure:
     notes = [*result.warnings, _NO_CERTIFICATE]
     if result.env == "cauchy" and (result.n, result.m) != (20, 20):
         notes.append("Table 5 has n = 20 and m = 20, unlike this run.")
     subject = f"Each method's RMSE on new tasks. {result.basis}"
-    return Exhibit(_chart(result), _reading(result), notes, _rows(result), table_subject=subject)
+    return ExplainedFigure(
+        _chart(result), _takeaway(result), notes, _rows(result), table_subject=subject
+    )
 
 
 def _chart(result: Result) -> DotChart:
@@ -73,7 +74,7 @@ def _chart(result: Result) -> DotChart:
     )
 
 
-def _reading(result: Result) -> str:
+def _takeaway(result: Result) -> str:
     found = result.scores
     method = next((name for name in found if name != "scratch"), "scratch")
     rmse = found[method].rmse

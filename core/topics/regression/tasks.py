@@ -20,8 +20,7 @@ from ...learning.regression.sources import (
 from ...learning.regression.tasks import Rows, Samples, Stream
 from ...scenario import Scenario
 from ...support.errors import InputError
-from ..common.exhibit import Exhibit
-from ..common.view import View
+from ..model.view import ExplainedFigure, View
 from .look import along, short
 from .users_terms import some_features
 
@@ -58,7 +57,7 @@ def subject(scenario: Scenario) -> str:
     )
 
 
-def simulated_reading(scenario: Scenario) -> str:
+def simulated_takeaway(scenario: Scenario) -> str:
     source = simulated(scenario.fill(RegressionSetting))
     shape = (
         "Each task is the same two peaks plus ripples of its own."
@@ -71,13 +70,13 @@ def simulated_reading(scenario: Scenario) -> str:
     )
 
 
-def table_exhibit(samples: Samples, scenario: Scenario) -> Exhibit:
+def explained_table(samples: Samples, scenario: Scenario) -> ExplainedFigure:
     """An uploaded table's figure. If the setting does not suit it, the reading says why."""
     try:
         source = from_table(samples, scenario.fill(RegressionSetting))
-        section, reading, notes = source.section, split_in_words(samples, source), source.notices
+        section, takeaway, notes = source.section, split_in_words(samples, source), source.notices
     except InputError as error:
-        section, reading, notes = section_of(samples), str(error), samples.notices
+        section, takeaway, notes = section_of(samples), str(error), samples.notices
     summary = "The table's y against one of its features, with a few tasks picked out."
     lines = list(_table_lines(samples, section))
     chart = along(section, [line for _, line in lines], summary)
@@ -87,7 +86,7 @@ def table_exhibit(samples: Samples, scenario: Scenario) -> Exhibit:
     chart = replace(chart, y=replace(chart.y, label=short(samples.headings.y)))
     others = len(samples.features) > 1
     which = " The x axis is the feature that is most correlated with y." * others
-    return Exhibit(chart, reading + which, notes)
+    return ExplainedFigure(chart, takeaway + which, notes)
 
 
 def split_in_words(samples: Samples, source: TaskSource) -> str:
@@ -121,7 +120,7 @@ def _table_lines(samples: Samples, section: CrossSection) -> Iterator[tuple[str,
 SIMULATED_TASKS = View(
     name="Tasks",
     draw=simulated_chart,
-    reading=simulated_reading,
+    takeaway=simulated_takeaway,
     subject=subject,
     caption_names=("env", "seed"),
     controls=lambda scenario: ("seed", "caption"),

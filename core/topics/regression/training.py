@@ -1,4 +1,4 @@
-"""A run's exhibits, and the curves that grow as it trains."""
+"""A run's explained figures, and the curves that grow as it trains."""
 
 from functools import partial
 
@@ -9,7 +9,7 @@ from ...learning.progress import Progress
 from ...learning.regression.results import Curves
 from ...scenario import Scenario
 from ...support.wording import listed, number
-from ..common.exhibit import Exhibit, Exhibits
+from ..model.view import ExplainedFigure, ExplainedFigures
 from .functions import predictions, priors
 from .look import STYLES, axis_around
 from .parameters import METHODS
@@ -18,7 +18,7 @@ from .scores import scores
 PREDICTIONS = "Predictions"
 
 
-def exhibits(report: Progress, scenario: Scenario) -> Exhibits:
+def explained_figures(report: Progress, scenario: Scenario) -> ExplainedFigures:
     found = {"Training": partial(curves, report.curves)} if report.curves.curves else {}
     if result := report.result:
         if set(result.scores) - {"maml"}:  # which has no prior
@@ -28,7 +28,7 @@ def exhibits(report: Progress, scenario: Scenario) -> Exhibits:
     return found
 
 
-def curves(measured: Curves) -> Exhibit:
+def curves(measured: Curves) -> ExplainedFigure:
     newest = measured.curves[-1].seed
     lines = [
         Line(
@@ -65,4 +65,4 @@ def curves(measured: Curves) -> Exhibit:
             "MAML's is the negative log-likelihood after its inner steps, at a noise level fixed "
             "at 1, so it cannot fall below 0.92."
         )
-    return Exhibit(chart, " ".join([f"The loss went {listed(changes)}.", *meanings]))
+    return ExplainedFigure(chart, " ".join([f"The loss went {listed(changes)}.", *meanings]))

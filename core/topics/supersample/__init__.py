@@ -10,10 +10,10 @@ draw, and `words` has the text.
 
 from ...analysis.tables import ResultTable, bounds_table
 from ...bounds.sources import JOSE_SIMEONE, REZAZADEH
-from ...problems.bernoulli.presets import TASK_PRESETS
+from ...problems.bernoulli.parameters import TASK_PRESETS
 from ...scenario import Scenario
-from ..common.topic import Topic
-from ..common.view import View
+from ..model.topic import Topic
+from ..model.view import View
 from . import words
 from .information import QUOTES, inequalities, information
 from .matrix import observer, selections
@@ -28,7 +28,7 @@ VIEWS = {
     "selections": View(
         name="The selections",
         draw=selections,
-        reading=words.selections_takeaway,
+        takeaway=words.selections_takeaway,
         subject=lambda scenario: (
             "A meta-supersample, as in Fig. 1 of Rezazadeh et al., with the tasks that R selects "
             "and the samples that S selects."
@@ -40,7 +40,7 @@ VIEWS = {
         name="The observer",
         table_subject=lambda scenario: "The selections that fit the meta-learner's output U.",
         draw=observer,
-        reading=words.observer_takeaway,
+        takeaway=words.observer_takeaway,
         subject=lambda scenario: (
             "What an observer of the meta-supersample and the meta-learner's output U can infer "
             "about the selections."
@@ -52,7 +52,7 @@ VIEWS = {
     "information": View(
         name="CMI against MI",
         draw=information,
-        reading=words.information_takeaway,
+        takeaway=words.information_takeaway,
         subject=lambda scenario: (
             "What the outputs U and W reveal about the selections (CMI) and about the data (MI), "
             "with CMI's ceilings."
@@ -67,7 +67,7 @@ VIEWS = {
             "The quantities behind Propositions 1 and 2 of Rezazadeh et al."
         ),
         draw=inequalities,
-        reading=words.inequalities_takeaway,
+        takeaway=words.inequalities_takeaway,
         subject=lambda scenario: (
             "The exact left-hand sides of Propositions 1 and 2 of Rezazadeh et al., and of their "
             "Eq. 24 and 25, against λ."

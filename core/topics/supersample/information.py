@@ -13,7 +13,7 @@ from functools import partial
 
 import numpy as np
 
-from ...bounds.information_entries import CMI, MI
+from ...bounds.information import CMI, MI
 from ...figures.axes import roomy_range
 from ...figures.description import Axis, BarChart, Line, LineChart, Segment, Shading
 from ...figures.style import GRID, Style
@@ -27,7 +27,7 @@ from ...problems.bernoulli.propositions import (
 from ...problems.bernoulli.selections import Observer
 from ...scenario import Scenario
 from ...support.wording import number
-from ..common.quotes import Quote
+from ..model.quotes import Quote
 from .setting import point_of, selected_in
 
 

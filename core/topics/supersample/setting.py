@@ -18,7 +18,7 @@ from ...scenario import Scenario
 from ...support.arrays import Integers
 from ...support.errors import InputError
 from ...support.parameters import Numbers, Parameters, declared_in
-from ..common.parameters import Common
+from ..model.parameters import Common
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _LENGTH_HELP = "A short list repeats, and a long one is cut."

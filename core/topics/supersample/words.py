@@ -19,7 +19,7 @@ from ...problems.bernoulli.propositions import MOST_SAMPLES, proposition_1
 from ...problems.bernoulli.selections import Observer
 from ...scenario import Scenario
 from ...support.wording import listed, number
-from ..common.view import Rows
+from ..model.view import Rows
 from .information import levels, terms
 from .setting import bracketed, indexed, picks_of, point_of, selected_in
 

@@ -2,18 +2,17 @@
 
 from ...analysis.rates import GOVERNED_LEVEL
 from ...analysis.tables import bounds_table
-from ...bounds.information_entries import ITMI_CENTRED, ITMI_CGF
+from ...bounds.information import ITMI_CENTRED, ITMI_CGF
 from ...bounds.parameters import SIZES_AND_CONSTANTS, Sizes
-from ...scenario.own_bound import TYPED
+from ...scenario.typed_bound import TYPED
 from ...support.parameters import declared_in
-from ..common.parameters import Choosing, Common
-from ..common.quotes import catalogue_quotes
-from ..common.topic import OF_PROBLEM, SCALES, SWEEPING, Topic
-from .fast_rate import FAST_RATE
+from ..model.parameters import Choosing, Common
+from ..model.quotes import catalogue_quotes
+from ..model.topic import OF_PROBLEM, SCALES, SWEEPING, Topic
 from .hardest import HARDEST, HARDEST_ID, hardest_quotes
 from .ladder import LADDER
 from .levels import information_view, level_view
-from .rates import RATES
+from .rates import FAST_RATE, RATES
 
 TOPIC = Topic(
     id="tightness",

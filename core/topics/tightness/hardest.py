@@ -6,8 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from ...analysis.evaluation import Results, evaluate, points_of
-from ...analysis.needs import point_needs
+from ...analysis.evaluation import Results, evaluate, point_needs, points_of
 from ...analysis.rates import TRUTH, slope, window
 from ...bounds.parameters import SIZES_AND_CONSTANTS
 from ...figures.axes import fitted_axis
@@ -17,13 +16,13 @@ from ...problems.problem import HardestCase
 from ...scenario import Scenario, bounds_of, posed_problem
 from ...scenario.registry import PROBLEMS
 from ...support.arrays import Floats
-from ...support.wording import exact, number, signed
-from ..common.captions import in_problem
-from ..common.measures import measure_of
-from ..common.quotes import Quote
-from ..common.setting_words import in_words
-from ..common.stated import setting_behind
-from ..common.view import Rows, View
+from ...support.wording import exact, number, two_decimals
+from ..charts.measures import measure_of
+from ..lookup import setting_behind
+from ..model.quotes import Quote
+from ..model.view import Rows, View
+from ..text.notes import in_problem
+from ..text.setting import in_words
 
 HARDEST_ID = "hardest"
 _POINTS = 40
@@ -98,7 +97,7 @@ def _draw(scenario: Scenario) -> LineChart:
     lines = (
         *(Line(id, label, m, m**power, _GUIDE) for id, (label, power) in _GUIDES.items()),
         *(
-            replace(line, label=f"{line.label} ({signed(slopes[line.id])})")
+            replace(line, label=f"{line.label} ({two_decimals(slopes[line.id])})")
             if not math.isnan(slopes.get(line.id, math.nan))
             else line
             for line in curves
@@ -120,7 +119,7 @@ def _draw(scenario: Scenario) -> LineChart:
     )
 
 
-def _reading(scenario: Scenario) -> str:
+def _takeaway(scenario: Scenario) -> str:
     posed = _posed(scenario)
     slopes, slider = _slopes(posed), posed.number(_case(posed).slider)
     if math.isnan(truth := slopes.pop(TRUTH)):
@@ -128,15 +127,15 @@ def _reading(scenario: Scenario) -> str:
     hardest = number(_hardest_now(posed), 3)
     text = (
         f"At m = {exact(posed.m)} the hardest {slider.symbol} is {hardest}. Over "
-        f"{_span(posed)} the true loss has the slope {signed(truth)}, where −1 is the fast rate "
+        f"{_span(posed)} the true loss has the slope {two_decimals(truth)}, where −1 is the fast rate "
         "and −0.5 the slow one."
     )
     ranked = sorted((value, id) for id, value in slopes.items() if not math.isnan(value))
     if len(ranked) > 1:
         (steep, first), (flat, last) = ranked[0], ranked[-1]
         text += (
-            f" {_label(scenario, first)} falls fastest ({signed(steep)}), and "
-            f"{_label(scenario, last)} slowest ({signed(flat)})."
+            f" {_label(scenario, first)} falls fastest ({two_decimals(steep)}), and "
+            f"{_label(scenario, last)} slowest ({two_decimals(flat)})."
         )
     return text
 
@@ -165,7 +164,7 @@ def _rows(scenario: Scenario) -> Rows:
     return [
         {
             "Curve": _label(scenario, id),
-            f"Slope over {_span(posed)}": signed(slopes[id]),
+            f"Slope over {_span(posed)}": two_decimals(slopes[id]),
             f"Value at m = {exact(posed.m)}": number(float(total[0])),
         }
         for id, total in totals.items()
@@ -220,7 +219,7 @@ def unused_controls(scenario: Scenario) -> list[str]:
 HARDEST = View(
     name="The hardest case",
     draw=_draw,
-    reading=_reading,
+    takeaway=_takeaway,
     subject=_subject,
     table_subject=_subject,
     notes=_notes,

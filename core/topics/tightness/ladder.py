@@ -5,8 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...analysis.evaluation import yardstick_at
-from ...analysis.needs import point_needs
+from ...analysis.evaluation import point_needs, yardstick_at
 from ...analysis.ranking import Standing, ranking, ratio_to_truth
 from ...bounds.bound import Guarantee
 from ...bounds.sources import DERIVED
@@ -15,10 +14,9 @@ from ...figures.description import Axis, DotChart, Rule
 from ...problems.yardsticks import FLOOR
 from ...scenario import Scenario
 from ...support.wording import listed, number
-from ..common.bound_dots import by_guarantee
-from ..common.captions import at_this_point, in_problem, point_caveats
-from ..common.claims import below_the_truth
-from ..common.view import Rows, View
+from ..charts.bound_dots import by_guarantee
+from ..model.view import Rows, View
+from ..text.notes import at_this_point, below_the_truth, in_problem, point_caveats
 
 
 def _rungs(scenario: Scenario) -> list[Standing]:
@@ -91,7 +89,7 @@ def _draw(scenario: Scenario) -> DotChart:
     )
 
 
-def _reading(scenario: Scenario) -> str:
+def _takeaway(scenario: Scenario) -> str:
     rungs, gap = _rungs(scenario), _true_gap(scenario)
     opening = f"{at_this_point(scenario)} the true gap is {number(gap, 3)}"
     if gap <= 0:
@@ -162,7 +160,7 @@ def _rows(scenario: Scenario) -> Rows:
 LADDER = View(
     name="The ladder",
     draw=_draw,
-    reading=_reading,
+    takeaway=_takeaway,
     subject=_subject,
     notes=_notes,
     rows=_rows,

@@ -6,22 +6,20 @@ from functools import partial
 
 import numpy as np
 
-from ...analysis.evaluation import evaluate
-from ...analysis.needs import sweep_needs
+from ...analysis.evaluation import evaluate, sweep_needs
 from ...analysis.ranking import ranking, ratio_to_truth
-from ...analysis.true_parts import Split, split_of, true_label
+from ...analysis.tables import Split, split_of, true_label
 from ...bounds.parameters import KL_VALUES
 from ...figures.description import LineChart
 from ...scenario import Scenario, bounds_of, posed_problem
 from ...support.wording import listed, number
-from ..common import captions
-from ..common.captions import in_problem
-from ..common.claims import has_no_levels
-from ..common.curves import curves
-from ..common.measures import measure_of, terms_in_nats
-from ..common.parts import about_splits, true_parts_here
-from ..common.stated import setting_behind
-from ..common.view import Rows, View
+from ..charts.curves import curves
+from ..charts.measures import measure_of, terms_in_nats
+from ..charts.parts import about_splits, true_parts_here
+from ..lookup import setting_behind
+from ..model.view import Rows, View
+from ..text import notes as captions
+from ..text.notes import has_no_levels, in_problem
 
 _KL_MEANINGS = {
     "kl_env": "KL(hyper-posterior ‖ hyper-prior), on average",
@@ -77,7 +75,7 @@ def _truth_in_words(level: str, scenario: Scenario) -> str:
     return f"{opening} {values[0]}, and {values[1]}."
 
 
-def _level_reading(level: str, scenario: Scenario) -> str:
+def _level_takeaway(level: str, scenario: Scenario) -> str:
     """Return the line under the figure: the truth, and the smallest and largest bound's part."""
     text, bounds = _truth_in_words(level, scenario), _compared(level, scenario)
     if len(bounds) < 2:
@@ -129,7 +127,7 @@ def level_view(level: str) -> View:
             f"{in_problem(scenario)}."
         ),
         draw=curves,
-        reading=partial(_level_reading, level),
+        takeaway=partial(_level_takeaway, level),
         subject=lambda scenario: " ".join(
             [
                 f"Each bound's {level}-level part, and the true {level}-level gap "
@@ -165,7 +163,7 @@ def information_view(level: str) -> View:
             for line in measure_of(scenario).lines(scenario, results, results.values["n"])
         ]
 
-    def reading(scenario: Scenario) -> str:
+    def takeaway(scenario: Scenario) -> str:
         terms = listed([f"{row['Nats']} for {row['Term']}" for row in rows(scenario)])
         each = "task" if level == "environment" else "sample"
         per_item = "".join(
@@ -180,7 +178,7 @@ def information_view(level: str) -> View:
         name=f"{level.title()} nats",
         table_subject=lambda scenario: f"The {level}-level terms, in nats, {in_problem(scenario)}.",
         draw=lambda scenario: curves(narrowed(scenario)),
-        reading=reading,
+        takeaway=takeaway,
         subject=lambda scenario: (
             f"The {level}-level information terms and the expected KL value, in nats, "
             f"{in_problem(scenario)}, {captions.against(scenario)}."

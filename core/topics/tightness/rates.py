@@ -1,29 +1,45 @@
-"""Measured slopes, beside the orders that Guan & Lu's Table 3 states."""
+"""Measured slopes, beside the orders that Guan & Lu's Table 3 states.
+
+What the fast rate in m needs: the task parts of kl and Catoni at several training losses.
+"""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from ...analysis.evaluation import has_slow_terms, has_special_values
-from ...analysis.needs import point_needs
+from ...analysis.evaluation import (
+    current_value,
+    evaluate,
+    has_slow_terms,
+    has_special_values,
+    point_needs,
+)
 from ...analysis.rates import (
     GOVERNED_LEVEL,
     TRUE_SPLITS,
     Slopes,
     off_special_values,
+    slope,
     slopes,
     window,
 )
-from ...analysis.true_parts import true_label
-from ...figures.description import Axis, DotChart, Dots, KeyEntry, Rule
+from ...analysis.tables import true_label
+from ...bounds.catalogue import BOUNDS
+from ...bounds.pac_bayes import CATONI, KL
+from ...bounds.parameters import INPUTS
+from ...bounds.quantities import Inputs, Parts
+from ...figures.axes import fitted_axis
+from ...figures.description import Axis, DotChart, Dots, KeyEntry, Line, LineChart, Rule
 from ...figures.style import INK
 from ...scenario import Scenario, bounds_of, is_simulated, posed_problem
-from ...support.wording import exact, listed, signed
+from ...support.arrays import Floats
+from ...support.wording import exact, listed, number, two_decimals
 from ...support.workload import Computation
-from ..common.claims import has_no_levels, unsplit
-from ..common.parts import about_splits
-from ..common.view import Rows, View
+from ..charts.parts import about_splits
+from ..model.view import Rows, View
+from ..text.notes import has_no_levels, unsplit
 
 _STEEPEST = 5  # an exponential fall would press every other slope onto one mark
 _LEAST_CHANGE = 0.015  # in a slope; a smaller one could vanish when both are rounded
@@ -62,7 +78,14 @@ def _dependence(scenario: Scenario, sizes: Iterable[str]) -> str:
     """
     if beside := off_special_values(scenario):
         changes = [
-            (abs(there - here), _label(scenario, id), level, size, signed(here), signed(there))
+            (
+                abs(there - here),
+                _label(scenario, id),
+                level,
+                size,
+                two_decimals(here),
+                two_decimals(there),
+            )
             for size in sizes
             for general in [_applying(scenario.replace(**beside), size)]
             for id, measured in _applying(scenario, size).items()
@@ -89,7 +112,7 @@ def _dependence(scenario: Scenario, sizes: Iterable[str]) -> str:
     )
 
 
-def _draw(scenario: Scenario) -> DotChart:
+def _rates_draw(scenario: Scenario) -> DotChart:
     name, own = scenario.vary, GOVERNED_LEVEL[scenario.vary]
     found = _applying(scenario, name)
     colours = tuple(
@@ -121,26 +144,28 @@ def _draw(scenario: Scenario) -> DotChart:
         rows=tuple(_label(scenario, id) for id in found),
         series=series,
         key=tuple(KeyEntry(dots.label, INK, dots.symbol) for dots in series),
-        texts=tuple(f"● {signed(value)}" for value in measured[own]),
+        texts=tuple(f"● {two_decimals(value)}" for value in measured[own]),
         rule=Rule("flat", 0.0),
     )
 
 
-def _reading(scenario: Scenario) -> str:
+def _rates_takeaway(scenario: Scenario) -> str:
     name, own = scenario.vary, GOVERNED_LEVEL[scenario.vary]
     found = {id: getattr(both, own) for id, both in slopes(scenario, name).items()}
     none = "unknown, or not above 0" if is_simulated(scenario) else "not above 0"
     text = f"A slope of −1 is the rate 1/{name}, and −0.5 is 1/√{name}."
     for id in [id for id in TRUE_SPLITS if id in found]:
         gap, truth = true_label(f"true {own}-level gap", TRUE_SPLITS[id], scenario), found.pop(id)
-        has = f"is {none}, so it has no slope" if math.isnan(truth) else f"has {signed(truth)}"
+        has = (
+            f"is {none}, so it has no slope" if math.isnan(truth) else f"has {two_decimals(truth)}"
+        )
         text += f" The {gap} {has}."
     ranked = sorted((value, id) for id, value in found.items() if not math.isnan(value))
     if len(ranked) > 1:
         (steep, first), (flat, last) = ranked[0], ranked[-1]
         text += (
             f" Of the bounds' {own} parts, {_label(scenario, first)}'s falls fastest "
-            f"({signed(steep)}) and {_label(scenario, last)}'s slowest ({signed(flat)})."
+            f"({two_decimals(steep)}) and {_label(scenario, last)}'s slowest ({two_decimals(flat)})."
         )
     return text
 
@@ -153,17 +178,17 @@ def _notes(scenario: Scenario, _: DotChart) -> list[str]:
     ]
 
 
-def _rows(scenario: Scenario) -> Rows:
+def _rates_rows(scenario: Scenario) -> Rows:
     in_n, in_m = _applying(scenario, "n"), _applying(scenario, "m")
     return [
         {
             "Slope of": _label(scenario, id),
-            "Environment in n": signed(in_n[id].environment),
-            "Table 3, in n": signed(_printed(scenario, id, "n")),
-            "Task in m": signed(in_m[id].task),
-            "Table 3, in m": signed(_printed(scenario, id, "m")),
-            "Environment in m": signed(in_m[id].environment),
-            "Task in n": signed(in_n[id].task),
+            "Environment in n": two_decimals(in_n[id].environment),
+            "Table 3, in n": two_decimals(_printed(scenario, id, "n")),
+            "Task in m": two_decimals(in_m[id].task),
+            "Table 3, in m": two_decimals(_printed(scenario, id, "m")),
+            "Environment in m": two_decimals(in_m[id].environment),
+            "Task in n": two_decimals(in_n[id].task),
         }
         for id in in_n
     ]
@@ -189,12 +214,112 @@ def _subject(scenario: Scenario, sizes: Sequence[str]) -> str:
 
 RATES = View(
     name="Rates",
-    draw=_draw,
-    reading=_reading,
+    draw=_rates_draw,
+    takeaway=_rates_takeaway,
     subject=lambda scenario: _subject(scenario, [scenario.vary]),
     table_subject=lambda scenario: _subject(scenario, list(GOVERNED_LEVEL)),
     notes=_notes,
     leaves_out=has_no_levels,
-    rows=_rows,
+    rows=_rates_rows,
     needs=_needs,
+)
+
+
+_BOUNDS = (KL.id, CATONI.id)
+_SIZES = np.geomspace(1, 1e7, 57)
+_LAST_DECADE = _SIZES >= 1e6
+
+
+def _at(scenario: Scenario, train_loss: float) -> dict[str, Parts]:
+    """Both bounds along m, with the KL values held fixed, as Guan & Lu's Table 3 assumes."""
+    now = evaluate(scenario.replace(bounds=())).values | {"train_loss": train_loss}
+    held = {name: np.full(_SIZES.shape, now[name]) for name in INPUTS}
+    return {id: BOUNDS[id].at(Inputs(**held | {"m": _SIZES}, terms={})) for id in _BOUNDS}
+
+
+def _losses(scenario: Scenario) -> tuple[float, float, float]:
+    """Three training losses: 0, a small one, and the learner's own (or 0.1, if that is 0)."""
+    own = current_value(scenario, "train_loss") or 0.1
+    return 0.0, float(f"{own / 100:.1g}"), own
+
+
+def _late_slope(part: Floats) -> str:
+    return two_decimals(slope(_SIZES[_LAST_DECADE], part[_LAST_DECADE]))
+
+
+def _factor_cost(parts: Parts) -> float:
+    return float(
+        ((parts.intermediates["a1"] * parts.intermediates["a2"] - 1) * parts.train_loss)[0]
+    )
+
+
+def _fast_rate_draw(scenario: Scenario) -> LineChart:
+    lines = tuple(
+        Line(
+            f"{id}_at_{name}",
+            f"{BOUNDS[id].label}, ê = {number(loss, 3)}",
+            _SIZES,
+            parts.task,
+            replace(BOUNDS[id].style, weight=weight),
+        )
+        for name, loss, weight in zip(
+            ("zero", "small", "large"), _losses(scenario), (0.6, 1, 1.5), strict=True
+        )
+        for id, parts in _at(scenario, loss).items()
+    )
+    heights = np.concatenate([line.y for line in lines])
+    x = fitted_axis(scenario.number("m").caption, _SIZES, "log", True, scenario.xrange, False)
+    y = fitted_axis("Task part of the bound", heights, "log", True, scenario.yrange, True)
+    return LineChart(
+        note="ê is the training loss. The KL values are held at the marked point's.",
+        summary="The task parts of kl and Catoni against m, at three training losses",
+        x=replace(x, name="m"),
+        y=replace(y, name="task_level"),
+        lines=lines,
+        rule=Rule(f"m = {exact(scenario.m)}", scenario.m),
+    )
+
+
+def _fast_rate_takeaway(scenario: Scenario) -> str:
+    loss = _losses(scenario)[-1]
+    perfect, real = _at(scenario, 0), _at(scenario, loss)
+    catoni = real[CATONI.id]
+    floor = float((catoni.intermediates["a2"][0] - 1) * loss)
+    slopes = [_late_slope(parts[KL.id].task) for parts in (perfect, real)]
+    return (
+        f"With a training loss of 0, kl's task part ends with the slope {slopes[0]}, the fast "
+        f"rate. With {number(loss, 3)} it ends with {slopes[1]}, and Catoni's stops falling, at "
+        f"{number(floor, 3)}. Over both levels, Catoni's factor on that loss costs "
+        f"{number(_factor_cost(catoni), 3)}, however much data there is."
+    )
+
+
+def _fast_rate_rows(scenario: Scenario) -> Rows:
+    found = {loss: _at(scenario, loss) for loss in _losses(scenario)}
+    return [
+        {
+            "Training loss": number(loss, 3),
+            "kl's last slope": _late_slope(parts[KL.id].task),
+            "Catoni's last slope": _late_slope(parts[CATONI.id].task),
+            "Cost of Catoni's two factors": number(_factor_cost(parts[CATONI.id]), 3),
+        }
+        for loss, parts in found.items()
+    ]
+
+
+FAST_RATE = View(
+    name="The fast rate",
+    table_subject=lambda scenario: (
+        "The slopes in m of the kl and Catoni bounds' task parts, at three training losses."
+    ),
+    draw=_fast_rate_draw,
+    takeaway=_fast_rate_takeaway,
+    subject=lambda scenario: (
+        "The task parts of the kl and Catoni bounds against m, at three training losses ê set by "
+        "hand, with the KL values held fixed."
+    ),
+    rows=_fast_rate_rows,
+    needs=lambda scenario: point_needs(scenario.replace(bounds=())),
+    bounds=lambda scenario: _BOUNDS,
+    guaranteed=False,
 )

@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 
 from metabounds.core import BOUNDS, InputError, add_bound, add_problem, check, table
-from metabounds.core.analysis.checking.evidence import Failures
+from metabounds.core.analysis.checking.finding import Failures
 from metabounds.core.analysis.checking.search import Search
 from metabounds.core.analysis.coverage import Rate, coverage
 from metabounds.core.bounds import catalogue

@@ -12,7 +12,7 @@ from support import ROOT
 
 from metabounds.core import table
 from metabounds.core.analysis.coverage import Rate, coverage
-from metabounds.core.problems.bernoulli.presets import FAILING_ON_SOME_DRAWS
+from metabounds.core.problems.bernoulli.parameters import FAILING_ON_SOME_DRAWS
 from metabounds.core.scenario import Scenario
 
 COVERAGE = Scenario(page="coverage")

@@ -14,8 +14,8 @@ from metabounds.core.exports import export
 from metabounds.core.problems.bernoulli.simulation import simulate
 from metabounds.core.scenario import Scenario
 from metabounds.core.scenario.registry import PROBLEMS
-from metabounds.core.topics.common.answer import answer
-from metabounds.core.topics.common.lookup import exhibit_of
+from metabounds.core.topics.lookup import explain
+from metabounds.core.topics.text.takeaway import answer
 
 ALIKE = {"probs": [0.5, 0.5], "means": [0.75, 0.85], "n": 2000, "m": 3, "alpha": 0.05}
 
@@ -61,7 +61,7 @@ def test_learning_alone_is_the_better_of_the_sample_mean_and_laplaces_rule(means
 def test_they_are_drawn_and_explained_but_never_ranked():
     scenario = Scenario(bounds="kl", yardsticks="alone,floor")
     assert [line.id for line in figure(scenario).lines][-2:] == ["alone_loss", "floor"]
-    assert [row["Bound"] for row in exhibit_of(scenario).rows] == ["True loss", "kl"]
+    assert [row["Bound"] for row in explain(scenario).rows] == ["True loss", "kl"]
     assert "half of the training sets" in export(scenario, "txt").decode()
     assert "δ = 0.05" in export(scenario.replace(bounds=()), "txt").decode()
 
@@ -130,23 +130,21 @@ def test_the_planner_finds_the_n_at_which_19_of_20_training_sets_prove_it():
     assert share_of_proofs(least) == pytest.approx(0.95, abs=0.025)
     on_the_front_page = (verdict(Scenario(**ALIKE | {"n": n})).proof for n in (least - 1, least))
     assert [proof.is_reliable for proof in on_the_front_page] == [False, True]
-    assert "nothing can prove it" in exhibit_of(Scenario(page="regimes", figure="helps")).reading
+    assert "nothing can prove it" in explain(Scenario(page="regimes", figure="helps")).takeaway
 
 
 def test_on_average_only_a_bound_on_average_is_named():
-    shown = exhibit_of(
-        Scenario(page="regimes", figure="helps", problem="rules", guarantee="average")
-    )
-    assert "ITMI kl proves it on average at n = 21." in shown.reading
+    shown = explain(Scenario(page="regimes", figure="helps", problem="rules", guarantee="average"))
+    assert "ITMI kl proves it on average at n = 21." in shown.takeaway
     assert {BOUNDS[id].guarantee for id in shown.figure.ids} == {Guarantee.AVERAGE}
 
 
 def test_a_bound_that_the_draws_cannot_evaluate_gets_no_n():
-    shown = exhibit_of(Scenario(page="regimes", figure="helps", problem="rules"))
+    shown = explain(Scenario(page="regimes", figure="helps", problem="rules"))
     place = shown.figure.ids.index("holdout_kl")
     assert np.isnan(shown.figure.data["least_n"][place])
     assert shown.figure.texts[place] == "not counted"
-    assert "1,018" not in shown.reading
+    assert "1,018" not in shown.takeaway
 
 
 def test_training_sets_are_drawn_once_and_only_where_a_curve_is_below_the_line():

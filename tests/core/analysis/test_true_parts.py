@@ -12,7 +12,7 @@ from metabounds.core import add_problem, figure, table
 from metabounds.core.analysis.rates import slopes
 from metabounds.core.exports import export
 from metabounds.core.scenario import Scenario
-from metabounds.core.topics.common.lookup import exhibit_of
+from metabounds.core.topics.lookup import explain
 
 
 def multi_task_loss_of_raw_bits(probs, means, n, m, alpha):
@@ -71,7 +71,7 @@ def test_each_ratio_is_to_the_true_part_in_the_bounds_own_split():
     row = table(scenario, parts=True)
 
     def ratios(level):
-        rows = exhibit_of(scenario.replace(figure=f"{level}_level")).rows
+        rows = explain(scenario.replace(figure=f"{level}_level")).rows
         return {cells["Bound"]: cells["Ratio to the true gap's part"] for cells in rows}
 
     within = ratios("task")
@@ -87,7 +87,7 @@ def test_each_ratio_is_to_the_true_part_in_the_bounds_own_split():
 
 def test_each_split_has_its_own_true_slopes():
     rates = Scenario(page="tightness", figure="rates", problem="rules", n=1, bounds="kl,itmi")
-    rows = {cells["Slope of"]: cells for cells in exhibit_of(rates).rows}
+    rows = {cells["Slope of"]: cells for cells in explain(rates).rows}
     assert rows["True gap (PAC-Bayes split)"]["Environment in n"] == "–"
     assert rows["True gap (information split)"]["Environment in n"] != "–"
     # Here the environment level is negative up to m = 5 and positive after, so it has no slope.
@@ -98,12 +98,12 @@ def test_each_split_has_its_own_true_slopes():
 def test_a_negative_environment_level_is_stated_and_gives_no_ratio():
     given = {"probs": (1,), "means": (0.5,), "n": 2, "m": 2, "bounds": "kl"}
     scenario = Scenario(page="tightness", figure="environment_level", **given)
-    shown = exhibit_of(scenario)
-    assert "−0.0312 as PAC-Bayes bounds split it" in shown.reading
+    shown = explain(scenario)
+    assert "−0.0312 as PAC-Bayes bounds split it" in shown.takeaway
     assert shown.rows[-1]["Ratio to the true gap's part"] == "–"
     assert any("is negative in places" in note for note in shown.notes)
     assert "Guan & Lu" in export(scenario, "txt").decode()
-    assert any("negative" in note for note in exhibit_of(Scenario(figure="parts", **given)).notes)
+    assert any("negative" in note for note in explain(Scenario(figure="parts", **given)).notes)
 
 
 def test_a_problem_that_lacks_the_multi_task_loss_gives_no_ratio(scratch_registry):
@@ -113,7 +113,7 @@ def test_a_problem_that_lacks_the_multi_task_loss_gives_no_ratio(scratch_registr
     add_problem("only_one_split", run)
     scenario = Scenario(page="tightness", problem="only_one_split", bounds="kl", runs=2, points=2)
     assert "multi_task_loss" not in table(scenario, parts=True)
-    shown = exhibit_of(scenario.replace(figure="task_level"))
+    shown = explain(scenario.replace(figure="task_level"))
     assert [cells["Ratio to the true gap's part"] for cells in shown.rows] == ["1", "–"]
     assert np.allclose(shown.figure.lines[0].y, 0.15)
     assert any("cannot be compared" in note for note in shown.notes)

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from metabounds.core.bounds import chromatic_number
-from metabounds.core.bounds.chromatic_number import best_cover
-from metabounds.core.bounds.graphs import Graph
-from metabounds.core.bounds.groups import Group
+from metabounds.core.graphs import chromatic_number
+from metabounds.core.graphs.chromatic_number import best_cover
+from metabounds.core.graphs.graph import Graph
+from metabounds.core.graphs.groups import Group
 
 
 def as_graph(graph):

@@ -10,7 +10,7 @@ from matplotlib.mathtext import MathTextParser
 
 from metabounds.core import InputError, Scenario, kl_inverse, table
 from metabounds.core.bounds.user.formula import EXAMPLE, FUNCTIONS, NAMES
-from metabounds.core.topics.common.worked import typeset, worked_bound
+from metabounds.core.topics.model.quotes import typeset, worked_bound
 
 POINT = {"page": "formulas", "n": 4, "m": 9, "train_loss": 0.1, "kl_env": 3, "kl_task": 2}
 

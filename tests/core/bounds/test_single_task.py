@@ -11,14 +11,14 @@ from scipy import integrate, optimize, special, stats
 
 from metabounds.core import InputError, figure
 from metabounds.core.bounds import single_task
-from metabounds.core.bounds.convex_order import Average
 from metabounds.core.bounds.gaussians import factorised_kl, isotropic_kl
+from metabounds.core.bounds.single_task import Average
 from metabounds.core.cli import main
 from metabounds.core.exports import export
 from metabounds.core.scenario import Scenario
-from metabounds.core.topics.common.lookup import view_of
-from metabounds.core.topics.formulas.chapters import CHAPTERS
 from metabounds.core.topics.formulas.gaussians import calculated_kl
+from metabounds.core.topics.formulas.parameters import CHAPTERS
+from metabounds.core.topics.lookup import view_of
 
 
 def page(**values):
@@ -135,6 +135,10 @@ def test_every_figure_at_the_ends_of_its_ranges(id):
     ):
         scenario = page(figure=id, **values)
         view = view_of(scenario)
-        texts = [view.reading(scenario), str(view.rows(scenario)), export(scenario, "txt").decode()]
+        texts = [
+            view.takeaway(scenario),
+            str(view.rows(scenario)),
+            export(scenario, "txt").decode(),
+        ]
         assert not re.search(r"\bnan\b|–", " ".join(texts))
         assert export(scenario, "svg").startswith(b"<")

@@ -3,8 +3,8 @@ from itertools import combinations
 import pytest
 
 from metabounds.core import InputError
-from metabounds.core.bounds import chromatic_number
 from metabounds.core.cli import main
+from metabounds.core.graphs import chromatic_number
 from metabounds.core.readers.graphs import read_graph_file
 
 CLEAN = "a b\nb c\nc d\nd e\ne a\nf\n"

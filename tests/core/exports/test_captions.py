@@ -13,7 +13,7 @@ from metabounds.core.figures.screen.renderer import plotly_spec
 from metabounds.core.scenario import Scenario
 from metabounds.core.scenario.registry import parameters_of
 from metabounds.core.support.parameters import Choice, Number, Numbers
-from metabounds.core.topics.common.lookup import TOPICS, figure_of
+from metabounds.core.topics.lookup import TOPICS, figure_of
 
 LIGHT = {"n": 3, "m": 3, "points": 3, "cells": 3, "draws": 50, "budget": 12, "particles": 4}
 LIGHT |= {"block": 2, "test_tasks": 1, "steps": 5}

@@ -9,7 +9,7 @@ from contextlib import suppress
 import pytest
 from pylatexenc.latexencode import get_builtin_uni2latex_dict
 from pypdf import PdfReader
-from run_exhibits import EXHIBITS, exhibit
+from run_figures import FIGURES_OF_RUNS, explained
 from support import ALL_BOUNDS
 
 from metabounds.core import InputError
@@ -17,8 +17,8 @@ from metabounds.core.exports import export
 from metabounds.core.exports.latex_text import escaped
 from metabounds.core.exports.table import rows_of
 from metabounds.core.scenario import Scenario
-from metabounds.core.topics.common.exhibit import Exhibit
-from metabounds.core.topics.common.lookup import TOPICS, figure_of
+from metabounds.core.topics.lookup import TOPICS, figure_of
+from metabounds.core.topics.model.view import ExplainedFigure
 
 TITLE = 'Θ(1/n) rate: Λ Ω ϵ ℓ xₙ ∈ 10⁻⁸ x²₁ 50% of $x_1$ & <b>"q"</b> \\n {a} ~^#| Łącki «é»'
 _PREAMBLE = r"""\documentclass[%s]{article}
@@ -64,8 +64,8 @@ def test_every_figure_s_exports_compile_and_fit(compiled, options):
         Scenario(bounds=ALL_BOUNDS, delta=1e-9, kl_env=3, title=TITLE),
         Scenario(page="formulas", chi_tasks=2, n=10**9, title="W" * 200),
         Scenario(page="gibbs", shift=0.1, c1=50),
-        Exhibit(figure_of(Scenario(page="formulas")), "", rows=rows),
-        *map(exhibit, EXHIBITS),
+        ExplainedFigure(figure_of(Scenario(page="formulas")), "", rows=rows),
+        *map(explained, FIGURES_OF_RUNS),
     ]
     text = compiled([piece for source in sources for piece in pieces_of(source)], options)
     assert "Θ(1/n)rate:Λ" in "".join(text.split())
@@ -95,7 +95,9 @@ def test_a_mixed_fraction_keeps_its_value_and_an_estimate_its_hat():
 @pytest.mark.parametrize("format", ["tex", "caption.tex"])
 def test_a_files_own_names_never_stop_an_export(format):
     chart, rows = figure_of(Scenario(page="formulas")), [{"RMSE": "1"}]
-    assert b"[U+5143]" in export(Exhibit(chart, "", rows=rows, setting="From 元.csv."), format)
+    assert b"[U+5143]" in export(
+        ExplainedFigure(chart, "", rows=rows, setting="From 元.csv."), format
+    )
 
 
 @pytest.mark.parametrize("format", ["tex", "caption.tex"])

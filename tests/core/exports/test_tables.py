@@ -4,7 +4,7 @@ import csv
 import io
 
 import pytest
-from run_exhibits import EXHIBITS, exhibit
+from run_figures import FIGURES_OF_RUNS, explained
 
 from metabounds.core import InputError
 from metabounds.core.exports import export, format_of
@@ -12,17 +12,17 @@ from metabounds.core.exports.latex_text import escaped
 from metabounds.core.scenario import Scenario
 from metabounds.core.topics.classification.results import MeanWithMargin
 from metabounds.core.topics.classification.words import with_margin
-from metabounds.core.topics.common.exhibit import Exhibit
-from metabounds.core.topics.common.lookup import figure_of
+from metabounds.core.topics.lookup import figure_of
+from metabounds.core.topics.model.view import ExplainedFigure
 
 
 def read(source, format):
     return list(csv.DictReader(io.StringIO(export(source, format).decode())))
 
 
-@pytest.mark.parametrize("name", EXHIBITS)
+@pytest.mark.parametrize("name", FIGURES_OF_RUNS)
 def test_the_table_of_a_run_or_an_upload_is_whole(name):
-    shown = exhibit(name)
+    shown = explained(name)
     rows, latex = read(shown, "table.csv"), export(shown, "tex").decode()
     assert [list(row) for row in rows] == [[*row, "Setting"] for row in shown.rows]
     assert all(row["Setting"].endswith(shown.setting) for row in rows)
@@ -32,7 +32,7 @@ def test_the_table_of_a_run_or_an_upload_is_whole(name):
 
 
 def test_an_uploaded_graph_s_table_states_its_file_and_chi():
-    setting = read(exhibit("graph"), "table.csv")[0]["Setting"]
+    setting = read(explained("graph"), "table.csv")[0]["Setting"]
     assert all(text in setting for text in ("my_ring.txt", "χ* = 5/2", "δ = 0.05"))
 
 
@@ -48,7 +48,7 @@ def test_an_uploaded_graph_s_table_states_its_file_and_chi():
     ],
 )
 def test_a_figure_s_csv_has_the_table_s_numbers_after_its_own(name, released, new):
-    data, table = read(exhibit(name), "csv")[0], read(exhibit(name), "table.csv")[0]
+    data, table = read(explained(name), "csv")[0], read(explained(name), "table.csv")[0]
     assert list(data)[: len(released)] == released
     for column, heading in new.items():
         assert float(data[column]) == pytest.approx(float(table[heading]), rel=0.05)
@@ -56,7 +56,7 @@ def test_a_figure_s_csv_has_the_table_s_numbers_after_its_own(name, released, ne
 
 @pytest.mark.parametrize("name", ["sweep", "uneven sweep"])
 def test_a_sweep_s_csv_has_every_measure(name):
-    last, shown = read(exhibit(name), "csv")[-1], exhibit(name).rows[-1]
+    last, shown = read(explained(name), "csv")[-1], explained(name).rows[-1]
     prefix = "" if "series" in last else "amit_meir_"
     bound, margin = (float(last[f"{prefix}test_bound{ending}"]) for ending in ("", "_ci"))
     assert shown["Test bound"] == with_margin(MeanWithMargin(bound, margin))
@@ -68,7 +68,9 @@ def test_numbers_are_written_for_programs_and_text_stays_text():
         "1,200": "1200", "−0.5": "-0.5", "2.5×10⁻⁸": "2.5e-08", "10⁻⁸": "1e-08", "10": "10",
         "–": "", "12.5%": "12.5%", "(0, 1)": "(0, 1)", "=1+1": "'=1+1", "C₁": "C₁",
     }  # fmt: skip
-    table = Exhibit(figure_of(Scenario(page="formulas")), "", rows=[{"x": x} for x in written])
+    table = ExplainedFigure(
+        figure_of(Scenario(page="formulas")), "", rows=[{"x": x} for x in written]
+    )
     assert [row["x"] for row in read(table, "table.csv")] == list(written.values())
 
 

@@ -21,7 +21,7 @@ from metabounds.core.readers.samples import read_samples
 from metabounds.core.readers.tasks import EXAMPLE
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.assets import ASSETS
-from metabounds.core.topics.common.lookup import TOPICS
+from metabounds.core.topics.lookup import TOPICS
 
 PIECES = (
     *"\0\n\r\t ,;:=|/-+.%\"'{}[]@#\\e09٣²１\ufeff\u202e",

@@ -24,7 +24,7 @@ from metabounds.core.readers.images import shipped_pools
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.errors import InputError
 from metabounds.core.topics.classification import experiment
-from metabounds.core.topics.classification.exhibits import exhibits
+from metabounds.core.topics.classification.explained_figures import explained_figures
 from metabounds.core.topics.classification.parameters import METHODS
 from metabounds.core.topics.classification.results import MeanWithMargin
 
@@ -200,17 +200,17 @@ def test_every_panel_draws_while_a_run_grows_and_when_it_ends(changes):
     assert [report.share for report in every] == sorted(report.share for report in every)
     assert [report.result is None for report in every] == [True] * (len(every) - 1) + [False]
     for report in (every[0], every[len(every) // 2], pickle.loads(pickle.dumps(every[-1]))):
-        for draw in exhibits(report, scenario).values():
+        for draw in explained_figures(report, scenario).values():
             panel = draw()
-            assert "nan" not in str([panel.reading, panel.notes, panel.rows]).split()
+            assert "nan" not in str([panel.takeaway, panel.notes, panel.rows]).split()
             assert export(panel.figure, "csv")
-    assert exhibits(every[-1], scenario)
+    assert explained_figures(every[-1], scenario)
 
 
 def test_the_page_ends_on_the_guarantee_and_draws_each_certificate_beside_its_error():
     scenario = TINY.replace(methods="maml,catoni", fresh_tasks=12)
     report = last_report(scenario)
-    tabs, (maml, catoni) = exhibits(report, scenario), report.result.rows
+    tabs, (maml, catoni) = explained_figures(report, scenario), report.result.rows
     assert list(tabs)[-1] == "Guarantee"
     shown = tabs["Guarantee"]()
     limits, errors = (dots.values.tolist() for dots in shown.figure.series)
@@ -220,7 +220,7 @@ def test_the_page_ends_on_the_guarantee_and_draws_each_certificate_beside_its_er
     assert errors == [row[f"{pool}_pool_error"].mean for row, _, pool in pairs]
     for limit, text in zip(limits, shown.figure.texts, strict=True):
         assert 0 <= float(text.removeprefix("≤ ")) - limit < 0.001
-    assert shown.reading.startswith("First-order MAML: after 20 samples of a new task")
+    assert shown.takeaway.startswith("First-order MAML: after 20 samples of a new task")
     assert export(shown.figure, "svg", "column")
     assert any("their K is 0" in note for note in shown.notes)
     lines = {line.id: line for line in tabs["Fresh tasks"]().figure.lines}
@@ -228,19 +228,21 @@ def test_the_page_ends_on_the_guarantee_and_draws_each_certificate_beside_its_er
     for id, line in lines.items():
         assert (line.x[-1], line.y[-1]) == (12, catoni[id].mean)
     assert lines["holdout_certificate"].y[0] > lines["holdout_certificate"].y[-1]
-    assert list(exhibits(last_report(TINY.replace(fresh_tasks=0)), TINY))[-1] == "Test bound"
+    assert (
+        list(explained_figures(last_report(TINY.replace(fresh_tasks=0)), TINY))[-1] == "Test bound"
+    )
 
 
 def test_the_curves_add_up_and_the_table_names_the_papers_figures():
     report = last_report(TINY)
     above, full = (
-        exhibits(report, TINY.replace(curves_from=start))["Training"]().figure.lines
+        explained_figures(report, TINY.replace(curves_from=start))["Training"]().figure.lines
         for start in ("floor", "zero")
     )
     assert full[0].y == pytest.approx(sum(line.y for line in full[1:]))
     assert np.ptp(full[0].y - above[0].y) < 1e-9 < min(line.y.min() for line in above)
-    catoni, scratch = exhibits(report, TINY)["Test bound"]().rows
+    catoni, scratch = explained_figures(report, TINY)["Test bound"]().rows
     assert (catoni["Paper's test bound"], scratch["Paper's test bound"]) == ("0.093 ± 0.027", "–")
     assert "vacuous" in catoni["Meta bound"]
-    other = exhibits(last_report(TINY.replace(swaps=50)), TINY)["Test bound"]()
+    other = explained_figures(last_report(TINY.replace(swaps=50)), TINY)["Test bound"]()
     assert "Paper's test bound" not in other.rows[0]

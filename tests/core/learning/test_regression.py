@@ -28,8 +28,8 @@ from metabounds.core.readers.samples import EXAMPLE, read_samples
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.assets import asset_text
 from metabounds.core.topics.regression.run import run as regress
-from metabounds.core.topics.regression.tasks import table_exhibit
-from metabounds.core.topics.regression.training import exhibits
+from metabounds.core.topics.regression.tasks import explained_table
+from metabounds.core.topics.regression.training import explained_figures
 
 SEA = asset_text(EXAMPLE).encode()
 EVERY_METHOD = "gohp,pacoh,scratch,maml"
@@ -248,13 +248,13 @@ EDGES = {
 def test_every_panel_draws_and_exports(edge):
     values = TINY | EDGES[edge]
     report, upload = last_report(**values), values.pop("upload", None)
-    drawn = [panel() for panel in exhibits(report, setting(**values)).values()]
+    drawn = [panel() for panel in explained_figures(report, setting(**values)).values()]
     if upload:
-        drawn.append(table_exhibit(read_samples(upload), setting(**values)))
+        drawn.append(explained_table(read_samples(upload), setting(**values)))
     assert len(drawn) >= 3
     for panel in drawn:
         assert panel.figure.x.range[0] < panel.figure.x.range[1]
-        assert "nan" not in panel.reading + str(panel.rows)
+        assert "nan" not in panel.takeaway + str(panel.rows)
         assert export(panel.figure, "csv").count(b"\n") > 1
         if edge in ("cauchy", "two features", "two rows"):
             assert export(panel.figure, "svg", "column").startswith(b"<?xml")
@@ -262,7 +262,7 @@ def test_every_panel_draws_and_exports(edge):
 
 def test_table_5_stands_beside_cauchy_alone():
     def rows(**values):
-        return exhibits(last_report(**TINY, **values), setting())["RMSE"]().rows
+        return explained_figures(last_report(**TINY, **values), setting())["RMSE"]().rows
 
     assert rows()[0]["Table 5"] == "0.198 ± 0.016"
     assert rows(methods="maml")[0]["Table 5"] == "0.219 ± 0.004"

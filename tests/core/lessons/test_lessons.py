@@ -6,10 +6,10 @@ import pytest
 
 from metabounds.core import InputError, figure, table
 from metabounds.core.analysis.evaluation import current_value, evaluate
-from metabounds.core.bounds.terms import CMI_TERM, MI_TERM
+from metabounds.core.bounds.quantities import CMI_TERM, MI_TERM
 from metabounds.core.lessons.lesson import built_in_lessons, parse_lesson, step_html
 from metabounds.core.lessons.placeholders import Placeholder, filled
-from metabounds.core.problems.bernoulli.presets import PRESETS
+from metabounds.core.problems.bernoulli.parameters import PRESETS
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.wording import number
 

@@ -14,7 +14,7 @@ from metabounds.core.lessons.placeholders import Placeholder, filled
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.assets import asset_text
 from metabounds.core.support.wording import number
-from metabounds.core.topics.common.lookup import TOPICS, controls_of, exhibit_of
+from metabounds.core.topics.lookup import TOPICS, controls_of, explain
 
 SMALL = Scenario(n=20, m=5)
 SHARED = "# T\n```setting\nn: 20\nm = 5\n```\n"
@@ -160,12 +160,12 @@ def test_the_pages_own_numbers_are_those_under_their_figures():
     assert filled("{n}", gibbs) == "3"
     assert (
         f"least bound, {number(Placeholder.parse('gibbs', gibbs).value())}"
-        in exhibit_of(gibbs).reading
+        in explain(gibbs).takeaway
     )
     observer = Scenario(page="supersample", figure="observer")
     assert (
         filled("U = {u} leaves {fitting} of the {selections}", observer)
-        in exhibit_of(observer).reading
+        in explain(observer).takeaway
     )
     assert filled("{m} {m @ env=sinusoid}", Scenario(page="regression")) == "20 5"
 

@@ -2,7 +2,7 @@ import json
 
 from metabounds.core.lessons.lesson import parse_lesson
 from metabounds.core.lessons.placeholders import filled
-from metabounds.core.problems.bernoulli.blocks import simulate_blocks
+from metabounds.core.problems.bernoulli.environment import simulate_blocks
 
 
 def step_quoting_failures(sizes):

@@ -18,8 +18,8 @@ from metabounds.core.exports import export
 from metabounds.core.figures.screen.browser import chart_payload
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.memo import clear_caches
-from metabounds.core.topics.common.lookup import TOPICS, exhibit_of, workload
-from metabounds.core.topics.common.moves import slider_frames
+from metabounds.core.topics.lookup import TOPICS, explain, workload
+from metabounds.core.topics.moves import slider_frames
 
 pytestmark = pytest.mark.usefixtures("scratch_registry")
 EXAMPLE = ROOT / "examples" / "gaussian_tasks.py"
@@ -104,10 +104,10 @@ def test_every_figure_is_drawn_from_work_that_was_announced(split):
         scenario = start.replace(**{k: x for k, x in light.items() if k in start.parameters})
         list(workload(scenario).run())
         calls.clear()
-        exhibit, caption = exhibit_of(scenario), export(scenario, "txt").decode()
+        explained, caption = explain(scenario), export(scenario, "txt").decode()
         assert not calls, id
-        json.dumps(chart_payload(exhibit.figure), allow_nan=False)
-        texts = [exhibit.reading, caption, *exhibit.notes, *map(str, exhibit.rows)]
+        json.dumps(chart_payload(explained.figure), allow_nan=False)
+        texts = [explained.takeaway, caption, *explained.notes, *map(str, explained.rows)]
         assert not re.search(r"\b(nan|inf|exact(?! way))\b", " ".join(texts)), id
         assert id != "hardest" or "flips" not in " ".join(texts)  # it shows another problem
         assert ("standard error" in caption) == (page != "coverage" and id != "hardest"), id
@@ -115,7 +115,7 @@ def test_every_figure_is_drawn_from_work_that_was_announced(split):
 
 def test_a_gap_that_is_lost_in_noise_is_said_to_be():
     add_problem("guess", lambda rng, n, m: (rng.binomial(n * m, 0.5) / (n * m), 0.5, 0, 0))
-    [note] = exhibit_of(Scenario(problem="guess", show="gap", runs=20, bounds="kl")).notes[-1:]
+    [note] = explain(Scenario(problem="guess", show="gap", runs=20, bounds="kl")).notes[-1:]
     assert "cannot tell that gap from 0" in note
     assert "missing where its estimate is below 0" in note
 

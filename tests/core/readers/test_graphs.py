@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 
 from metabounds.core import InputError
-from metabounds.core.bounds.chromatic_number import best_cover
+from metabounds.core.graphs.chromatic_number import best_cover
 from metabounds.core.readers.graphs import read_graph_file
 from metabounds.core.readers.questions import Choices, Question
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from metabounds.core import InputError, figure
-from metabounds.core.analysis.needs import drag_values, sweep_needs
+from metabounds.core.analysis.evaluation import drag_values, sweep_needs
 from metabounds.core.files.links import (
     from_query,
     is_local_only,
@@ -15,9 +15,9 @@ from metabounds.core.files.links import (
 )
 from metabounds.core.live.html_export import with_drag_slider
 from metabounds.core.scenario import Scenario
-from metabounds.core.scenario.pins import pinned
+from metabounds.core.scenario.setting import pinned
 from metabounds.core.support.memo import clear_caches
-from metabounds.core.topics.common.lookup import workload
+from metabounds.core.topics.lookup import workload
 
 SMALL = Scenario(n=6, m=4, sweep="n=1:8")
 DRAGS = [

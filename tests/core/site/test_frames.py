@@ -15,8 +15,8 @@ from metabounds.core.site.pages import explorer_pages, lesson_page
 from metabounds.core.site.plan import plan_of
 from metabounds.core.site.scenes import scenes_of
 from metabounds.core.support.memo import clear_caches
-from metabounds.core.topics.common.answer import answer
-from metabounds.core.topics.common.lookup import controls_of
+from metabounds.core.topics.lookup import controls_of
+from metabounds.core.topics.text.takeaway import answer
 
 
 def planned(**values):

@@ -10,7 +10,7 @@ from metabounds.core.problems.bernoulli.priors import learned_kl_task
 from metabounds.core.problems.bernoulli.selection_entropy import selection_entropy
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.memo import Memo, clear_caches
-from metabounds.core.topics.common.lookup import workload
+from metabounds.core.topics.lookup import workload
 
 TERMS = (total_entropy, task_leaks, selection_leak, selection_entropy, learned_kl_task)
 SMALL = Scenario(n=20, m=10, sweep="n=1:30", prior="learned")

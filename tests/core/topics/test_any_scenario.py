@@ -13,7 +13,7 @@ from metabounds.core.exports import export
 from metabounds.core.figures.screen.browser import chart_payload
 from metabounds.core.files.links import from_query, link, to_query
 from metabounds.core.scenario import Scenario
-from metabounds.core.topics.common.lookup import TOPICS, view_of, workload
+from metabounds.core.topics.lookup import TOPICS, view_of, workload
 
 _QUICK_SECONDS = 0.15
 
@@ -35,7 +35,7 @@ def faults_of(scenario):
     json.dumps(chart_payload(chart), allow_nan=False)
     export(scenario, "csv")
     texts = [
-        view.reading(scenario),
+        view.takeaway(scenario),
         export(scenario, "txt").decode().replace(scenario.title or "\0", ""),
     ]
     texts += [

@@ -9,13 +9,13 @@ from support import ALL_BOUNDS
 from metabounds.core import BOUNDS, figure, kl_inverse, table, to_plotly
 from metabounds.core.analysis.ranking import ranked_rows
 from metabounds.core.figures.axes import place_labels
-from metabounds.core.problems.bernoulli.presets import PRESETS
+from metabounds.core.problems.bernoulli.parameters import PRESETS
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.wording import exact, number
-from metabounds.core.topics.common import captions
-from metabounds.core.topics.common.answer import answer
-from metabounds.core.topics.common.lookup import matching_preset
-from metabounds.core.topics.common.worked import worked_bound, worked_truth
+from metabounds.core.topics.lookup import matching_preset
+from metabounds.core.topics.model.quotes import worked_bound, worked_truth
+from metabounds.core.topics.text import notes as captions
+from metabounds.core.topics.text.takeaway import answer
 
 SMALL = Scenario(n=20, m=10, sweep="n=1,5,20")
 CONSTANT = SMALL.replace(probs=[1], means=[1], show="gap")

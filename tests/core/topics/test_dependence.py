@@ -9,16 +9,16 @@ from metabounds.core import InputError, binary_kl, figure, table
 from metabounds.core.exports import export
 from metabounds.core.lessons.lesson import built_in_lessons
 from metabounds.core.lessons.placeholders import Placeholder, filled
-from metabounds.core.problems.bernoulli.blocks import simulate_blocks
+from metabounds.core.problems.bernoulli.environment import simulate_blocks
 from metabounds.core.problems.bernoulli.parameters import environment_of
 from metabounds.core.readers.graphs import read_graph_file
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.wording import number
-from metabounds.core.topics.common.lookup import view_of
+from metabounds.core.topics.dependence import example
 from metabounds.core.topics.dependence.costs import cost_rows, costs
 from metabounds.core.topics.dependence.draws import DRAWS, failures
-from metabounds.core.topics.dependence.examples import example
-from metabounds.core.topics.dependence.own_graph import own_exhibit
+from metabounds.core.topics.dependence.user_graph import explained_graph
+from metabounds.core.topics.lookup import view_of
 
 FIGURES = list(Scenario(page="dependence").options("figure"))
 
@@ -100,7 +100,11 @@ def test_every_figure_at_the_ends_of_its_ranges(id):
     ):
         scenario = page(figure=id, **values)
         view = view_of(scenario)
-        texts = [view.reading(scenario), str(view.rows(scenario)), export(scenario, "txt").decode()]
+        texts = [
+            view.takeaway(scenario),
+            str(view.rows(scenario)),
+            export(scenario, "txt").decode(),
+        ]
         assert not re.search(r"\bnan\b|–", " ".join(texts))
         assert b",\n" not in export(scenario, "csv")
 
@@ -114,9 +118,9 @@ def test_the_exported_cover_is_exact():
 
 def test_an_uploaded_cycle_costs_what_the_ready_made_one_does():
     ring = read_graph_file(b"=a b\nb c\nc d\nd e\ne =a").graph
-    panel = own_exhibit(ring, page(m=7), separate_samples=True)
+    panel = explained_graph(ring, page(m=7), separate_samples=True)
     assert panel.rows == cost_rows(costs(page(graph="cycle", n=5, m=7)))
-    assert "χ* = 5/2 = 2.5" in panel.reading
+    assert "χ* = 5/2 = 2.5" in panel.takeaway
     assert b"'=a" in export(panel.figure, "csv")
 
 
@@ -126,7 +130,7 @@ def test_a_users_graph_may_share_samples_unless_they_say_otherwise():
     given = {name: getattr(x, name)[0] for name in ("train_loss", "kl_env", "kl_task")}
     for separate, chi_samples in ((False, 2.5), (True, 1)):
         free = Scenario(page="formulas", n=5, m=7, chi_tasks=2.5, chi_samples=chi_samples, **given)
-        row = own_exhibit(ring, page(m=7), separate).rows[1]
+        row = explained_graph(ring, page(m=7), separate).rows[1]
         assert float(row["Value"]) == pytest.approx(table(free)["chromatic"][0], rel=1e-3)
 
 
@@ -187,6 +191,6 @@ def test_a_lesson_quotes_the_dependent_numbers_and_refuses_other_names():
 def test_long_names_stay_apart_in_the_picture(pattern):
     names = [pattern.format(side, k) for side in ("north", "south") for k in (1, 2)]
     graph = read_graph_file(f"{names[0]},{names[1]}\n{names[2]},{names[3]}".encode()).graph
-    shapes = own_exhibit(graph, page()).figure.shapes
+    shapes = explained_graph(graph, page()).figure.shapes
     texts = [shape.text for shape in shapes if getattr(shape, "align", "") == "right"]
     assert len({text.rpartition("  ")[0] for text in texts}) == 4

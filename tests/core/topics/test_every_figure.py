@@ -12,7 +12,7 @@ from metabounds.core.exports import export
 from metabounds.core.figures.screen.browser import chart_payload
 from metabounds.core.scenario import Scenario
 from metabounds.core.scenario.registry import parameters_of
-from metabounds.core.topics.common.lookup import TOPICS, view_of
+from metabounds.core.topics.lookup import TOPICS, view_of
 
 FIGURES = [(page, id) for page, topic in TOPICS.items() for id in topic.figures]
 SHARING = [(page, id) for page, id in FIGURES if TOPICS[page].takes_problem]
@@ -31,7 +31,7 @@ def texts_of(scenario):
     json.dumps(chart_payload(drawn), allow_nan=False)
     cells = [cell for row in view.rows(scenario) for cell in row.values()]
     caption = export(scenario, "txt").decode()
-    return [view.reading(scenario), caption, *view.notes(scenario, drawn), *cells]
+    return [view.takeaway(scenario), caption, *view.notes(scenario, drawn), *cells]
 
 
 @pytest.mark.parametrize("page, id", FIGURES)

@@ -13,7 +13,7 @@ from metabounds.core.readers.samples import read_samples
 from metabounds.core.scenario import Scenario
 from metabounds.core.topics.regression.functions import predictions
 from metabounds.core.topics.regression.run import run
-from metabounds.core.topics.regression.tasks import table_exhibit
+from metabounds.core.topics.regression.tasks import explained_table
 from metabounds.core.topics.regression.users_terms import all_predictions
 
 LINES = ["Subject,day,rank,Score"] + [
@@ -49,7 +49,7 @@ def test_every_held_out_task_can_be_drawn_with_its_truth():
     *_, last = reports(run, scenario)
     for task in (6, 20):
         shown = predictions(last.result, task)
-        assert shown.reading.startswith(f"New task {task},")
+        assert shown.takeaway.startswith(f"New task {task},")
         assert {"gohp", "truth"} <= {line.id for line in shown.figure.lines}
     assert len(all_predictions(last.result)["x2"]) == 20 * 200
 
@@ -72,7 +72,7 @@ def test_all_predictions_hold_every_scored_row_and_give_the_runs_rmse():
 def test_the_picked_tasks_export_under_their_names():
     choices = Choices({"task": "Subject", "y": "Score"}, ("day",))
     samples = read_samples("\n".join(LINES).encode(), choices)
-    chart = table_exhibit(samples, Scenario(page="regression")).figure
+    chart = explained_table(samples, Scenario(page="regression")).figure
     rows = [
         row for row in csv.DictReader(export(chart, "csv").decode().splitlines()) if row["task"]
     ]

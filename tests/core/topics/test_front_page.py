@@ -4,8 +4,8 @@ from metabounds.core import BOUNDS, figure
 from metabounds.core.bounds.bound import Guarantee
 from metabounds.core.exports import export
 from metabounds.core.scenario import Scenario
-from metabounds.core.topics.common.answer import answer
-from metabounds.core.topics.common.lookup import exhibit_of
+from metabounds.core.topics.lookup import explain
+from metabounds.core.topics.text.takeaway import answer
 
 
 def test_an_order_that_holds_only_in_a_dip_is_called_so():
@@ -20,7 +20,7 @@ def test_kl_is_named_with_the_guarantee_that_is_proved():
     assert "Tightest with probability 1 − δ: kl" in answer(scenario)
     wide = scenario.replace(delta=0.5)
     assert "Tightest with probability 1 − δ: kl" in answer(wide)
-    assert exhibit_of(wide).rows[1]["Guarantee"] == "with probability 1 − δ"
+    assert explain(wide).rows[1]["Guarantee"] == "with probability 1 − δ"
 
 
 def test_a_bound_stays_in_sight_when_all_are_far_into_vacuous():

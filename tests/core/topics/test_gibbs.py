@@ -24,8 +24,8 @@ from metabounds.core.problems.bernoulli.gibbs import (
 )
 from metabounds.core.problems.bernoulli.parameters import environment_of
 from metabounds.core.scenario import Scenario
-from metabounds.core.topics.common.lookup import TOPICS, view_of
-from metabounds.core.topics.gibbs.setting import crowding, particle_paths
+from metabounds.core.topics.gibbs.setting import implied_density, particle_paths
+from metabounds.core.topics.lookup import TOPICS, view_of
 
 TWO_TASKS = Environment.of([0.3, 0.7], [0.2, 0.9])
 SMALL = GibbsModel(TWO_TASKS, (2, 9, 8, 10, 1, 9), m=10, width=0.2, c1=2, delta=0.05)
@@ -159,7 +159,9 @@ def test_svgd_settles_on_the_exact_density(model):
 
 def test_crowding_recovers_a_density_from_its_quantiles():
     centres = stats.norm.ppf((np.arange(200) + 0.5) / 200)
-    assert crowding(centres)[20:-20] == pytest.approx(stats.norm.pdf(centres)[20:-20], rel=0.03)
+    assert implied_density(centres)[20:-20] == pytest.approx(
+        stats.norm.pdf(centres)[20:-20], rel=0.03
+    )
 
 
 @pytest.mark.parametrize("id", TOPICS["gibbs"].figures)
@@ -176,7 +178,7 @@ def test_every_figure_at_extreme_values(id, values):
     chart = figure(scenario)
     assert all(np.isfinite(line.y).all() for line in chart.lines if line.joined)
     assert chart.y.range[0] < chart.y.range[1]
-    assert "nan" not in view_of(scenario).reading(scenario)
+    assert "nan" not in view_of(scenario).takeaway(scenario)
     assert ("counts = 0, 3" if "counts" in values else "seed = 0") in export(
         scenario, "txt"
     ).decode()
@@ -211,7 +213,7 @@ def test_given_counts_are_taken_in_order_and_fix_m():
 
 def test_the_line_under_the_particles_is_true_at_every_step():
     readings = {
-        view_of(scenario).reading(scenario)
+        view_of(scenario).takeaway(scenario)
         for scenario in (Scenario(page="gibbs", figure="svgd", steps=steps) for steps in (0, 500))
     }
     assert len(readings) == 1

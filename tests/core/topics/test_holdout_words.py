@@ -1,17 +1,17 @@
 from metabounds.core import figure
 from metabounds.core.exports import export
 from metabounds.core.scenario import Scenario
-from metabounds.core.topics.common.lookup import exhibit_of
+from metabounds.core.topics.lookup import explain
 
 SMALL = Scenario(n=20, m=5, sweep="n=5,20", bounds=["holdout_kl", "holdout_variance"])
 
 
 def test_the_page_says_how_they_differ_and_why_they_need_two_samples():
-    assert "did not see" in " ".join(exhibit_of(SMALL).notes)
-    assert "needs m of 2 or more" in " ".join(exhibit_of(SMALL.replace(m=1)).notes)
-    assert "2 or more" not in " ".join(exhibit_of(SMALL).notes)
+    assert "did not see" in " ".join(explain(SMALL).notes)
+    assert "needs m of 2 or more" in " ".join(explain(SMALL.replace(m=1)).notes)
+    assert "2 or more" not in " ".join(explain(SMALL).notes)
     undrawn = SMALL.replace(problem="rules", bounds="holdout_variance")
-    assert "did not see" not in " ".join(exhibit_of(undrawn).notes)
+    assert "did not see" not in " ".join(explain(undrawn).notes)
 
 
 def test_only_a_kl_value_that_they_read_makes_them_what_ifs():

@@ -8,7 +8,7 @@ from metabounds.core import BOUNDS, Scenario, add_bound, check, figure
 from metabounds.core.cli import main
 from metabounds.core.exports import export
 from metabounds.core.scenario import Scenario as Strict
-from metabounds.core.topics.common.lookup import TOPICS, bounds_shown, exhibit_of
+from metabounds.core.topics.lookup import TOPICS, bounds_shown, explain
 
 SMALL = {"n": 5, "m": 3, "points": 4, "cells": 3, "draws": 40, "budget": 8}
 FIGURES = [
@@ -37,7 +37,7 @@ def test_every_figure_shows_each_chosen_bound_or_says_why_not(page, id, formula)
     chosen = ["own_bound"] if id in ("ratio", "histogram") else chosen
     shown = bounds_shown(scenario)
     assert "cmi" not in shown and ("own_bound" not in shown or "sqrt" not in formula)
-    for words in (" ".join(exhibit_of(scenario).notes), export(scenario, "txt").decode()):
+    for words in (" ".join(explain(scenario).notes), export(scenario, "txt").decode()):
         said = " ".join(re.findall(r"[^.]* not apply here: |Left out, [^.]*", words))
         for missing in set(chosen) - set(shown):
             label = "Own bound" if missing == "own_bound" else BOUNDS[missing].label
@@ -74,15 +74,15 @@ def test_a_table_explains_its_empty_cells(flags, words, capsys):
 
 def test_a_curve_that_lacks_the_current_point_or_a_pin_says_so():
     scenario = small("compare", "curves", bounds="holdout_kl")
-    assert "not apply at m = 1" in " ".join(exhibit_of(scenario.replace(m=1, sweep="m")).notes)
-    assert "not apply to pin 1" in " ".join(exhibit_of(scenario.replace(ghosts="m=1")).notes)
-    assert "not apply here" in " ".join(exhibit_of(scenario.replace(m=1, ghosts="m=3")).notes)
+    assert "not apply at m = 1" in " ".join(explain(scenario.replace(m=1, sweep="m")).notes)
+    assert "not apply to pin 1" in " ".join(explain(scenario.replace(ghosts="m=1")).notes)
+    assert "not apply here" in " ".join(explain(scenario.replace(m=1, ghosts="m=3")).notes)
 
 
 def test_coverage_and_check_blame_draws_that_have_no_scores():
     typed = {"problem": "rules", "own_bound": "test_loss + 1"}
     scenario = small("coverage", "violations", bounds="own_bound", **typed)
-    assert "have no hold-out scores" in " ".join(exhibit_of(scenario).notes)
+    assert "have no hold-out scores" in " ".join(explain(scenario).notes)
     assert "have no hold-out scores" in str(check("own_bound", n=5, m=3, **typed))
     assert "have no hold-out scores" in str(check("holdout_kl", n=5, m=3, problem="rules"))
     assert "needs m of 2 or more" in str(check("holdout_kl", n=5, m=1, problem="bernoulli"))

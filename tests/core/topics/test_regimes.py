@@ -9,7 +9,7 @@ from metabounds.core import figure, table
 from metabounds.core.analysis.evaluation import evaluate
 from metabounds.core.analysis.planner import best_splits, plans
 from metabounds.core.scenario import Scenario
-from metabounds.core.topics.common.lookup import exhibit_of, view_of
+from metabounds.core.topics.lookup import explain, view_of
 
 REGIMES = Scenario(page="regimes")
 
@@ -89,7 +89,7 @@ def test_a_bound_that_rises_again_is_found_in_its_dip():
 )
 def test_what_prevents_a_target_is_named(given, obstacle):
     scenario = REGIMES.replace(figure="planner", **given)
-    assert re.search(f"held back by {obstacle}", view_of(scenario).reading(scenario))
+    assert re.search(f"held back by {obstacle}", view_of(scenario).takeaway(scenario))
 
 
 @pytest.mark.parametrize("budget", [1, 97, 600])
@@ -104,7 +104,7 @@ def test_the_best_split_against_every_pair(budget):
 
 def test_the_planner_says_in_a_whole_sentence_that_the_training_loss_is_too_high():
     scenario = Scenario(page="regimes", figure="planner", bounds="catoni", target=0.1)
-    reading = view_of(scenario).reading(scenario)
+    reading = view_of(scenario).takeaway(scenario)
     assert "Catoni is held back by the training loss, 0.16" in reading
     assert reading.endswith(", which is already at the target or above.")
 
@@ -113,7 +113,7 @@ def test_the_planner_says_in_a_whole_sentence_that_the_training_loss_is_too_high
 def test_a_claim_below_the_truth_is_named_wherever_it_wins(figure):
     def notes(formula):
         given = {"own_bound": formula, "bounds": "kl,own_bound", "figure": figure}
-        return " ".join(exhibit_of(REGIMES.replace(**given)).notes)
+        return " ".join(explain(REGIMES.replace(**given)).notes)
 
     assert "Own bound (claimed) is below the true loss at" in notes("train_loss")
     assert "below the true loss" not in notes("train_loss + 1")

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import pytest
-from run_exhibits import CLASSIFIER, REGRESSION, exhibit, last_report
+from run_figures import CLASSIFIER, REGRESSION, explained, last_report
 
 from metabounds.core.exports import export
-from metabounds.core.topics.classification import exhibits, experiment, table
+from metabounds.core.topics.classification import experiment, explained_figures, table
 from metabounds.core.topics.classification.certificates import PoolSummary
 from metabounds.core.topics.classification.words import at_most, what_is_covered
 from metabounds.core.topics.regression import run as regression
@@ -19,12 +19,12 @@ def measured():
 
 
 def test_a_guarantee_leads_with_unseen_images_and_says_what_the_others_cover(measured):
-    shown, limit = exhibit("guarantee"), at_most(measured.rows[0]["unseen_certificate"].mean)
-    assert f"on unseen images, averaged over such tasks, is at most {limit}." in shown.reading
-    assert "δ = 0.1" in shown.reading
+    shown, limit = explained("guarantee"), at_most(measured.rows[0]["unseen_certificate"].mean)
+    assert f"on unseen images, averaged over such tasks, is at most {limit}." in shown.takeaway
+    assert "δ = 0.1" in shown.takeaway
     assert shown.figure.rows[0].endswith("unseen images")
     caption = export(shown, "txt").decode()
-    assert shown.reading in caption
+    assert shown.takeaway in caption
     for pool in ("test", "adaptation"):
         assert f"covers only the {pool} pool's 1,000 MNIST images" in caption
     others = " ".join(what_is_covered(replace(measured, pools=PoolSummary(51, 50, False))))
@@ -34,7 +34,7 @@ def test_a_guarantee_leads_with_unseen_images_and_says_what_the_others_cover(mea
 @pytest.mark.parametrize("changes", [{"swaps": 100}, {"methods": "kl,amit_meir", "sweep": "n=2,3"}])
 def test_every_exported_certificate_names_its_pool(changes):
     scenario = CLASSIFIER.replace(**changes)
-    tabs = exhibits.exhibits(last_report(experiment.run, scenario), scenario)
+    tabs = explained_figures.explained_figures(last_report(experiment.run, scenario), scenario)
     assert list(tabs)[-1] == ("Unseen-image certificate" if scenario.sweep else "Guarantee")
     for name in tabs.keys() - {"Training", "Test error"}:
         assert "pool" in export(tabs[name](), "txt").decode(), name
@@ -48,7 +48,7 @@ def test_no_test_bound_is_promised_where_there_is_none(measured):
 
 def test_the_rmse_sentence_has_every_method():
     scenario = REGRESSION.replace(methods="gohp,maml")
-    shown = training.exhibits(last_report(regression.run, scenario), scenario)["RMSE"]()
+    shown = training.explained_figures(last_report(regression.run, scenario), scenario)["RMSE"]()
     assert all(
-        row["Method"] in shown.reading and row["RMSE"] in shown.reading for row in shown.rows
+        row["Method"] in shown.takeaway and row["RMSE"] in shown.takeaway for row in shown.rows
     )

@@ -13,10 +13,10 @@ from metabounds.core.cli import main
 from metabounds.core.exports import export
 from metabounds.core.files.links import from_query, to_query
 from metabounds.core.scenario import Scenario
-from metabounds.core.scenario.pins import pinned
-from metabounds.core.topics.common.lookup import TOPICS, exhibit_of
-from metabounds.core.topics.common.moves import slider_frames
-from metabounds.core.topics.common.worked import worked_truth
+from metabounds.core.scenario.setting import pinned
+from metabounds.core.topics.lookup import TOPICS, explain
+from metabounds.core.topics.model.quotes import worked_truth
+from metabounds.core.topics.moves import slider_frames
 
 RULES = Scenario(problem="rules")
 FIGURES = [(page, id) for page, x in TOPICS.items() if x.takes_problem for id in x.figures]
@@ -30,8 +30,8 @@ def heights(lines):
 @pytest.mark.parametrize("page, id", FIGURES)
 def test_no_figure_speaks_of_the_coins(page, id):
     scenario = Scenario(page=page, figure=id, problem="rules")
-    exhibit = exhibit_of(scenario)
-    texts = [exhibit.reading, *exhibit.notes, str(exhibit.rows)]
+    explained = explain(scenario)
+    texts = [explained.takeaway, *explained.notes, str(explained.rows)]
     texts += [export(scenario, format).decode() for format in ("csv", "txt", "py")]
     assert not re.search("Bernoulli|α|alpha|coin", " ".join(texts))
 
@@ -46,13 +46,13 @@ def test_a_parameter_of_the_other_problem_names_it():
 
 
 def test_one_line_says_which_bounds_do_not_apply():
-    [note] = exhibit_of(RULES.replace(bounds="kl,cmi,itmi_cgf,itmi_centred")).notes
+    [note] = explain(RULES.replace(bounds="kl,cmi,itmi_cgf,itmi_centred")).notes
     assert note.startswith("CMI, ITMI cgf and ITMI centred do not apply here")
 
 
 def test_coverage_says_why_it_leaves_a_bound_out():
     scenario = Scenario(page="coverage", problem="rules", bounds="kl,holdout_kl", draws=10)
-    [note] = exhibit_of(scenario).notes
+    [note] = explain(scenario).notes
     assert "have no hold-out scores" in note and "Hold-out kl" in note
 
 
@@ -61,7 +61,7 @@ def test_the_worked_truth_has_the_tables_value():
 
 
 def test_a_log_axis_stops_short_of_an_exponential_fall_but_holds_the_current_point():
-    shallow, deep = (exhibit_of(RULES.replace(sweep="m", m=m)) for m in (100, 900))
+    shallow, deep = (explain(RULES.replace(sweep="m", m=m)) for m in (100, 900))
     assert shallow.figure.y.range[0] > 1e-5
     assert any(note.startswith("Below the plot") for note in shallow.notes)
     assert deep.figure.y.range[0] < table(RULES.replace(m=900))["true_loss"][0] < 1e-17

@@ -16,7 +16,7 @@ from metabounds.core.problems.bernoulli.information import Point, selection_leak
 from metabounds.core.problems.bernoulli.propositions import proposition_1, proposition_2
 from metabounds.core.problems.bernoulli.selections import Observer, Selected, draw_supersample
 from metabounds.core.scenario import Scenario
-from metabounds.core.topics.common.lookup import TOPICS, view_of
+from metabounds.core.topics.lookup import TOPICS, view_of
 from metabounds.core.topics.supersample.information import terms
 from metabounds.core.topics.supersample.setting import flipped, selected_in
 
@@ -159,6 +159,6 @@ def test_the_enumeration_states_its_limit():
 def test_every_figure_exports(id, values):
     scenario = Scenario(page="supersample", figure=id, **values)
     assert np.isfinite(figure(scenario).x.range).all()
-    assert "nan" not in view_of(scenario).reading(scenario)
+    assert "nan" not in view_of(scenario).takeaway(scenario)
     assert export(scenario, "csv").count(b"\n") > 4
     assert export(scenario, "pdf", "column").startswith(b"%PDF")

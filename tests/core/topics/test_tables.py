@@ -7,7 +7,7 @@ from metabounds.core import InputError, Scenario, figure, table
 from metabounds.core.analysis.coverage import coverage
 from metabounds.core.cli import main
 from metabounds.core.files.scenario_file import scenario_json
-from metabounds.core.topics.common.lookup import TOPICS, view_of
+from metabounds.core.topics.lookup import TOPICS, view_of
 
 COINS = {"n": 4, "m": 2, "alpha": 0.37, "probs": [1, 3], "means": [0.2, 0.9]}
 ONE_BLOCK = {"probs": [0.5, 0.5], "means": [0, 1], "alpha": 0, "m": 50, "block": 200}

@@ -9,7 +9,7 @@ from scipy import optimize, special
 from metabounds.core import figure, table
 from metabounds.core.analysis.rates import slopes
 from metabounds.core.scenario import Scenario
-from metabounds.core.topics.common.lookup import view_of
+from metabounds.core.topics.lookup import view_of
 
 LADDER = ("mi", "itmi", "itmi_cgf", "itmi_centred")
 
@@ -102,7 +102,7 @@ def test_the_ladders_order_is_read_from_the_numbers():
 def test_a_true_gap_of_zero_shows_gaps():
     scenario = Scenario(page="tightness", probs="1", means="0", m=3)
     assert not figure(scenario).x.log
-    assert "no bound is a multiple" in view_of(scenario).reading(scenario)
+    assert "no bound is a multiple" in view_of(scenario).takeaway(scenario)
 
 
 def test_the_levels_add_up_to_the_gaps():

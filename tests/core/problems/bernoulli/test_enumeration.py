@@ -9,7 +9,7 @@ from oracles import RawBits
 from metabounds.core import table
 from metabounds.core.analysis.evaluation import evaluate
 from metabounds.core.bounds.catalogue import BOUNDS
-from metabounds.core.bounds.terms import CMI_TERM
+from metabounds.core.bounds.quantities import CMI_TERM
 from metabounds.core.scenario import Scenario
 
 TINY = [

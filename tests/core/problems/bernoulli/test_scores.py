@@ -7,7 +7,7 @@ import pytest
 
 from metabounds.core.analysis.coverage import coverage
 from metabounds.core.analysis.evaluation import evaluate
-from metabounds.core.bounds.terms import TEST_LOSS_TERM, TEST_VARIANCE_TERM
+from metabounds.core.bounds.quantities import TEST_LOSS_TERM, TEST_VARIANCE_TERM
 from metabounds.core.scenario import Scenario
 
 HOLDOUT = ("holdout_kl", "holdout_variance")

@@ -8,7 +8,7 @@ from scipy import special, stats
 
 from metabounds.core.analysis.coverage import coverage
 from metabounds.core.analysis.evaluation import evaluate, points_of
-from metabounds.core.bounds.terms import ITMI_TERM, MI_TERM, TEST_LOSS_TERM
+from metabounds.core.bounds.quantities import ITMI_TERM, MI_TERM, TEST_LOSS_TERM
 from metabounds.core.scenario import Scenario, posed_problem
 
 NAMES = ("families", "rules", "flaw", "n", "m")

@@ -3,7 +3,7 @@ from support import reference
 
 from metabounds.core import BOUNDS, table
 from metabounds.core.analysis.evaluation import evaluate
-from metabounds.core.bounds.terms import ITMI_TERM, MI_TERM
+from metabounds.core.bounds.quantities import ITMI_TERM, MI_TERM
 from metabounds.core.scenario import Scenario
 
 

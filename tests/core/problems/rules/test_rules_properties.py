@@ -8,9 +8,8 @@ from scipy import stats
 from metabounds.core import BOUNDS
 from metabounds.core.analysis.coverage import coverage
 from metabounds.core.analysis.evaluation import evaluate, points_of
-from metabounds.core.problems.rules.binomials import expectation
-from metabounds.core.problems.rules.hardest import hardest_flaw
-from metabounds.core.problems.rules.search import Elimination
+from metabounds.core.problems.rules.learner import hardest_flaw
+from metabounds.core.problems.rules.search import Elimination, expectation
 from metabounds.core.scenario import Scenario, posed_problem
 
 EVERY_BOUND = Scenario(problem="rules", bounds=list(BOUNDS))

@@ -1,0 +1,1 @@
+"""Dependence graphs between tasks, and their fractional chromatic number."""

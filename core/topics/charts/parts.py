@@ -1,0 +1,100 @@
+"""The bars that show each bound as training loss + environment level + task level.
+
+The truth is divided in two ways (see `analysis.true_parts`). The notes on that are here too, for
+every figure that sets a bound's parts beside the true ones.
+"""
+
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from ...analysis.evaluation import evaluate
+from ...analysis.promises import marked_label
+from ...analysis.ranking import PartsAtPoint, ranking
+from ...analysis.tables import Split, splits_among, true_label, true_parts
+from ...figures.description import Axis, BarChart, Rule, Segment
+from ...scenario import Scenario
+from ...support.memo import memo
+from ...support.wording import number
+
+_SEGMENTS = (
+    ("train_loss", "Training loss", "#B9BFC9"),
+    ("environment", "Environment level (few tasks)", "#24548F"),
+    ("task", "Task level (few samples)", "#E08A1E"),
+)
+_UNSPLIT = ("unsplit_gap", "Gap, with no split", "#8E6BB0")
+
+
+def segments_of(splits: Collection[PartsAtPoint]) -> tuple[Segment, ...]:
+    found = [
+        Segment(id, label, colour, np.nan_to_num([getattr(split, id) for split in splits]))
+        for id, label, colour in _SEGMENTS
+    ]
+    if not all(split.is_split for split in splits):
+        found.append(Segment(*_UNSPLIT, np.array([0 if x.is_split else x.gap for x in splits])))
+    return tuple(found)
+
+
+def longest_of(splits: Collection[PartsAtPoint]) -> float:
+    """A user's bound can be below its training loss."""
+    return max((max(split.value, split.train_loss) for split in splits), default=0.0) or 1.0
+
+
+@memo(size=256)
+def true_parts_here(scenario: Scenario) -> Mapping[Split, PartsAtPoint]:
+    """Return the truth at the current point, in each split that its figures show."""
+    truths = true_parts(scenario, evaluate(scenario))
+    return {split: PartsAtPoint.of(truth) for split, truth in truths.items()}
+
+
+def about_splits(scenario: Scenario) -> list[str]:
+    """Return a note on which true parts each bound may be compared with, if that is in doubt."""
+    shown = [entry.bound.id for entry in ranking(scenario).standings if entry.split.is_split]
+    truths = true_parts_here(scenario)
+    if not truths or Split.PAC_BAYES not in splits_among(scenario, shown):
+        return []
+    if Split.PAC_BAYES in truths:
+        return [
+            "The two papers split the same gap at different losses. Compare a PAC-Bayes or "
+            "hold-out bound with the PAC-Bayes split, at the true loss on the training tasks "
+            "(Guan & Lu). Compare an information bound with the information split, at the training "
+            "loss on a new task (Rezazadeh et al.)."
+        ]
+    unknown = (
+        "The true parts shown cannot be compared with a PAC-Bayes bound's parts. Such a bound "
+        "splits the gap at the true loss on the training tasks, which this problem does not give."
+    )
+    return [unknown] * truths[Split.INFORMATION].is_split
+
+
+def parts_notes(scenario: Scenario, _: BarChart) -> list[str]:
+    """Return the notes on the two splits, and on a true part that the bars cannot show."""
+    return about_splits(scenario) + [
+        f"In the {split.value} split the true environment level is negative here, "
+        f"{number(truth.environment, 3)}, so the task level's bar covers it."
+        for split, truth in true_parts_here(scenario).items()
+        if truth.environment < 0
+    ]
+
+
+def parts(scenario: Scenario) -> BarChart:
+    """Return a stacked bar for the truth in each split, and one for each bound."""
+    ranked, truths = ranking(scenario), true_parts_here(scenario)
+    # Not by label, since users' bounds can share one.
+    rows = {split.id_of("true_loss"): truth for split, truth in truths.items()}
+    rows |= {entry.bound.id: entry.split for entry in ranked.standings}
+    true_labels = (
+        true_label("True loss", split, scenario) if truth.is_split else "True loss"
+        for split, truth in truths.items()
+    )
+    labels = (marked_label(entry.bound, scenario) for entry in ranked.standings)
+    longest = longest_of(rows.values())
+    return BarChart(
+        summary="Each bound as training loss, environment level and task level",
+        x=Axis("Loss on a new task", (0.0, 1.2 * longest)),
+        ids=tuple(rows),
+        rows=(*true_labels, *labels),
+        segments=segments_of(rows.values()),
+        totals=tuple(number(split.value) for split in rows.values()),
+        rule=Rule("vacuous from 1", 1.0) if longest >= 1 else None,
+    )

@@ -1,1 +1,0 @@
-"""What a topic declares, and the figures and words that several topics share."""

@@ -1,0 +1,210 @@
+"""Sentences that read the answer off the current numbers.
+
+What a reader must know about users' own bounds.
+
+What a reader must know when the truth is only estimated.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+
+import numpy as np
+
+from ...analysis.evaluation import evaluate, has_slow_terms
+from ...analysis.promises import is_what_if
+from ...analysis.ranking import Ranking, Standing, order_in_words, ranking
+from ...bounds.bound import Bound
+from ...bounds.user import TYPED_ID, TYPED_LABEL
+from ...figures.axes import below_the_plot
+from ...figures.description import Figure, LineChart
+from ...problems.yardsticks import YARDSTICKS
+from ...scenario import Scenario, bounds_of, is_simulated, posed_problem, problem_of
+from ...support.wording import exact, listed, with_error
+
+
+def largest_parts(scenario: Scenario) -> str:
+    """The line under the stacked bars."""
+    standings = ranking(scenario).standings
+    sentences = []
+    for level, by_environment in (("environment", True), ("task", False)):
+        labels = [
+            entry.bound.label
+            for entry in standings
+            if entry.split.gap > 0
+            and entry.split.is_split
+            and (entry.split.environment >= entry.split.task) == by_environment
+        ]
+        if labels:
+            sentences.append(
+                f"The {level} level is the larger part of the gap for {listed(labels)}."
+            )
+    if labels := [entry.bound.label for entry in standings if entry.split.gap < 0]:
+        sentences.append(
+            f"Below the training loss, so the gap is drawn backwards: {listed(labels)}."
+        )
+    return " ".join(sentences)
+
+
+def notes(scenario: Scenario, chart: LineChart) -> list[str]:
+    """What a reader could otherwise misread in these curves."""
+    problem = problem_of(scenario)
+    found = (
+        _what_if(scenario),
+        *families_apart(scenario),
+        *_remarks_on_presets(scenario),
+        missing_zeros(chart),
+        _missing_negatives(scenario, chart),
+        *about_yardsticks(chart),
+        "" if scenario.yrange else below_the_plot(chart),
+        _outside(scenario, chart),
+        *(problem.curve_caveats(scenario, chart) if problem else ()),
+    )
+    return [note for note in found if note]
+
+
+def point_caveats(scenario: Scenario, _: object = None) -> list[str]:
+    is_shown = has_slow_terms(scenario, scenario.bounds)
+    return posed_problem(scenario).point_caveats(scenario) if is_shown else []
+
+
+def families_apart(scenario: Scenario) -> list[str]:
+    """What the chosen bounds of an unusual family do differently."""
+    problem, chosen = problem_of(scenario), [bounds_of(scenario)[id] for id in scenario.bounds]
+    drawn = [x for x in chosen if not problem or problem.supplies(x.requires)]
+    families = dict.fromkeys(bound.family for bound in drawn)
+    return [f"{x.name} bounds: {x.explanation}" for x in families if x.stands_apart]
+
+
+def in_problem(scenario: Scenario) -> str:
+    return f"in a {posed_problem(scenario).name}"
+
+
+def at_this_point(scenario: Scenario) -> str:
+    return f"At n = {exact(scenario.n)} and m = {exact(scenario.m)}"
+
+
+def against(scenario: Scenario) -> str:
+    swept = scenario.number(scenario.x_sweep.name)
+    return f"against {swept.symbol} ({swept.label})"
+
+
+def guarantees(scenario: Scenario) -> str:
+    """How to read the table's last column."""
+    common = (
+        "A bound of 1 or more is vacuous, since no loss exceeds 1. A PAC-Bayes bound holds with "
+        "probability 1 − δ over the training set"
+    )
+    if not problem_of(scenario):
+        return (
+            f"{common}. The best of several, picked after seeing the data, is not a guarantee at δ."
+        )
+    errors = " After ± stands one standard error of the simulation." * is_simulated(scenario)
+    return (
+        f"{common}; here it is evaluated at the learner's expected training loss and KL values. "
+        "An information bound has no δ: it holds for the average over training sets, and one set "
+        f"may exceed it. A gap is a value minus the training loss.{errors}"
+    )
+
+
+def coincidences(chart: LineChart) -> str:
+    hidden = [
+        f"{later.label} lies exactly on {line.label}."
+        for line, later in combinations(chart.lines, 2)
+        if line.y.any() and np.allclose(line.y, later.y, rtol=1e-9, atol=0)
+    ]
+    return " ".join(hidden[:3])
+
+
+def _what_if(scenario: Scenario) -> str:
+    if not is_what_if(scenario, along_sweep=True):
+        return ""
+    how = "set by hand" if is_what_if(scenario) else "swept away from its computed value"
+    return (
+        f"A KL value is {how}, so the PAC-Bayes curves are what-ifs. They are no guarantee for "
+        "this learner, and may fall below its true loss."
+    )
+
+
+def _remarks_on_presets(scenario: Scenario) -> Iterator[str]:
+    problem = problem_of(scenario)
+    for preset in problem.presets.values() if problem else ():
+        if preset.remark and preset.matches(scenario):
+            order = ranking(scenario.replace(bounds=[b.id for b in preset.remark_on])).standings
+            yield preset.remark(scenario.n, order_in_words(order), order[0].bound)
+
+
+def about_yardsticks(chart: LineChart) -> list[str]:
+    lines = {line.id: line for line in chart.lines}
+    drawn = [x for x in YARDSTICKS.values() if x.column in lines]
+    below = [x.label for x in drawn if chart.y.log and np.any(lines[x.column].y < 0)]
+    text = f"{listed(below)} is below the training loss in places, where a log axis cannot show it."
+    return [yardstick.meaning for yardstick in drawn] + [text] * bool(below)
+
+
+def missing_zeros(chart: LineChart) -> str:
+    with_zeros = [line.label.removesuffix(" = 0") for line in chart.lines if 0 in line.swept[1]]
+    if chart.y.log and with_zeros:
+        return f"A log axis cannot show 0, so points are missing from: {listed(with_zeros)}."
+    if chart.x.log and any(0 in line.swept[0] for line in chart.lines):
+        return "A log axis cannot show 0, so the first point is missing. A linear x scale shows it."
+    return ""
+
+
+def _missing_negatives(scenario: Scenario, chart: LineChart) -> str:
+    below = [x.label for x in chart.lines if x.id in scenario.bounds and np.any(x.y < 0)]
+    return f"Below 0 in places, and not drawn there: {listed(below)}." if below else ""
+
+
+def _outside(scenario: Scenario, chart: LineChart) -> str:
+    low, high = chart.x.range
+    if chart.rule and not scenario.xrange and not low <= chart.rule.x <= high and chart.rule.x > 0:
+        return f"The current point, {chart.rule.label}, lies outside the sweep."
+    zooms = ((scenario.xrange, chart.x), (scenario.yrange, chart.y))
+    if any(zoom and zoom != axis.range for zoom, axis in zooms):
+        return "A log axis cannot reach 0 or below, so that end of the range is not used."
+    return ""
+
+
+def typed_in_words(scenario: Scenario, shown: Iterable[str]) -> str:
+    """Its formula, for a caption, if it is among the bounds `shown`."""
+    text = scenario.get(TYPED_ID)
+    return f"{TYPED_LABEL} = {text}." if text and TYPED_ID in shown else ""
+
+
+def unsplit(scenario: Scenario) -> list[Standing]:
+    """The bounds that give one value, and no levels."""
+    return [entry for entry in ranking(scenario).standings if not entry.split.is_split]
+
+
+def has_no_levels(scenario: Scenario, bound: Bound) -> str:
+    """Return why a figure of the two levels leaves out a bound, for its `View.leaves_out`."""
+    return "with no split into two levels"
+
+
+def below_the_truth(scenario: Scenario, ranked: Ranking) -> str:
+    """A bound on the loss may still hold there with a large δ, so this is no verdict."""
+    if not ranked.truth:
+        return ""
+    least = ranked.truth.value - posed_problem(scenario).rounding
+    labels = [
+        x.bound.label for x in ranked.standings if x.bound.is_claimed and x.split.value < least
+    ]
+    return f"Below the true loss here: {listed(labels)}." if labels else ""
+
+
+def about_errors(scenario: Scenario, figure: Figure) -> str:
+    banded = [line for line in figure.lines if line.band] if isinstance(figure, LineChart) else []
+    truth = evaluate(scenario.replace(bounds=())).truth
+    assert truth
+    loss, gap = float(truth.total[0]), float(truth.gap[0])
+    errors = [float(truth.intermediates[f"{part}_se"][0]) for part in ("total", "gap")]
+    text = (
+        f"Simulated, with {scenario.runs:,} runs for each point. At n = {exact(scenario.n)} and "
+        f"m = {exact(scenario.m)} the true loss is {with_error(loss, errors[0])} and the true gap "
+        f"{with_error(gap, errors[1])} (one standard error{'; the band is two' * bool(banded)})."
+    )
+    if abs(gap) < 2 * errors[1]:
+        text += " So few runs cannot tell that gap from 0, and its ratios and slopes mean little."
+    if isinstance(figure, LineChart) and figure.y.log and any((x.y < 0).any() for x in banded):
+        text += " The true curve is missing where its estimate is below 0."
+    return text

@@ -1,0 +1,120 @@
+"""A user's own dependence graph, with its cover and its bounds."""
+
+from functools import partial
+from hashlib import sha256
+
+import streamlit as st
+
+from metabounds.core.graphs.graph import Graph
+from metabounds.core.readers.graph_formats import MOST_VERTICES
+from metabounds.core.readers.graphs import GraphFile, read_graph_file
+from metabounds.core.support.assets import asset_text
+from metabounds.core.support.errors import quoted
+from metabounds.core.topics.dependence.costs import with_setting
+from metabounds.core.topics.model.view import ExplainedFigure
+
+from ..markdown import literal
+from ..sync.binding import bind
+from ..sync.page_state import PageState
+from ..sync.visit import this_visit
+from ..widgets import details
+from ..widgets.figure_block import show_explained
+from ..widgets.kept_upload import KeptUpload, Reading
+from ..widgets.table_reading import table_columns, table_question
+from ..widgets.work import computed
+from .presentation import Uploaded, upload_buttons
+
+_EXAMPLE = "example-graph.txt"
+_QUESTION = "What does my own graph cost?"
+_SEPARATE_SAMPLES = "graph with separate samples"
+_UPLOAD = KeptUpload("edges", read_graph_file, "The graph below is still that of")
+
+
+def section(state: PageState) -> None:
+    """Draw the upload box for a graph, how its file was read, and what the graph costs."""
+    example = asset_text(_EXAMPLE).encode()
+    st.header(_QUESTION, anchor="own-graph")
+    _UPLOAD.uploader(
+        state,
+        "An edge list: two task names a line, separated by a space, tab or comma. One name alone "
+        "is an independent task. Join any two tasks that depend on each other or share a sample. "
+        "GML, GraphML, DIMACS and printed pairs are read too. At most "
+        f"{MOST_VERTICES} tasks, unless they form blocks.",
+    )
+    with st.container(horizontal=True, gap="xsmall"):
+        st.button("Try an example", on_click=_UPLOAD.take, args=(state, _EXAMPLE, example))
+        st.download_button("Download it", example, _EXAMPLE, "text/plain", on_click="ignore")
+        if _UPLOAD.latest:
+            st.button("Clear the graph", on_click=_UPLOAD.remove, args=(state,))
+    table_question(state, _UPLOAD)
+    if latest := _UPLOAD.latest:
+        _what_was_read(state, latest)
+    if (shown := _UPLOAD.shown) and shown.value:
+        with st.container(key="own-graph"):
+            _results(state, shown.name, shown.value.graph)
+
+
+def _what_was_read(state: PageState, reading: Reading[GraphFile]) -> None:
+    """Draw the file's first rows, with the controls for an edge list's header and ends."""
+    found = reading.value
+    if not (found or reading.preview):
+        return
+    with st.container(border=True, key="edges-read"):
+        account = found.account if found else "These are its first rows."
+        st.markdown(literal(f"{reading.name}: {account}"))
+        table_columns(state, _UPLOAD)
+        if found and not reading.preview:
+            first = "; ".join(" – ".join(map(quoted, names)) for names in found.first_read)
+            st.caption(literal(f"It starts: {first}."))
+
+
+def to_present(state: PageState) -> dict[str, Uploaded]:
+    """Return the figure of the user's graph for the presenting view, if there is a graph."""
+    if not (shown := _UPLOAD.shown) or not shown.value:
+        return {}
+    explained = partial(_explained, state, shown.name, shown.value.graph)
+    return {"own-graph": Uploaded("My graph", _QUESTION, explained, ("m", "delta"))}
+
+
+def _explained(state: PageState, name: str, graph: Graph) -> ExplainedFigure | None:
+    from metabounds.core.topics.dependence.user_graph import explained_graph, search
+
+    if not computed(state, search(graph), "own-graph", "It is the search for χ*."):
+        return None
+    return with_setting(
+        explained_graph(graph, state.scenario, _has_separate_samples(graph)), name, state.scenario
+    )
+
+
+def _fingerprint(graph: Graph) -> str:
+    """Return a short text that differs between any two graphs."""
+    return sha256(repr((graph.names, sorted(graph.edges))).encode()).hexdigest()
+
+
+def _has_separate_samples(graph: Graph) -> bool:
+    """Return whether the user has said, of this very graph, that no two tasks share a sample."""
+    return this_visit().set_aside.get(_SEPARATE_SAMPLES, {}).get("graph") == _fingerprint(graph)
+
+
+def _samples_switch(state: PageState, graph: Graph) -> None:
+    """Draw the switch that lowers the samples' χ to 1. Another graph starts with it off again."""
+
+    def declare(separate: bool) -> None:
+        this_visit().set_aside[_SEPARATE_SAMPLES] = {"graph": _fingerprint(graph) * separate}
+
+    st.toggle(
+        "Every task has its own samples",
+        help="Leave this off if any two tasks reuse a sample, as episodes from one pool do.",
+        **bind(state, "separate-samples", _has_separate_samples(graph), declare),
+    )
+
+
+def _results(state: PageState, name: str, graph: Graph) -> None:
+    _samples_switch(state, graph)
+    if not (explained := _explained(state, name, graph)):
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"n and χ* come from {literal(name)}. The sidebar gives the rest.")
+        upload_buttons(state, explained, "own-graph")
+    show_explained(state, explained, "own-graph", "470px")
+    details.table_of(explained)
