@@ -42,7 +42,7 @@ _UPLOAD_LABEL = (
 
 @dataclass(frozen=True)
 class _Result:
-    """One result on the page. Its explained figure is None while training tasks wait for their K."""
+    """One result on the page. Its figure is None while training tasks wait for their K."""
 
     key: str
     explained: ExplainedFigure | None

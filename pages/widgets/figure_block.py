@@ -29,7 +29,7 @@ _LIGHTER = "Fewer points or cells, a smaller n or m, or leaving out CMI would be
 def figure_block(
     state: PageState, height: str, answer: bool = True, notes: bool = True, **layout: Any
 ) -> ExplainedFigure | None:
-    """Draws the scenario's own figure, and gives its explained figure. None while it waits for Compute."""
+    """Draw the scenario's figure and return it, or return None while it waits for Compute."""
     scenario = state.scenario
     hint = _LIGHTER if "bounds" in scenario.parameters else ""
     hint = _FEWER_RUNS if is_simulated(scenario) else hint

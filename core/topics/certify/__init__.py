@@ -79,7 +79,7 @@ def _bounds_shown(scenario: Scenario) -> list[str]:
 
 
 def _view(example: Example) -> View:
-    """Return the view of an example. Its explained figure states the setting, so its caption does not."""
+    """Return the view of an example. Its figure states the setting, so its caption does not."""
 
     def caption(opening: str, scenario: Scenario) -> str:
         """Return the opening sentence, followed by the setting and what the result covers."""

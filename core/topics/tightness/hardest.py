@@ -127,8 +127,8 @@ def _takeaway(scenario: Scenario) -> str:
     hardest = number(_hardest_now(posed), 3)
     text = (
         f"At m = {exact(posed.m)} the hardest {slider.symbol} is {hardest}. Over "
-        f"{_span(posed)} the true loss has the slope {two_decimals(truth)}, where −1 is the fast rate "
-        "and −0.5 the slow one."
+        f"{_span(posed)} the true loss has the slope {two_decimals(truth)}, where −1 is the "
+        "fast rate and −0.5 the slow one."
     )
     ranked = sorted((value, id) for id, value in slopes.items() if not math.isnan(value))
     if len(ranked) > 1:

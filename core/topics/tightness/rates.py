@@ -165,7 +165,8 @@ def _rates_takeaway(scenario: Scenario) -> str:
         (steep, first), (flat, last) = ranked[0], ranked[-1]
         text += (
             f" Of the bounds' {own} parts, {_label(scenario, first)}'s falls fastest "
-            f"({two_decimals(steep)}) and {_label(scenario, last)}'s slowest ({two_decimals(flat)})."
+            f"({two_decimals(steep)}) and {_label(scenario, last)}'s slowest "
+            f"({two_decimals(flat)})."
         )
     return text
 
