@@ -18,7 +18,7 @@ from ..support.parameters import LARGEST, Number
 from ..support.wording import exact, first_few, listed
 from .cells import Readings, cell_text, is_missing, look_alikes, truth_as_numbers
 from .grids import table_grids
-from .headers import find_header, heading_key, some_headings
+from .headers import find_header, heading_key, heading_says, some_headings
 from .questions import Choices, Preview, Question, Roles, previewed, some_rows
 from .summaries import suggests_summary, summaries_among
 from .tables import NumberColumn, Table, table_under
@@ -32,6 +32,8 @@ FEWEST_TASKS = 3  # two to learn from, and one to test on
 ROLES = Roles(("task", "y"), has_features=True)
 
 _UNNAMED = re.compile(r"|Unnamed: \d+(\.\d+)*")  # how pandas and R head their row numbers
+# Without such a word in its heading, a task's whole number is an age, a dose or the like.
+_CODES = "id|idx|key|code|index|no|number|row|group|site|batch|cohort|subject|task|fold"
 _TOO_MANY = f"A table may have at most {MOST_FEATURES} features. Choose some."
 
 
@@ -265,7 +267,8 @@ def _check_codes(table: Table, features: dict[int, Floats], tasks: Integers) -> 
     codes = [
         label
         for label, values in zip(labels, features.values(), strict=True)
-        if (values == np.floor(values)).all()
+        if heading_says(label, _CODES)
+        and (values == np.floor(values)).all()
         and ((values[firsts][tasks] == values).all() or _could_be_ids(values))
     ]
     if codes:
