@@ -54,7 +54,7 @@ def test_a_reload_keeps_a_file_and_the_other_pages_for_that_tab_alone(visit, ser
     page.goto(server + "/certify")
     page.get_by_role("button", name="Clear the table").click()
     expect(results).to_have_count(0)
-    page.wait_for_function("!sessionStorage.metabounds.includes('mine.csv')")
+    expect(page.get_by_role("button", name="Bring back mine.csv")).to_be_visible()
     page.reload()
     expect(page.get_by_text("A made-up example")).to_be_visible()
     expect(results).to_have_count(0)
