@@ -1,6 +1,10 @@
-"""A page's one state: a scenario, kept in the visitor's session and mirrored in the URL.
+"""The state of each page, which the session keeps and the browser's address mirrors.
 
-A plugin's bound can fail at any setting. The page then goes on without it, and says why.
+A page's state is its scenario, the checked values of its parameters, with the messages that wait
+to be shown. Controls change it through `PageState`, and each run of the page's script then writes
+it into the address as a query. A query that the user has changed is read instead. The "setting" is
+the part of a scenario that decides the numbers, and pages that pose a learning problem share it.
+The functions at the end open another page, or keep a page going when a plugin's bound fails.
 """
 
 from collections.abc import Iterator
@@ -24,43 +28,66 @@ from metabounds.core.topics.moves import changed
 from ..markdown import literal
 from .visit import this_visit
 
+# These are keys of the session's state that `app.py` shares. The first holds the id of a page to
+# switch to on the next run. The second holds Streamlit's pages by their ids, for links to them.
 OPEN_NEXT = "page to open"
-MENU = "pages of the menu"  # by their ids, for links between them
+MENU = "pages of the menu"
 
 
 @dataclass
 class PageState:
+    """One page's scenario in one session, and how it stands to the browser's address.
+
+    Attributes:
+        page: The page's id.
+        scenario: The values that the page shows.
+        refusals: Errors to show, about values that were not accepted.
+        notices: Remarks to show, such as that one change has brought another with it.
+        query: The query that was last written to the address.
+        touched: Whether a control has fired since the last run. Its event may have carried an
+            older address than the one that we last wrote, so the next run does not read that.
+        restoring: Whether the menu has just opened this page with a bare address, into which the
+            browser has yet to put the page's query back.
+        unread: A query that could not be read whole, perhaps for want of a plugin, and the
+            scenario that it gave. The query stays in the address until the scenario changes.
+    """
+
     page: str
     scenario: Scenario
     refusals: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
-    query: dict[str, str] | None = None  # as last written to the URL
-    touched: bool = False  # a control has fired since the last run, so the URL may be stale
-    restoring: bool = False  # the menu opened this page, and its link has yet to be put back
-    # A link that may need a plugin, and its scenario. It stays the address until that changes.
+    query: dict[str, str] | None = None
+    touched: bool = False
+    restoring: bool = False
     unread: tuple[dict[str, str], Scenario] | None = None
 
     @classmethod
     def open(cls, page: str) -> "PageState":
-        """Call once a run, before any control."""
+        """Return a page's state, in step with the address. Call this once, before any control."""
         state = cls.stored(page)
         state.follow_url()
         return state
 
     @classmethod
     def stored(cls, page: str) -> "PageState":
+        """Return the session's state of any page, on screen or not, and create it if need be."""
         if f"state {page}" not in st.session_state:
             cls(page, Scenario(page=page)).join_session()
         state: PageState = st.session_state[f"state {page}"]
         return state
 
     def join_session(self) -> None:
-        """Starts as this tab last had it."""
+        """Become the session's state of this page, with the values that the tab last had there."""
         refusals = self.read(this_visit().queries.get(self.page, {}))
         self.refusals = _ignored(refusals) if self.unread else []
         st.session_state[f"state {self.page}"] = self
 
     def follow_url(self) -> None:
+        """Read the address if the user has changed it, and then write the scenario into it.
+
+        A page that is opened from the menu keeps its earlier values instead, and takes over the
+        setting of the last page that shares one.
+        """
         visit = this_visit()
         query = st.query_params.to_dict()
         # The menu's links are bare, but a bare address that starts a session means the defaults.
@@ -81,27 +108,29 @@ class PageState:
         visit.page, visit.queries[self.page] = self.page, self.query
 
     def write_url(self) -> None:
-        """For a change that no whole run follows."""
+        """Write the scenario into the address, after a change that no whole run will follow."""
         self.query = this_visit().queries[self.page] = self.written()
         self.touched = False
         st.query_params.from_dict(self.query)
 
     def read(self, query: dict[str, str]) -> list[str]:
-        """Take on a link's state, and give its refusals."""
+        """Take the scenario from a link's query, and return a message for each refused value."""
         self.scenario, refusals = from_query(Scenario(page=self.page), query)
         self.unread = (query, self.scenario) if any(PLUGIN_HINT in x for x in refusals) else None
         return refusals
 
     def written(self) -> dict[str, str]:
+        """Return the query that stands for this state, in the address and in shared links."""
         if self.unread and self.unread[1] == self.scenario:
             return self.unread[0]
         return to_query(self.scenario)
 
     def key(self, name: str) -> str:
+        """Return the key of this page's widget with this name, which no other page has."""
         return f"{self.page}-{name}"
 
     def touch(self) -> None:
-        """For a control that changes nothing in the scenario."""
+        """Note that a control has fired. Call this if it leaves the scenario as it was."""
         self.touched = True
 
     def change(self, /, **changes: object) -> None:
@@ -127,20 +156,26 @@ class PageState:
             self.move_title(left, entered)
 
     def move_title(self, left: str, entered: str) -> None:
-        """A title stays with the figure, and the problem, that it was typed for."""
+        """Put away the title of the figure that was `left`, and bring back that of the `entered`.
+
+        The arguments name a figure with its problem, since a title suits only that pair.
+        """
         titles = this_visit().titles
         titles[f"{self.page} {left}"] = self.scenario.title
         self.scenario = self.scenario.replace(title=titles.pop(f"{self.page} {entered}", None))
 
     def load(self, scenario: Scenario) -> None:
+        """Replace the whole scenario, and drop the messages about the old one."""
         self.scenario, self.refusals, self.notices, self.touched = scenario, [], [], True
         self.unread = None
 
     def refuse(self, message: str, outcome: str = "Nothing was changed.") -> None:
+        """Show an error on the next run: the cause in `message`, and then the `outcome`."""
         self.refusals, self.touched = [f"{message} {outcome}"], True
 
     def show_messages(self) -> None:
-        """In one container, so that a message does not move the elements after it."""
+        """Draw the errors and notices, and have the browser restore the query if that is due."""
+        # Streamlit knows elements by position, so one container keeps the later ones in place.
         with st.container(key="messages"):
             if self.refusals:
                 st.error("  \n".join(map(literal, self.refusals)))
@@ -153,6 +188,7 @@ class PageState:
 
 
 def touch_page(page: str) -> None:
+    """Call `PageState.touch` on a page's state, if the session has one yet."""
     if state := st.session_state.get(f"state {page}"):
         state.touch()
 
@@ -164,7 +200,11 @@ def open_page(scenario: Scenario) -> None:
 
 
 def open_on_compare(state: PageState, **changes: object) -> None:
-    """Open this setting on Compare, which keeps its pins and its x axis but not its zoom."""
+    """Open this page's setting, with these changes, on the front page, which is named Compare.
+
+    Compare keeps its pinned curves and its x axis, but not its zoom. A value that was set by hand
+    there and that this page lacks is reset, so that both pages show the same numbers.
+    """
     state.touch()
     scenario, compare = state.scenario, PageState.stored(PAGE.default)
     setting = shared_setting(scenario) | changes
@@ -183,33 +223,41 @@ def open_on_compare(state: PageState, **changes: object) -> None:
 
 
 def open_with_typed(state: PageState, page: str) -> None:
-    """Takes the typed bound there, with the setting if the two pages share one."""
+    """Open another page with the bound that was typed here, and the setting if it is shared."""
     state.touch()
-    scenario, there = state.scenario, PageState.stored(page)
+    scenario, target = state.scenario, PageState.stored(page)
     typed = {name: scenario[name] for name in typed_names(scenario)}
-    there.jump(**shared_setting(scenario) if _shares_setting(state.page) else typed)
-    there.change(bounds=[*there.scenario.bounds, TYPED_ID])
+    target.jump(**shared_setting(scenario) if _shares_setting(state.page) else typed)
+    target.change(bounds=[*target.scenario.bounds, TYPED_ID])
     _go_to(page)
 
 
 def _ignored(refusals: list[str]) -> list[str]:
+    """Return the refusals of a link's values, each with a sentence on what became of the value."""
     return [f"{text} This part of the link is ignored." for text in refusals]
 
 
 def _go_to(page: str) -> None:
+    """Have the next run switch to a page, unless that page is already on screen."""
     visit = this_visit()
     if page != visit.page:
         st.session_state[OPEN_NEXT] = page
-        if _shares_setting(page):  # or the last page's setting would replace it on arrival
+        # Without this, the last page's setting would replace the new page's on arrival.
+        if _shares_setting(page):
             visit.sharing = page
 
 
 def _shares_setting(page: str) -> bool:
+    """Return whether a page poses a learning problem, and so shares its setting with others."""
     return page in TOPICS and TOPICS[page].takes_problem
 
 
 @contextmanager
 def without_failing_bound() -> Iterator[None]:
+    """Catch the failure of a plugin's bound, switch that bound off, and run the page again.
+
+    A user's Python function can fail at any setting. The page then says why the bound is missing.
+    """
     try:
         yield
     except BoundError as error:
@@ -217,7 +265,8 @@ def without_failing_bound() -> Iterator[None]:
         before, earlier = state.scenario, state.refusals
         changes: dict[str, object] = {"bounds": [id for id in before.bounds if id != error.id]}
         changes |= {"bound": None} if before.get("bound") == error.id else {}
-        if before.replace(**changes) == before:  # a lesson's text can name it too
+        # A lesson's text can name a bound that is not drawn, and so cannot be switched off.
+        if before.replace(**changes) == before:
             st.error(literal(str(error)))
             return
         state.change(**changes)
