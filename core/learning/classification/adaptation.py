@@ -1,7 +1,10 @@
-"""Learning new tasks, from a prior or without one.
+"""Learning a new task from its m samples, either from the meta-learned prior or without one.
 
-Tasks are learned in groups, for speed. They share no random number, so their results are
-independent, as the certificates need.
+`learn_from_prior` returns a posterior, which is a Gaussian over the network's weights. It aims at a
+low *test bound*: the bound in `certificates` on that task's error, which grows with the training
+error and with the posterior's KL divergence from the prior. `learn_plainly` is the baseline. Tasks
+are learned in groups for speed, but share no random number, since the bounds need them to be
+independent.
 """
 
 import math
@@ -13,27 +16,29 @@ import numpy as np
 
 from ...bounds.gaussians import factorised_kl
 from ...support.arrays import Floats, Integers
-from ..adam import Adam, Array
+from ..optimisers import Adam, Array
 from ..progress import require_finite
 from .certificates import ErrorRate, error_rate, new_task_bound
-from .network import Network, Weights
-from .posteriors import Prior
-from .setting import ClassificationSetting
-from .tasks import Tasks
+from .network import Network, Prior, Weights
+from .tasks import ClassificationSetting, Tasks
 
-_LONGEST_STRIDE = 8.0  # of a step, in units of the prior's standard deviations
-_DRAWS_TO_CHOOSE = 1000  # predictions behind each candidate's training error, to pick the best
+_LONGEST_STRIDE = 8.0  # This caps the first step, in units of the prior's standard deviations.
+_DRAWS_TO_CHOOSE = 1000  # Candidates are compared by their errors in this many predictions.
 
 
 @dataclass(frozen=True)
 class Learned:
-    """One row a task. An ordinary network has no variances, and NaN as its KL value."""
+    """The weights that a learner found for each task, and their KL divergences from the prior."""
 
     weights: Weights
     kls: Floats
 
     @classmethod
     def ordinary(cls, weights: Array) -> "Learned":
+        """Return the result for ordinary networks, which have no variances and NaN as their KL.
+
+        Raise an InputError if the weights have diverged.
+        """
         require_finite(float(weights.sum()), 1)
         return cls(Weights(weights), np.full(len(weights), math.nan))
 
@@ -48,7 +53,10 @@ def learn_from_prior(
     setting: ClassificationSetting,
     random: np.random.Generator,
 ) -> Learned:
-    """Each task's posterior with the lowest test bound. It keeps the prior's variances."""
+    """Return each task's posterior with the lowest test bound, among one for each KL weight.
+
+    Only the means are learned, and the variances stay the prior's.
+    """
     variance = np.exp(prior.log_variance)
     sigma = np.sqrt(variance, dtype=float)
     variances = np.broadcast_to(variance, (len(tasks), network.size))
@@ -76,19 +84,25 @@ def learn_plainly(
     setting: ClassificationSetting,
     random: np.random.Generator,
 ) -> Learned:
-    """Ordinary networks, which start at the prior's means."""
+    """Return an ordinary network for each task, trained by Adam from the prior's means.
+
+    It gets as many steps as `learn_from_prior` takes over all its KL weights.
+    """
     weights = Weights(prior.mean.repeat(len(tasks), axis=0))
     steps, adam = setting.adapt_steps * len(setting.kl_weights), Adam([weights.mean], 0)
     for step, batch in zip(range(steps), cycle(_batches(tasks))):
-        losses, pull = network.cross_entropy(weights, *batch, random)
+        losses, gradient = network.cross_entropy(weights, *batch, random)
         require_finite(float(losses.sum()), step)
         adam.learning_rate = setting.learning_rate * (1 - step / steps)
-        adam.step([pull.mean])
+        adam.step([gradient.mean])
     return Learned.ordinary(weights.mean)
 
 
 def _batches(tasks: Tasks) -> list[tuple[Array, Integers]]:
-    """Up to four batches of 50 or so, and more only to keep each within 256 samples."""
+    """Return the tasks' samples, split into batches of images and labels.
+
+    There are up to four batches of about 50, and more only to keep each within 256 samples.
+    """
     count = max(min(math.ceil(tasks.m / 50), 4), math.ceil(tasks.m / 256))
     return [tasks.samples(slice(first, None, count)) for first in range(count)]
 
@@ -100,10 +114,13 @@ def _candidates(
     setting: ClassificationSetting,
     random: np.random.Generator,
 ) -> Iterator[Array]:
-    """For each KL weight in turn, descends cross-entropy + weight × KL/m and yields the means.
+    """Yield the posteriors' means after minimising cross-entropy + weight × KL/m for each KL
+    weight.
 
-    They are μ_P + σ_P·shift, so KL = ‖shift‖²/2. Dividing by the gradient's typical length, and
-    not by each coordinate's as Adam does, spends no KL on coordinates that hardly matter.
+    Each descent starts where the last one ended. The means are the prior's mean plus `shift` times
+    its standard deviation, so KL = ‖shift‖²/2. A step is divided by the typical length of the whole
+    gradient. Dividing each coordinate by its own, as Adam does, would spend KL on coordinates that
+    hardly matter.
     """
     variance, steps = np.exp(prior.log_variance), setting.adapt_steps
     sigma, shift = np.sqrt(variance), np.zeros((len(tasks), network.size), variance.dtype)
@@ -125,31 +142,42 @@ def _candidates(
 
 
 def _stride(m: int, kl_weight: float) -> float:
-    """The first step's length. A posterior can afford a shift of about √(m/weight), and the third
-    is tuned."""
+    """Return the length of a descent's first step, in units of the prior's standard deviations.
+
+    A posterior can afford a shift of about √(m/weight). Taking a third of that was found by tuning.
+    """
     return min(math.sqrt(m / kl_weight) / 3 if kl_weight else math.inf, _LONGEST_STRIDE)
 
 
 def _rough_error(network: Network, weights: Weights, tasks: Tasks, seeds: Integers) -> ErrorRate:
-    """By task. With the same seeds, candidates meet the same noise, which steadies the choice."""
+    """Return a quick estimate of each task's training error, by which candidates are compared.
+
+    With the same seeds, all candidates meet the same noise, which steadies the choice.
+    """
     errors = [
-        error_rate(network, weights[one], tasks[one], _DRAWS_TO_CHOOSE, np.random.default_rng(seed))
-        for one, seed in zip(tasks.each(), seeds, strict=True)
+        error_rate(
+            network, weights[task], tasks[task], _DRAWS_TO_CHOOSE, np.random.default_rng(seed)
+        )
+        for task, seed in zip(tasks.each(), seeds, strict=True)
     ]
     return ErrorRate(np.array([error.rate for error in errors]), errors[0].draws)
 
 
 class _ReusedNoise:
-    """A moving window on each task's own store of normal numbers, since drawing new ones would
-    take a quarter of a step. It serves the descent alone, and never an error rate."""
+    """A cheap source of normal numbers, which slides a window over a store of them for each task.
 
-    _HOP = 1009  # a prime, so that a number seldom meets the same unit again
+    Drawing new numbers would take a quarter of a step's time. Reused ones are not independent, so
+    they serve the descent alone, and never an error rate.
+    """
+
+    _HOP = 1009  # A prime makes it rare that a number meets the same unit again.
 
     def __init__(self, random: np.random.Generator, tasks: int, per_step: int) -> None:
         self._store = random.standard_normal((tasks, 5 * per_step), np.float32)
         self._starts, self._start = 4 * per_step, 0
 
     def standard_normal(self, size: tuple[int, ...], dtype: type[np.float32]) -> Array:
+        """Return the next window in the shape `size`, whose first axis is the task."""
         count = math.prod(size[1:])
         window = self._store[:, self._start : self._start + count]
         self._start = (self._start + count + self._HOP) % self._starts

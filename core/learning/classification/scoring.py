@@ -1,5 +1,10 @@
-"""Learning and measuring the test tasks, which each get a bound, and the fresh tasks, which
-together certify the learner. Both kinds use the same learner, and neither changes the prior."""
+"""Measuring how well new tasks are learned, once the prior is fixed.
+
+There are two kinds of new task. Each of a few *test tasks* gets a bound on its own error. The many
+*fresh tasks* are only scored here, and `analysis` turns their scores into bounds on the mean error
+over all new tasks. Both kinds learn from images of the *adaptation pool*, with a learner from
+`adaptation` or `maml`, and are tested on the separate *test pool*. Neither changes the prior.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -13,19 +18,24 @@ import numpy as np
 from ...support.arrays import Floats
 from .adaptation import Learner
 from .certificates import error_rate, new_task_bound
-from .digits import Pools
-from .network import Network, Weights
-from .posteriors import Prior
-from .setting import ClassificationSetting
-from .tasks import FreshGroup, Stream, Tasks, fresh_tasks
+from .network import Network, Prior, Weights
+from .tasks import ClassificationSetting, FreshGroup, Pools, Stream, Tasks, fresh_tasks
 
-_DRAWS_TO_TEST = 10_000  # predictions behind a test task's test error
-_NUMBERS_IN_A_GROUP = 500_000  # weights and pixels of the fresh tasks that are learned together
+_DRAWS_TO_TEST = 10_000  # A test task's test error comes from at least this many predictions.
+_NUMBERS_IN_A_GROUP = 500_000  # A group of fresh tasks holds about this many weights and pixels.
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """One test task's numbers. NaN marks what a method does not have."""
+    """The results of one test task. An ordinary network has NaN as its bound and its KL.
+
+    Attributes:
+        test_bound: The bound on this task's error.
+        test_error: The error on the test pool, with new weights drawn for each prediction.
+        mean_network_error: The error on the test pool at the mean weights, which no bound covers.
+        train_error: The error on the samples that the task learned from.
+        kl: The posterior's KL divergence from the prior, in nats.
+    """
 
     test_bound: float
     test_error: float
@@ -36,19 +46,28 @@ class Outcome:
 
 @dataclass(frozen=True)
 class FreshScores:
-    """One entry a fresh task."""
+    """The scores of fresh tasks, with one entry for each task in every array.
 
-    adaptation_pool_error: Floats  # on new draws from the pool that its samples came from
+    Attributes:
+        adaptation_pool_error: The error on new draws from the pool that the samples came from.
+        test_pool_error: The error on draws from the test pool.
+        fresh_train_error: The error on the samples that the task learned from.
+        fresh_kl: The posterior's KL divergence from the prior, or NaN for an ordinary network.
+        draws: The number of predictions behind each task's training error.
+    """
+
+    adaptation_pool_error: Floats
     test_pool_error: Floats
     fresh_train_error: Floats
-    fresh_kl: Floats  # NaN for an ordinary network
-    draws: int  # the predictions behind each task's training error
+    fresh_kl: Floats
+    draws: int
 
     def __len__(self) -> int:
         return len(self.fresh_kl)
 
     @classmethod
     def joined(cls, groups: Sequence["FreshScores"]) -> "FreshScores":
+        """Return the scores of several groups of tasks as one, in their order."""
         adaptation, test, train, kl = np.hstack([group._columns() for group in groups])
         return cls(adaptation, test, train, kl, groups[0].draws)
 
@@ -66,17 +85,23 @@ def score_test_task(
     setting: ClassificationSetting,
     place: int,
 ) -> Outcome:
-    """`task` has the samples and `test` the test images. `place`, the task's number, seeds it."""
+    """Learn one test task, and return its bound and its errors.
+
+    `task` holds its samples and `test` its test images. `place` is the task's number, which picks
+    its random numbers.
+    """
     learned = learn(network, prior, task, setting, Stream.ADAPTATION.random(setting.seed, place))
     weights, kl = learned.weights, float(learned.kls[0])
-    fresh, random = (x.random(setting.seed, place) for x in (Stream.TEST_BOUND, Stream.TEST_ERROR))
-    at_mean = float(error_rate(network, Weights(weights.mean), test, 1, random).rate)
+    for_bound, for_test = (
+        stream.random(setting.seed, place) for stream in (Stream.TEST_BOUND, Stream.TEST_ERROR)
+    )
+    at_mean = float(error_rate(network, Weights(weights.mean), test, 1, for_test).rate)
     if weights.variance is None:
-        train_error = float(error_rate(network, weights, task, 1, fresh).rate)
+        train_error = float(error_rate(network, weights, task, 1, for_bound).rate)
         return Outcome(math.nan, at_mean, at_mean, train_error, kl)
-    error = error_rate(network, weights, task, setting.error_draws, fresh)
+    error = error_rate(network, weights, task, setting.error_draws, for_bound)
     bound = float(new_task_bound(error, kl, task.m, setting.delta))
-    stochastic = float(error_rate(network, weights, test, _DRAWS_TO_TEST, random).rate)
+    stochastic = float(error_rate(network, weights, test, _DRAWS_TO_TEST, for_test).rate)
     return Outcome(bound, stochastic, at_mean, float(error.rate), kl)
 
 
@@ -88,7 +113,10 @@ def score_fresh_tasks(
     setting: ClassificationSetting,
     threads: int = 1,
 ) -> Iterator[FreshScores]:
-    """A group at a time. Each group has its own random numbers, so `threads` changes no score."""
+    """Learn and score all fresh tasks, and yield their scores a group at a time.
+
+    Each group has its own random numbers, so the number of `threads` changes no score.
+    """
     size = max(_NUMBERS_IN_A_GROUP // (network.size + setting.test_m * network.widths[0]), 1)
     groups = enumerate(fresh_tasks(pools, setting, size))
     score = partial(_score_group, learn, network, prior, setting)
@@ -98,7 +126,8 @@ def score_fresh_tasks(
             yield from (future.result() for future in started)
 
 
-@np.errstate(all="ignore")  # as in the run's own thread: a learner checks what it has learned
+# A new thread does not inherit the run's silence on overflow. A learner checks its own result.
+@np.errstate(all="ignore")
 def _score_group(
     learn: Learner,
     network: Network,
@@ -107,13 +136,17 @@ def _score_group(
     place: int,
     group: FreshGroup,
 ) -> FreshScores:
-    """All fresh tasks together give `error_draws` training predictions or more, and each gives
-    equally many."""
+    """Learn one group of fresh tasks, whose number is `place`, and return its scores.
+
+    Every task makes equally many predictions on its samples, so that all fresh tasks together make
+    at least `error_draws`. An ordinary network is not random, and predicts each sample once.
+    """
     random = Stream.FRESH_ADAPTATION.random(setting.seed, place)
     learned = learn(network, prior, group.samples, setting, random)
     weights, random = learned.weights, Stream.FRESH_ERRORS.random(setting.seed, place)
 
     def errors(tasks: Tasks, draws: int = 1) -> tuple[Floats, int]:
+        """Return each task's error rate, and the number of predictions behind each rate."""
         each = [error_rate(network, weights[i], tasks[i], draws, random) for i in tasks.each()]
         return np.array([error.rate for error in each]), each[0].draws
 

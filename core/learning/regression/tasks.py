@@ -1,19 +1,75 @@
-"""Regression tasks, split for meta-training and for testing."""
+"""The setting of a regression run, and the types that hold its data.
+
+A task is a set of rows, each with features x and a target y. Some tasks are used whole to learn a
+prior, which is called meta-training. The others are test tasks: a learner sees m of their rows, and
+is scored on the rest. `sources` makes the tasks, and `Scaling` standardises them for a network.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import pairwise
 
 import numpy as np
 
 from ...support.arrays import Floats, Integers
-from ..adam import Array
+from ...support.errors import InputError
+from ..optimisers import Array
 
-_FARTHEST = 1e6  # in standard deviations: squares of the network's values must fit float32
+MOST_TASK_ROWS = 200  # A meta-training step samples this many rows of a larger task.
+# One step may hold this many weights and activations, which take about 1 GB with their gradients.
+_MOST_NUMBERS = 5 * 10**7
+# Values are clipped at this many standard deviations, so that their squares fit in a float32.
+_FARTHEST = 1e6
+
+
+@dataclass(frozen=True)
+class RegressionSetting:
+    """The values that decide a regression run. `docs/parameters.md` explains each one."""
+
+    env: str
+    n: int
+    m: int | None  # With None, the environment or the table decides.
+    test_tasks: int
+    methods: tuple[str, ...]
+    seed: int
+    seeds: int
+    steps: int
+    learning_rate: float
+    particles: int
+    hidden: tuple[int, ...]
+    weight_draws: int
+    tasks_per_step: int
+    hyper_prior_weight: float
+    c1: float
+    fit_steps: int
+    fit_prior_weight: float
+    inner_steps: int
+    inner_rate: float
+
+
+def check_size(setting: RegressionSetting, features: int, rows: int) -> None:
+    """Raise an InputError if one step of training would need too much memory.
+
+    `rows` is the largest number of rows that one task gives to a step.
+    """
+    widths = (features, *setting.hidden, 1)
+    weights = sum((inputs + 1) * outputs for inputs, outputs in pairwise(widths))
+    activations = setting.tasks_per_step * rows * sum(widths)
+    count = setting.particles * max(setting.weight_draws, 4) * (weights + activations)
+    if count > _MOST_NUMBERS:
+        raise InputError(
+            f"A step would hold {count:,.0f} numbers, and at most {_MOST_NUMBERS:,} fit. Lower "
+            "hidden, particles, weight_draws, tasks_per_step or m.",
+            *("hidden", "particles", "weight_draws", "tasks_per_step", "m"),
+        )
 
 
 class Stream(IntEnum):
-    """Each use has its own random numbers, so that no setting shifts another's."""
+    """The uses of random numbers in a run, each of which gets an independent generator.
+
+    Changing one step of a run therefore changes no other step's random numbers.
+    """
 
     TRAINING_TASKS = 0
     TEST_TASKS = 1
@@ -23,12 +79,13 @@ class Stream(IntEnum):
     PICTURES = 5
 
     def of(self, seed: int, index: int = 0) -> np.random.Generator:
+        """Return the generator for this use and this seed. `index` is usually a task's number."""
         return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(self.value, index)))
 
 
 @dataclass(frozen=True)
 class Headings:
-    """What a user's table calls its columns."""
+    """The names that a user's table gives to its columns."""
 
     task: str
     y: str
@@ -37,9 +94,17 @@ class Headings:
 
 @dataclass(frozen=True)
 class Rows:
-    x: Floats  # (rows, features), with NaN for a missing value
+    """Some samples of a regression task.
+
+    Attributes:
+        x: The features, by row and feature, with NaN for a missing value.
+        y: The target of each row.
+        numbers: The number of each row in the user's file, or None for simulated rows.
+    """
+
+    x: Floats
     y: Floats
-    numbers: Integers | None = None  # of the rows in a user's file
+    numbers: Integers | None = None
 
     def __len__(self) -> int:
         return len(self.y)
@@ -51,22 +116,37 @@ class Rows:
 
 @dataclass(frozen=True)
 class Task:
+    """One task, split into the rows to learn from and the rows to be scored on.
+
+    Attributes:
+        name: The task's name in the user's table, or its number if it is simulated.
+        seen: The rows that a learner gets.
+        unseen: The rows that the learner is scored on.
+        curve: The true function without noise, along the line that figures draw, if it is known.
+        headings: The names of the table's columns, or None for a simulated task.
+    """
+
     name: str
-    seen: Rows  # what a learner gets
-    unseen: Rows  # what it is scored on
-    curve: Rows | None = None  # the function without noise, along a line, where it is known
-    headings: Headings | None = None  # None for a simulated task
+    seen: Rows
+    unseen: Rows
+    curve: Rows | None = None
+    headings: Headings | None = None
 
 
 @dataclass(frozen=True)
 class Split:
+    """The rows of each meta-training task, and the test tasks that are held out from them."""
+
     training: Sequence[Rows]
     test: Sequence[Task]
 
 
 @dataclass(frozen=True)
 class Scaling:
-    """Standardises by the pooled meta-training rows, and by nothing else."""
+    """The means and standard deviations by which x and y are standardised for a network.
+
+    They come from the meta-training rows alone, so that nothing leaks from the test tasks.
+    """
 
     x_mean: Floats
     x_sd: Floats
@@ -75,6 +155,7 @@ class Scaling:
 
     @classmethod
     def of(cls, training: Sequence[Rows]) -> "Scaling":
+        """Return the scaling of all these rows together, leaving out missing values."""
         pooled = np.ma.masked_invalid(np.vstack([np.c_[rows.x, rows.y] for rows in training]))
         mean, sd = pooled.mean(axis=0).filled(0), pooled.std(axis=0).filled(0)
         # The mean of equal numbers can be off by a rounding error, which is no spread.
@@ -84,32 +165,47 @@ class Scaling:
         return cls(mean[:-1], x_sd, float(mean[-1]), float(sd[-1]) if varies[-1] else 1.0)
 
     def x(self, x: Floats) -> Array:
-        """A missing value becomes the mean."""
-        return _single(np.nan_to_num((x - self.x_mean) / self.x_sd))
+        """Return the standardised features, with a missing value replaced by the mean."""
+        return _clipped_float32(np.nan_to_num((x - self.x_mean) / self.x_sd))
 
     def y(self, y: Floats) -> Array:
-        return _single((y - self.y_mean) / self.y_sd)
+        """Return the standardised targets."""
+        return _clipped_float32((y - self.y_mean) / self.y_sd)
 
     def original(self, y: Array) -> Floats:
+        """Return standardised targets in their original units."""
         return self.y_mean + self.y_sd * y.astype(np.float64)
 
 
-def _single(values: Floats) -> Array:
+def _clipped_float32(values: Floats) -> Array:
     return np.clip(values, -_FARTHEST, _FARTHEST).astype(np.float32)
 
 
 @dataclass(frozen=True)
 class Samples:
-    """Rows and features are sorted, so that their order in the file changes no result."""
+    """A user's table of regression tasks, as `readers/samples.py` has read it.
 
-    names: Sequence[str]  # of the tasks
-    sizes: Integers  # the tasks' rows follow each other
+    Its rows and features are sorted, so that their order in the file changes no result.
+
+    Attributes:
+        names: The name of each task.
+        sizes: The number of rows in each task. The tasks' rows follow each other in `x` and `y`.
+        headings: The names of the table's columns.
+        x: The features, by row and feature, with NaN for a missing value.
+        y: The target of each row.
+        row_numbers: The number of each row in the file.
+        account: Sentences that tell the user what was read.
+        notices: Sentences on everything that was left out or filled in.
+    """
+
+    names: Sequence[str]
+    sizes: Integers
     headings: Headings
-    x: Floats  # NaN is a missing value
+    x: Floats
     y: Floats
-    row_numbers: Integers  # in the file
-    account: Sequence[str]  # what was read
-    notices: Sequence[str]  # all that was left out or filled in
+    row_numbers: Integers
+    account: Sequence[str]
+    notices: Sequence[str]
 
     @property
     def features(self) -> Sequence[str]:

@@ -16,7 +16,7 @@ from ...bounds.holdout import HOLDOUT_VARIANCE
 from ...bounds.pac_bayes import KL_INVERTED
 from ...figures.style import Style
 from ...learning.classification.scoring import FreshScores
-from ...learning.classification.setting import ClassificationSetting
+from ...learning.classification.tasks import ClassificationSetting
 
 
 @dataclass(frozen=True)

@@ -11,20 +11,18 @@ from ...analysis.evaluation import sweep_values
 from ...bounds.catalogue import BOUNDS
 from ...learning.classification.adaptation import Learner, learn_from_prior, learn_plainly
 from ...learning.classification.certificates import MetaBound, meta_bound
-from ...learning.classification.digits import Pools
 from ...learning.classification.maml import learn_by_maml, meta_train_maml
 from ...learning.classification.meta_training import (
+    OBJECTIVES,
     Curve,
     floor_of,
     meta_train,
     network_of,
     untrained_prior,
 )
-from ...learning.classification.objectives import OBJECTIVES
-from ...learning.classification.posteriors import Posteriors, Prior
+from ...learning.classification.network import Posteriors, Prior
 from ...learning.classification.scoring import FreshScores, score_fresh_tasks, score_test_task
-from ...learning.classification.setting import ClassificationSetting
-from ...learning.classification.tasks import new_tasks, training_tasks
+from ...learning.classification.tasks import ClassificationSetting, Pools, new_tasks, training_tasks
 from ...learning.progress import Progress
 from ...readers.images import shipped_pools
 from ...scenario import Scenario

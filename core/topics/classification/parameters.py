@@ -2,8 +2,8 @@
 
 from ...bounds.catalogue import LABELS
 from ...bounds.parameters import Sizes
-from ...learning.classification.objectives import OBJECTIVES
-from ...learning.classification.setting import ClassificationSetting
+from ...learning.classification.meta_training import OBJECTIVES
+from ...learning.classification.tasks import ClassificationSetting
 from ...support.errors import InputError
 from ...support.parameters import (
     COARSE,

@@ -11,7 +11,7 @@ from scipy.special import stdtrit
 from ...learning.classification.certificates import MetaBound
 from ...learning.classification.meta_training import Curve
 from ...learning.classification.scoring import FreshScores, Outcome
-from ...learning.classification.setting import ClassificationSetting
+from ...learning.classification.tasks import ClassificationSetting
 from ...scenario import Scenario
 from .certificates import CERTIFICATES, HOLDOUT, META, UNSEEN, Certificate, PoolSummary
 

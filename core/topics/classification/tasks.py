@@ -3,8 +3,7 @@
 import numpy as np
 
 from ...figures.description import Axis, Drawing, Picture, Shape, Writing
-from ...learning.classification.digits import CLASSES, CREDIT
-from ...learning.classification.tasks import Stream, draw_tasks, shrunk, swaps_at
+from ...learning.classification.tasks import CLASSES, CREDIT, Stream, draw_tasks, shrunk, swaps_at
 from ...readers.images import shipped_pools
 from ...scenario import Scenario
 from ...support.wording import counted, exact

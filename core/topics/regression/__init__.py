@@ -1,8 +1,8 @@
 """`/regression`: a learned prior. Only the simulated tasks can be drawn without a run."""
 
 from ...bounds.sources import FINN_ET_AL, GUAN_LU, ROTHFUSS_ET_AL
-from ...learning.regression.setting import RegressionSetting, check_size
 from ...learning.regression.sources import simulated
+from ...learning.regression.tasks import RegressionSetting, check_size
 from ...scenario import Scenario
 from ..model.quotes import Quote
 from ..model.topic import Topic, no_table

@@ -7,8 +7,8 @@ import numpy as np
 
 from ...figures.description import Line, LineChart
 from ...figures.style import INK, MUTED, TRUTH, Style
-from ...learning.regression.environments import cauchy_mean
-from ...learning.regression.results import DOTS_DRAWN, Z_95, Predictions, Result
+from ...learning.regression.experiment import DOTS_DRAWN, Z_95, Predictions, Result
+from ...learning.regression.sources import cauchy_mean
 from ...learning.regression.tasks import Task
 from ...support.arrays import Floats
 from ...support.wording import listed, number

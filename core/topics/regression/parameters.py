@@ -1,7 +1,7 @@
 """The parameters of `/regression`."""
 
 from ...bounds.parameters import Sizes
-from ...learning.regression.setting import MOST_TASK_ROWS, RegressionSetting
+from ...learning.regression.tasks import MOST_TASK_ROWS, RegressionSetting
 from ...support.parameters import COARSE, Choice, Number, Parameters, Values, declared_in, log_stops
 from ..model.parameters import FIRST_SEED, Choosing, Common, Fitting
 

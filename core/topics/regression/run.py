@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ...learning.progress import Progress
 from ...learning.regression.experiment import run_regression
-from ...learning.regression.setting import RegressionSetting
 from ...learning.regression.sources import from_table, simulated
+from ...learning.regression.tasks import RegressionSetting
 from ...readers.questions import Choices
 from ...readers.samples import read_samples
 from ...scenario import Scenario

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...figures.description import Axis, DotChart, Dots, KeyEntry, Rule
 from ...figures.style import INK, MUTED
-from ...learning.regression.results import Result, Score
+from ...learning.regression.experiment import Result, Score
 from ...support.wording import DASH, counted, listed, number
 from ..model.view import ExplainedFigure, Rows
 from .look import STYLES

@@ -8,16 +8,16 @@ import numpy as np
 from ...figures.csv_renderer import columns_of, with_more_columns
 from ...figures.description import Line, LineChart
 from ...figures.style import MUTED, TRUTH, Style
-from ...learning.regression.environments import ENVIRONMENTS, cauchy_mean
-from ...learning.regression.setting import RegressionSetting
 from ...learning.regression.sources import (
+    ENVIRONMENTS,
     CrossSection,
     TaskSource,
+    cauchy_mean,
     from_table,
     section_of,
     simulated,
 )
-from ...learning.regression.tasks import Rows, Samples, Stream
+from ...learning.regression.tasks import RegressionSetting, Rows, Samples, Stream
 from ...scenario import Scenario
 from ...support.errors import InputError
 from ..model.view import ExplainedFigure, View

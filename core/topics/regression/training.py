@@ -6,7 +6,7 @@ import numpy as np
 
 from ...figures.description import Axis, Line, LineChart
 from ...learning.progress import Progress
-from ...learning.regression.results import Curves
+from ...learning.regression.experiment import Curves
 from ...scenario import Scenario
 from ...support.wording import listed, number
 from ..model.view import ExplainedFigure, ExplainedFigures

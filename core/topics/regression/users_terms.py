@@ -7,7 +7,7 @@ import numpy as np
 
 from ...figures.csv_renderer import columns_of
 from ...figures.description import LineChart
-from ...learning.regression.results import Z_95, Result
+from ...learning.regression.experiment import Z_95, Result
 from ...learning.regression.sources import CrossSection
 from ...learning.regression.tasks import Headings, Rows, Task
 from ...support.arrays import Floats, Integers

@@ -17,9 +17,8 @@ from metabounds.core.learning.classification.certificates import (
     error_rate,
     new_task_bound,
 )
-from metabounds.core.learning.classification.digits import Digits
 from metabounds.core.learning.classification.network import Network, Weights
-from metabounds.core.learning.classification.tasks import Tasks
+from metabounds.core.learning.classification.tasks import Digits, Tasks
 from metabounds.core.readers.images import shipped_pools
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.errors import InputError

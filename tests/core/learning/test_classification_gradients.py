@@ -9,11 +9,9 @@ from autograd import grad
 
 from metabounds.core import BOUNDS, table
 from metabounds.core.bounds.gaussians import factorised_kl
-from metabounds.core.learning.classification import posteriors as posteriors_module
-from metabounds.core.learning.classification.meta_training import descent
-from metabounds.core.learning.classification.network import Network, Weights
-from metabounds.core.learning.classification.objectives import OBJECTIVES, Statistics
-from metabounds.core.learning.classification.posteriors import Posteriors, Prior
+from metabounds.core.learning.classification import network as network_module
+from metabounds.core.learning.classification.meta_training import OBJECTIVES, Statistics, descent
+from metabounds.core.learning.classification.network import Network, Posteriors, Prior, Weights
 from metabounds.core.scenario import Scenario
 
 NETWORK = Network((5, 4, 3, 10))
@@ -54,9 +52,9 @@ def oracle_losses(mean, variance):
 @pytest.fixture
 def wide_hyper_posterior(monkeypatch):
     """At the real κ_Q, its terms are too small for a test to notice."""
-    monkeypatch.setattr(posteriors_module, "KAPPA_Q", 0.3)
-    monkeypatch.setattr(posteriors_module, "_WIDENING", np.exp(0.3**2 / 2))
-    monkeypatch.setattr(posteriors_module, "KAPPA_P", 2.0)
+    monkeypatch.setattr(network_module, "KAPPA_Q", 0.3)
+    monkeypatch.setattr(network_module, "_WIDENING", np.exp(0.3**2 / 2))
+    monkeypatch.setattr(network_module, "KAPPA_P", 2.0)
 
 
 def test_the_plain_network():

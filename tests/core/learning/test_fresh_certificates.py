@@ -17,12 +17,12 @@ from metabounds.core.learning.classification.adaptation import learn_from_prior,
 from metabounds.core.learning.classification.certificates import error_rate
 from metabounds.core.learning.classification.maml import learn_by_maml, meta_train_maml
 from metabounds.core.learning.classification.meta_training import (
+    OBJECTIVES,
     meta_train,
     network_of,
     untrained_prior,
 )
-from metabounds.core.learning.classification.objectives import OBJECTIVES
-from metabounds.core.learning.classification.posteriors import Posteriors
+from metabounds.core.learning.classification.network import Posteriors
 from metabounds.core.learning.classification.scoring import FreshScores, score_fresh_tasks
 from metabounds.core.learning.classification.tasks import Tasks, fresh_tasks, training_tasks
 from metabounds.core.readers.images import shipped_pools

@@ -14,15 +14,15 @@ from scipy import stats
 from metabounds.core import InputError
 from metabounds.core.exports import export
 from metabounds.core.jobs.reports import reports
-from metabounds.core.learning.adam import Adam
-from metabounds.core.learning.regression import adaptation, meta_training, priors
-from metabounds.core.learning.regression.environments import (
+from metabounds.core.learning.optimisers import Adam
+from metabounds.core.learning.regression import gohp
+from metabounds.core.learning.regression.network import Network, from_hyper_prior, hyper_prior_score
+from metabounds.core.learning.regression.sources import (
     ENVIRONMENTS,
     cauchy_mean,
     cauchy_oracle,
+    from_table,
 )
-from metabounds.core.learning.regression.network import Network
-from metabounds.core.learning.regression.sources import from_table
 from metabounds.core.learning.regression.tasks import Rows, Scaling, Stream
 from metabounds.core.readers.samples import EXAMPLE, read_samples
 from metabounds.core.scenario import Scenario
@@ -68,9 +68,9 @@ def test_the_gradient_of_ln_z(method, features, hidden):
     random, network = np.random.default_rng(1), Network(features, hidden)
     sizes = np.array([4, 1, 6])
     x, y = random.normal(size=(11, features)), random.normal(size=11)
-    particles = priors.from_hyper_prior(random, 2, network.size).astype(float)
+    particles = from_hyper_prior(random, 2, network.size).astype(float)
     noise = random.normal(size=(2, 3, network.size))
-    w, gamma = meta_training.weighting(method, 3, sizes, 1.5)
+    w, gamma = gohp.weighting(method, 3, sizes, 1.5)
 
     def ln_z(particles, k, i):
         rows = slice(sizes[:i].sum(), sizes[: i + 1].sum())
@@ -82,7 +82,7 @@ def test_the_gradient_of_ln_z(method, features, hidden):
         return sum(w[i] * ln_z(particles, k, i) for k in range(2) for i in range(3))
 
     offsets = np.exp(particles[:, 1:] / 2) * noise
-    values, gradient = meta_training.log_z(network, particles, offsets, x, y, sizes, w, gamma)
+    values, gradient = gohp.log_z(network, particles, offsets, x, y, sizes, w, gamma)
     assert values == pytest.approx(
         np.array([[ln_z(particles, k, i) for i in range(3)] for k in (0, 1)])
     )
@@ -100,7 +100,7 @@ def test_the_gradient_of_a_fit():
         fits = sum(log_likelihood(network.widths, weights, x, y) for weights in fitted)
         return 0.3 * anp.sum(moves**2) / 2 - fits
 
-    value, gradient = adaptation.fit_loss(network, anchors, sd, moves, x, y, 0.3)
+    value, gradient = gohp.fit_loss(network, anchors, sd, moves, x, y, 0.3)
     assert value == pytest.approx(loss(moves))
     assert gradient == pytest.approx(autograd.grad(loss)(moves))
 
@@ -108,18 +108,14 @@ def test_the_gradient_of_a_fit():
 def test_the_gradient_of_the_hyper_prior():
     particles = np.random.default_rng(3).normal(size=(2, 2, 3))
     ahead, behind = (stats.norm.logpdf(particles + h, [[0], [-3]], 0.4) for h in (1e-5, -1e-5))
-    assert priors.hyper_prior_score(particles) == pytest.approx((ahead - behind) / 2e-5)
+    assert hyper_prior_score(particles) == pytest.approx((ahead - behind) / 2e-5)
 
 
 def test_the_weights_by_hand():
     m = np.array([20])
     # 1 / (1 + 20 × 0.63212 / 0.40547), and 1 / (√400 + 1)
-    assert np.ravel(meta_training.weighting("gohp", 20, m, 1.5)) == pytest.approx(
-        [0.031075, 20], 1e-4
-    )
-    assert np.ravel(meta_training.weighting("pacoh", 20, m, 1.5)) == pytest.approx(
-        [1 / 21, 20**0.5]
-    )
+    assert np.ravel(gohp.weighting("gohp", 20, m, 1.5)) == pytest.approx([0.031075, 20], 1e-4)
+    assert np.ravel(gohp.weighting("pacoh", 20, m, 1.5)) == pytest.approx([1 / 21, 20**0.5])
 
 
 def test_adam_follows_its_definition():

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from metabounds.core.learning.svgd import svgd_direction
+from metabounds.core.learning.optimisers import svgd_direction
 
 
 def test_two_particles_by_hand():
