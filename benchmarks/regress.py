@@ -7,8 +7,7 @@ import time
 
 import numpy as np
 
-from metabounds.core.learning.regression.environments import cauchy_oracle
-from metabounds.core.learning.regression.sources import from_table, simulated
+from metabounds.core.learning.regression.sources import cauchy_oracle, from_table, simulated
 from metabounds.core.readers.samples import EXAMPLE, read_samples
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.assets import ASSETS

@@ -6,9 +6,8 @@ from functools import partial
 import streamlit as st
 
 from metabounds.core.figures.csv_renderer import csv_of
-from metabounds.core.learning.regression.environments import ENVIRONMENTS
-from metabounds.core.learning.regression.setting import RegressionSetting
-from metabounds.core.learning.regression.sources import from_table, usual_m
+from metabounds.core.learning.regression.sources import ENVIRONMENTS, from_table, usual_m
+from metabounds.core.learning.regression.tasks import RegressionSetting
 from metabounds.core.readers.questions import Choices, previewed
 from metabounds.core.readers.samples import EXAMPLE, SampleTable, read_sample_table
 from metabounds.core.scenario import Scenario

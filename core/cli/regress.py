@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from ..files.documents import read_bytes
-from ..learning.regression.setting import RegressionSetting
+from ..learning.regression.tasks import RegressionSetting
 from ..readers.questions import Choices
 from ..readers.samples import ROLES, read_samples
 from ..scenario import Scenario
@@ -20,7 +20,7 @@ from .reading import add_reading_flags, choices_from
 from .results import write_csv
 
 if TYPE_CHECKING:
-    from ..learning.regression.results import Result
+    from ..learning.regression.experiment import Result
 
 
 def add_commands(commands: Commands) -> None:

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..learning.classification.digits import CLASSES, SIDE, Digits, Pools
+from ..learning.classification.tasks import CLASSES, SIDE, Digits, Pools
 from ..support.arrays import Bytes
 from ..support.assets import ASSETS
 from ..support.errors import InputError

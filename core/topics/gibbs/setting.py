@@ -16,7 +16,7 @@ from scipy import special
 
 from ...bounds.parameters import Sizes
 from ...figures.style import MUTED, Style
-from ...learning.svgd import svgd_direction
+from ...learning.optimisers import svgd_direction
 from ...problems.bernoulli.gibbs import (
     GRID,
     LARGEST_SHIFT,

@@ -6,7 +6,7 @@ import struct
 import numpy as np
 import pytest
 
-from metabounds.core.learning.classification.digits import Pools
+from metabounds.core.learning.classification.tasks import Pools
 from metabounds.core.readers.images import folder_pools, read_idx
 from metabounds.core.support.errors import InputError
 
