@@ -1,6 +1,9 @@
-"""What a scenario's topic, and its chosen figure, say about it.
+"""The way from a scenario to its topic, its view, and the finished figure.
 
-Which parameters a caption states: those that decide its figure.
+A scenario is the checked values of one page's parameters. Its `page` names a topic (a page without
+its widgets), and its `figure` names one of that topic's views (a figure, as functions of a
+scenario). Pages call `explain`, and exports call `figure_of`. The last functions here find which
+parameters really decide a figure, so that its caption states only those.
 """
 
 from collections.abc import Iterable, Mapping
@@ -19,7 +22,7 @@ from ..scenario.registry import SCHEMAS
 from ..scenario.setting import setting_names
 from ..support.memo import recording
 from ..support.workload import Workload
-from .charts.curves import with_families
+from .charts.guarantees import with_families
 from .model.topic import Topic
 from .model.view import ExplainedFigure, Names, View, framed
 from .text.notes import about_errors
@@ -28,11 +31,18 @@ from .text.omissions import Drawn
 TOPICS = cast(Mapping[str, Topic], SCHEMAS)
 
 
+# These inputs reach a figure only through a bound's formula. So do n and m on a page that has no
+# problem. They are δ, Catoni's two constants, the KL values and the dependence numbers χ.
+_OF_BOUNDS = ("delta", "c1", "c2", *KL_VALUES, *CHI_VALUES)
+
+
 def topic_of(scenario: Scenario) -> Topic:
+    """Return the topic of the scenario's page."""
     return TOPICS[scenario.page]
 
 
 def view_of(scenario: Scenario) -> View:
+    """Return the view of the scenario's chosen figure."""
     return topic_of(scenario).figures[scenario.figure]
 
 
@@ -43,12 +53,12 @@ def drawn_of(scenario: Scenario) -> Drawn:
 
 
 def figure_of(scenario: Scenario) -> Figure:
-    """Return the figure to export. With no notes beside it, it names what does not apply."""
+    """Return the figure to export, with a note in it on the bounds that do not apply."""
     return drawn_of(scenario).noted()
 
 
 def explain(scenario: Scenario) -> ExplainedFigure:
-    """Return the scenario's figure with the line, the notes and the table that a page shows."""
+    """Return the scenario's figure with the takeaway, the notes and the table that a page shows."""
     view, drawn = view_of(scenario), drawn_of(scenario)
     not_applying = drawn.not_applying()
     notes = [*view.notes(scenario, drawn.figure), *not_applying, *drawn.left_out()]
@@ -60,36 +70,45 @@ def explain(scenario: Scenario) -> ExplainedFigure:
 
 
 def simulation_notes(scenario: Scenario, drawn: Figure) -> list[str]:
+    """Return a note on the simulation's errors if the figure shows estimates, or no note."""
     return [about_errors(scenario, drawn)] if _shows_estimates(scenario) else []
 
 
 def _shows_estimates(scenario: Scenario) -> bool:
+    """Return whether the figure shows averages over the runs of a simulated problem."""
     return (
         is_simulated(scenario) and view_of(scenario).of_problem and not view_of(scenario).per_draw
     )
 
 
 def question_of(scenario: Scenario) -> str:
+    """Return the page's title: the figure's question if it has one, or else the topic's."""
     return view_of(scenario).question or topic_of(scenario).question
 
 
 def controls_of(scenario: Scenario) -> Names:
-    """The controls that stay on screen while presenting: the chosen ones, or the figure's own."""
+    """Return the controls to keep on screen while presenting: the user's, or else the view's."""
     return view_of(scenario).controls(scenario) if scenario.controls is None else scenario.controls
 
 
 def presets_of(scenario: Scenario) -> Mapping[str, Preset]:
+    """Return the ready-made settings of the scenario's problem, or of its page if it has none."""
     return (problem_of(scenario) or topic_of(scenario)).presets
 
 
 def matching_preset(scenario: Scenario) -> str | None:
-    """The id of the most particular preset that the scenario fits."""
-    fitting = {id: x for id, x in presets_of(scenario).items() if x.matches(scenario)}
+    """Return the id of the matching preset that fixes the most values, or None if none matches."""
+    fitting = {
+        id: preset for id, preset in presets_of(scenario).items() if preset.matches(scenario)
+    }
     return max(fitting, key=lambda id: len(fitting[id].values), default=None)
 
 
 def workload(scenario: Scenario, frames: bool = False) -> Workload:
-    """What its figure, and with `frames` its HTML export's slider, still needs."""
+    """Return the slow computations that the scenario's figure still needs.
+
+    With `frames`, they include the curves at every position of the HTML export's slider.
+    """
     view = view_of(scenario)
     if frames and view.sweeps and scenario.drag != "none":
         return Workload.of(sweep_needs(scenario, frames=True))
@@ -103,10 +122,10 @@ def bounds_shown(scenario: Scenario) -> list[str]:
 
 
 def inputs_read(scenario: Scenario, ids: Iterable[str]) -> set[str]:
-    """Return the inputs that these bounds read for the scenario's figure and its table.
+    """Return the names of the inputs that these bounds read for the figure and its table.
 
     A written formula always reads the same ones. A Python function may read others at other
-    settings, so it is watched while the figure is drawn.
+    settings, so the figure is drawn while each pair (bound's id, input's name) is recorded.
     """
     bounds = [bounds_of(scenario)[id] for id in ids]
     read = {name for bound in bounds if not bound.is_python for name in bound.reads}
@@ -118,24 +137,24 @@ def inputs_read(scenario: Scenario, ids: Iterable[str]) -> set[str]:
     return read
 
 
-# They reach a figure only through a bound's formula. So do n and m, where there is no problem.
-_OF_BOUNDS = ("delta", "c1", "c2", *KL_VALUES, *CHI_VALUES)
-
-
 def setting_behind(
     scenario: Scenario, bounds: Iterable[str], also: Iterable[str] = ()
 ) -> list[str]:
-    """Return the names of the setting, without the inputs that none of these bounds reads.
+    """Return the names of the parameters that decide a figure of these bounds, for its caption.
 
-    A bound that the figure does not show counts for nothing. `also` names inputs that are drawn.
+    An input of the bounds is left out if none of them reads it, and a bound that the figure does
+    not show reads nothing. `also` names inputs to keep because the figure itself draws them.
     """
-    shown = bounds_shown(scenario) if (bounds := list(bounds)) else ()
+    bounds = list(bounds)
+    shown = bounds_shown(scenario) if bounds else ()
     read = {*also, *inputs_read(scenario, (id for id in bounds if id in shown))}
     read |= {name for id in scenario.get("yardsticks", ()) for name in YARDSTICKS[id].reads}
     problem = problem_of(scenario)
-    if not problem:  # a χ above 1 then takes the other bounds' guarantees away
+    if not problem:
+        # A χ above 1 matters even if it is unread, since it voids the other bounds' guarantees.
         read |= {name for name in CHI_VALUES if scenario.get(name, 1) > 1}
     unread = {*_OF_BOUNDS, *(() if problem else ("n", "m"))} - read
+    # The priors matter only through KL values that are computed from them, and then read.
     if problem and all(name in unread or scenario.get(name) is not None for name in KL_VALUES):
         unread |= set(problem.priors)
     return [name for name in setting_names(scenario) if name not in unread]

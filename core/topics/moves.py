@@ -1,8 +1,9 @@
 """What a move of a control does to a scenario, the checked values of a page's parameters.
 
-One change can bring others with it: a smaller n or m lowers a dependence number χ that may not
-exceed it, and a new x axis drops the zoom. `changed` applies all of that. The pages, a drag in
-progress and the static site all go through it, so they agree.
+One change can bring others with it. A smaller n (tasks) or m (samples per task) lowers a dependence
+number χ that may not exceed it, and a new x axis drops the zoom, which is stored as `xrange` and
+`yrange`. `changed` applies all of that. The pages, a drag in progress and the static site all go
+through it, so they agree.
 """
 
 from collections.abc import Mapping, Sequence
@@ -45,14 +46,18 @@ def changed(
 
 
 def preset_changes(scenario: Scenario, preset: Preset) -> dict[str, object]:
-    """Return the changes that choosing this preset makes. It adds lines, and switches none off."""
-    view = dict(preset.view) if scenario.page == PAGE.default else {}
+    """Return the changes that choosing this preset (a ready-made setting) makes.
+
+    A preset can add bounds and other lines to those that are shown, but switches none off. Its
+    other choices of display apply only on the front page.
+    """
+    display = dict(preset.view) if scenario.page == PAGE.default else {}
     if preset.shows:
-        view["bounds"] = [bound.id for bound in preset.shows]
-    for name, value in view.items():
+        display["bounds"] = [bound.id for bound in preset.shows]
+    for name, value in display.items():
         if isinstance(parameter := scenario.parameters[name], Choices):
-            view[name] = [*scenario[name], *parameter.parse(value)]
-    return view | dict(preset.values)
+            display[name] = [*scenario[name], *parameter.parse(value)]
+    return display | dict(preset.values)
 
 
 def _stale_ranges(before: Scenario, after: Scenario, is_jump: bool) -> Sequence[str]:

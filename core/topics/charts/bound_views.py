@@ -1,4 +1,9 @@
-"""The two figures that `/` and `/formulas` share."""
+"""The two views that the pages `/` and `/formulas` share: the curves and the stacked bars.
+
+A view is one figure with its words and its table, as functions of a scenario (the checked values of
+a page's parameters). `curves.py` and `parts.py` draw the figures, and this module joins them to
+their words. Only `/` has a problem, and so a true loss to show beside the bounds.
+"""
 
 from itertools import chain
 
@@ -6,16 +11,16 @@ from ...analysis.evaluation import point_needs, sweep_needs
 from ...analysis.ranking import ranked_rows
 from ...scenario import Scenario, problem_of
 from ..model.view import View
-from ..text import notes
-from ..text.notes import in_problem
+from ..text.notes import against, curve_notes, in_problem, largest_parts
 from ..text.takeaway import answer, answer_needs
 from .curves import curves
 from .parts import about_splits, parts, parts_notes
 
-RANKED = "Bounds on the loss on a new task, tightest first."
+_TABLE_SUBJECT = "Bounds on the loss on a new task, tightest first."
 
 
 def _bounds_on(scenario: Scenario, gaps: bool) -> str:
+    """Return the opening words of a caption, for bounds on the gap or on the whole loss."""
     what = "generalization gap (loss minus training loss)" if gaps else "loss on a new task"
     truth = f", and its true value {in_problem(scenario)}" if problem_of(scenario) else ""
     return f"Bounds on the {what}{truth}"
@@ -33,11 +38,11 @@ CURVES = View(
     draw=curves,
     takeaway=answer,
     subject=lambda scenario: (
-        f"{_bounds_on(scenario, scenario.show == 'gap')}, {notes.against(scenario)}."
+        f"{_bounds_on(scenario, scenario.show == 'gap')}, {against(scenario)}."
     ),
-    notes=notes.notes,
+    notes=curve_notes,
     rows=ranked_rows,
-    table_subject=lambda scenario: RANKED,
+    table_subject=lambda scenario: _TABLE_SUBJECT,
     needs=lambda scenario: chain(sweep_needs(scenario), answer_needs(scenario)),
     sweeps=True,
 )
@@ -45,10 +50,10 @@ PARTS = View(
     name="The three parts",
     heading="What is each bound made of?",
     draw=parts,
-    takeaway=notes.largest_parts,
+    takeaway=largest_parts,
     subject=_parts_subject,
     notes=parts_notes,
     rows=ranked_rows,
-    table_subject=lambda scenario: RANKED,
+    table_subject=lambda scenario: _TABLE_SUBJECT,
     needs=point_needs,
 )

@@ -1,10 +1,10 @@
 """The main figure: the bounds, and the true loss if it is known, along one swept parameter.
 
-A pin is an earlier setting whose curves stay as faint lines. A bound is vacuous where it allows a
-loss of 1 or more, and that region is shaded. `measures.py` decides what the curves measure, and
-`rings.py` computes them. `core/live/` moves the same curves while a slider is dragged.
-
-What tells the curves apart by their promises: a legend on screen, and a key in exports.
+It is drawn from a scenario, the checked values of a page's parameters. A pin is an earlier setting
+whose curves stay as faint lines. A gap is a loss minus the training loss. A bound is vacuous where
+it allows a loss of 1 or more, and that region is shaded. `measures.py` computes the lines, and this
+module adds the axes, the pins and the notes. `core/live/` moves the same curves while a slider is
+dragged.
 """
 
 from collections.abc import Sequence
@@ -13,94 +13,24 @@ from dataclasses import replace
 import numpy as np
 
 from ...analysis.evaluation import Results, current_value, sweep_values
-from ...analysis.promises import Promise, promise
-from ...bounds.bound import Bound
 from ...bounds.parameters import CHI_VALUES, KL_VALUES
 from ...figures.axes import fitted_axis, lowest_in_sight
 from ...figures.description import (
     Axis,
-    Figure,
-    KeyEntry,
-    LegendEntry,
     Line,
     LineChart,
     Rule,
     Shading,
-    Symbol,
 )
-from ...figures.style import INK
-from ...problems.yardsticks import YARDSTICKS
-from ...scenario import Scenario, bounds_of, problem_of
+from ...scenario import Scenario, problem_of
 from ...scenario.setting import as_viewed
 from ...support.arrays import Floats
 from ...support.wording import exact, listed, number
 from ..text.setting import differences, pins_note
+from .guarantees import legend_of
 from .measures import lines_along, measure_of, rings_note
 
-_FAMILIES: dict[Promise, Symbol] = {
-    Promise.PROBABILITY: "—",
-    Promise.AVERAGE: "◆",
-    Promise.CLAIMED_ON_AVERAGE: "◆",
-}
-
-
-def legend_of(scenario: Scenario) -> tuple[LegendEntry, ...]:
-    """Every bound on offer. Those that are neither chosen nor usual on its page are folded."""
-    bounds = [bounds_of(scenario)[id] for id in scenario.options("bounds")]
-    in_sight = {*scenario.bounds, *scenario.parameters["bounds"].default}
-    in_sight |= {bound.id for bound in bounds if bound.is_claimed}
-    problem = problem_of(scenario)
-
-    def entry(bound: Bound, kind: Promise) -> LegendEntry:
-        apart = bound.family.stands_apart and kind is Promise.PROBABILITY
-        group = f"From unseen samples, {bound.guarantee.value}" if apart else kind.value
-        is_idle = problem is not None and not problem.supplies(bound.requires)
-        return LegendEntry(
-            bound.id,
-            bound.label,
-            bound.style,
-            "No curve for this problem" if is_idle else group,
-            shown=bound.id in scenario.bounds,
-            folded=bound.id not in in_sight,
-            is_idle=is_idle,
-        )
-
-    kinds = {bound.id: promise(bound, scenario, along_sweep=True) for bound in bounds}
-    entries = [entry(x, kind) for kind in Promise for x in bounds if kinds[x.id] is kind]
-    entries.sort(key=lambda x: x.is_idle)
-    if "show" in scenario.parameters and "yardsticks" in scenario.parameters:  # whole losses alone
-        entries += [
-            LegendEntry(
-                id,
-                x.label,
-                x.style,
-                "Compare with",
-                id in scenario.yardsticks,
-                "yardsticks",
-                line=x.column,
-            )
-            for id, x in YARDSTICKS.items()
-        ]
-    return tuple(entries)
-
-
-def with_families(figure: Figure, scenario: Scenario) -> Figure:
-    """The figure with a key to the two families of bounds, if any of its curves has diamonds."""
-    if not isinstance(figure, LineChart):
-        return figure
-    drawn = [
-        bounds_of(scenario)[line.id] for line in figure.lines if line.id in bounds_of(scenario)
-    ]
-    if not any(bound.style.diamonds for bound in drawn):
-        return figure
-    key = []
-    for kind, symbol in _FAMILIES.items():
-        family = [bound for bound in drawn if promise(bound, scenario, along_sweep=True) is kind]
-        if family:
-            key.append(KeyEntry(kind.value, INK, symbol))
-    return replace(figure, key=(*figure.key, *key))
-
-
+# A sweep with at most this many points marks each one with a dot.
 _FEW_POINTS = 9
 _PIN_OPACITIES = (0.42, 0.27, 0.15)
 
@@ -113,10 +43,10 @@ def curves(scenario: Scenario) -> LineChart:
     lines, results = lines_along(scenario, measure_of(scenario), name, x, {})
     pinned = _pinned_lines(scenario, x)
     # A current point far outside a typed sweep would hang from it by a line that looks like data.
-    typed = scenario.x_sweep.span or scenario.x_sweep.values
-    framed = np.array(typed) if len(set(typed)) > 1 else x
+    typed_values = scenario.x_sweep.span or scenario.x_sweep.values
+    x_in_view = np.array(typed_values) if len(set(typed_values)) > 1 else x
     x_axis = fitted_axis(
-        parameter.caption, framed, scenario.xscale, parameter.log, scenario.xrange, False
+        parameter.caption, x_in_view, scenario.xscale, parameter.log, scenario.xrange, False
     )
     shading = vacuous_region(scenario, x_axis, x, results)
     current = current_value(scenario, name)
@@ -166,10 +96,20 @@ def about_pins(scenario: Scenario, is_shaded: bool, moving: str = "") -> str:
 
     `moving` names a parameter that a slider is about to change, which counts as a difference.
     """
-    # A gap turns vacuous at 1 minus its own training loss, which only these parameters leave alone.
+    # A gap is vacuous above 1 minus the training loss. So the shading fits a pin only if the pin
+    # differs in parameters that do not change that loss.
     problem = problem_of(scenario)
-    idle = {"delta", "c1", "c2", *KL_VALUES, *CHI_VALUES, *(problem.priors if problem else ())}
-    losses_differ = any(set(differences(pin, scenario, moving)) - idle for pin in scenario.pins)
+    keep_train_loss = {
+        "delta",
+        "c1",
+        "c2",
+        *KL_VALUES,
+        *CHI_VALUES,
+        *(problem.priors if problem else ()),
+    }
+    losses_differ = any(
+        set(differences(pin, scenario, moving)) - keep_train_loss for pin in scenario.pins
+    )
     if is_shaded and scenario.get("show") == "gap" and losses_differ:
         return f"{pins_note(scenario, moving)} The shading does not apply to them."
     return pins_note(scenario, moving)

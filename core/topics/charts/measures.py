@@ -1,11 +1,12 @@
-"""What the curves of a sweep measure: losses, gaps, one level, or information.
+"""The lines of a sweep, which measure losses, gaps, one level of the gap, or information.
 
-Curves along a parameter that has special values, at each of which a result jumps.
+A sweep varies one parameter of a scenario (the checked values of a page's parameters). A gap is a
+loss minus the training loss, and splits into an environment level and a task level. The two papers
+divide the true gap differently, and each way is a `Split`.
 
-A line through such a value would draw a single point as a valley. So the line passes just beside
-it, and the value itself becomes a ring. Both are computed exactly, each at its own x. A parameter
-declares its special values in `Number.general_values`. The main figure, the frames of a drag and
-the static site all take their lines from `lines_along`, so they agree.
+At a special value of some parameters, a result jumps, and a line through it would show one point as
+a valley. So the line passes just beside that value, and the value itself is drawn as a ring. The
+main figure, a drag and the static site all use `lines_along`, so they agree.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -30,8 +31,24 @@ _TRUE_STYLES = {Split.INFORMATION: TRUTH, Split.PAC_BAYES: replace(TRUTH, dash=(
 _WHOLE = ("total", "gap")  # These are the same in both splits.
 
 
+# A smaller jump than this share of the value is thinner than the line, and gets no ring.
+_LEAST_JUMP = 1e-3
+# A smooth line also changes a little over the step aside, which matters where it is close to 0.
+# So a jump must exceed this share of the line's greatest value too.
+_SMOOTH_CHANGE = 5e-5
+
+
 @dataclass(frozen=True)
 class Measure:
+    """The quantity on the y axis of a sweep.
+
+    Attributes:
+        name: The y axis's name in exports.
+        label: The y axis's title.
+        lines: Returns the lines, given the scenario, its results along the sweep, and the x values.
+        has_legend: Whether the chart has the legend that switches bounds on and off.
+    """
+
     name: str
     label: str
     lines: Callable[[Scenario, Results, Floats], tuple[Line, ...]]
@@ -39,11 +56,16 @@ class Measure:
 
 
 def measure_of(scenario: Scenario) -> Measure:
+    """Return the measure of the scenario's figure, or else losses or gaps, as `show` says."""
     return _MEASURES.get(scenario.figure) or _MEASURES[scenario.get("show", "loss")]
 
 
 def terms_in_nats(scenario: Scenario) -> dict[str, Term]:
-    """By the id of the first bound that requires each. A user's bound does not name a term."""
+    """Return the information terms to plot, each under the id of a bound that requires it.
+
+    A term's curve takes that bound's label and style. A chosen bound is preferred for this, and a
+    user's bound is never taken. Only terms that are measured in nats have `meanings`.
+    """
     bounds = bounds_of(scenario)
     proved = [id for id in (*scenario.bounds, *bounds) if not bounds[id].is_claimed]
     return {
@@ -54,13 +76,18 @@ def terms_in_nats(scenario: Scenario) -> dict[str, Term]:
 
 
 def _line(id: str, label: str, x: Floats, y: Floats, style: Style) -> Line:
+    """Return a line, with " = 0" added to its label if it is 0 throughout."""
     return Line(id, label + (" = 0" if np.all(y == 0) else ""), x, y, style)
 
 
 def _true_lines(
     part: str, noun: str, scenario: Scenario, results: Results, x: Floats
 ) -> list[Line]:
-    """Return the true curve, or for one level of the gap, a true curve for each split."""
+    """Return the true curve, or for one level of the gap, a true curve for each split.
+
+    `part` is the attribute of `Parts` to plot, and `noun` is "loss" or "gap". A simulated curve
+    gets a band of two standard errors on each side.
+    """
     assert results.truth
     is_whole = part in _WHOLE
     truths = {Split.INFORMATION: results.truth} if is_whole else true_parts(scenario, results)
@@ -74,10 +101,14 @@ def _true_lines(
     return lines
 
 
-def _parts(
+def _loss_lines(
     part: str, noun: str, scenario: Scenario, results: Results, x: Floats
 ) -> tuple[Line, ...]:
-    """Return the curves of the truth, the bounds and the yardsticks for one `part` of a loss."""
+    """Return the curves of the truth, the bounds and the yardsticks (reference lines).
+
+    `part` is "total", "gap", "environment" or "task". Where the truth is unknown, a chart of totals
+    shows the training loss in its place.
+    """
     lines, further_truths = [], []
     if results.truth:
         first, *further_truths = _true_lines(part, noun, scenario, results, x)
@@ -93,7 +124,13 @@ def _parts(
     return (*lines, *further_truths)  # In the exported CSV, a newer column follows the older ones.
 
 
-def _nats(kl: str, scenario: Scenario, results: Results, x: Floats) -> tuple[Line, ...]:
+def _information_lines(
+    kl: str, scenario: Scenario, results: Results, x: Floats
+) -> tuple[Line, ...]:
+    """Return the curves of one level's KL value and information terms, in nats.
+
+    `kl` is "kl_env" or "kl_task". A task-level term is averaged over the kinds of task.
+    """
     lines = [_line(kl, f"PAC-Bayes {INPUTS[kl].symbol}", x, results.values[kl], _KL_VALUE)]
     for id, term in terms_in_nats(scenario).items():
         terms = results.inputs.terms[term]
@@ -103,26 +140,26 @@ def _nats(kl: str, scenario: Scenario, results: Results, x: Floats) -> tuple[Lin
 
 
 _MEASURES = {
-    "loss": Measure("loss", "Loss on a new task", partial(_parts, "total", "loss")),
-    "gap": Measure("gap", "Gap: loss minus training loss", partial(_parts, "gap", "gap")),
+    "loss": Measure("loss", "Loss on a new task", partial(_loss_lines, "total", "loss")),
+    "gap": Measure("gap", "Gap: loss minus training loss", partial(_loss_lines, "gap", "gap")),
     "environment_level": Measure(
-        "environment_level", "Gap at the environment level", partial(_parts, "environment", "gap")
+        "environment_level",
+        "Gap at the environment level",
+        partial(_loss_lines, "environment", "gap"),
     ),
-    "task_level": Measure("task_level", "Gap at the task level", partial(_parts, "task", "gap")),
+    "task_level": Measure(
+        "task_level", "Gap at the task level", partial(_loss_lines, "task", "gap")
+    ),
     "environment_nats": Measure(
-        "environment_nats", "Environment-level term (nats)", partial(_nats, "kl_env"), False
+        "environment_nats",
+        "Environment-level term (nats)",
+        partial(_information_lines, "kl_env"),
+        False,
     ),
     "task_nats": Measure(
-        "task_nats", "Mean task-level term (nats)", partial(_nats, "kl_task"), False
+        "task_nats", "Mean task-level term (nats)", partial(_information_lines, "kl_task"), False
     ),
 }
-
-
-# A smaller jump than this share of the value is thinner than the line, and gets no ring.
-_LEAST_JUMP = 1e-3
-# A smooth line also changes a little over the step aside, which matters where it is close to 0.
-# So a jump must exceed this share of the line's greatest value too.
-_SMOOTH_CHANGE = 5e-5
 
 
 def lines_along(
@@ -134,10 +171,10 @@ def lines_along(
     another, each with an entry for every x. Each line then holds those sweeps in the same order.
     """
     sweeps = max((np.size(values) // x.size for values in varied.values()), default=1)
-    asked = np.tile(x, max(sweeps, 1))
-    points = {**varied, name: asked}
+    every_x = np.tile(x, max(sweeps, 1))
+    points = {**varied, name: every_x}
     results = evaluate(scenario, **points)
-    lines = measure.lines(scenario, results, asked)
+    lines = measure.lines(scenario, results, every_x)
     if not has_special_values(scenario, name):
         return lines, results
     beside = general_values(scenario, name, **points)

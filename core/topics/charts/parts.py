@@ -1,7 +1,9 @@
-"""The bars that show each bound as training loss + environment level + task level.
+"""The stacked bars that show each bound's parts: training loss, environment level and task level.
 
-The truth is divided in two ways (see `analysis.true_parts`). The notes on that are here too, for
-every figure that sets a bound's parts beside the true ones.
+The environment level is the part of the gap (loss minus training loss) that is due to having few
+tasks, and the task level is due to having few samples. The two papers divide the true gap at
+different losses, and each way is a `Split`. The notes on that are here too, for every figure that
+sets a bound's parts beside the true ones. A scenario is a page's checked values.
 """
 
 from collections.abc import Collection, Mapping
@@ -25,19 +27,28 @@ _SEGMENTS = (
 _UNSPLIT = ("unsplit_gap", "Gap, with no split", "#8E6BB0")
 
 
-def segments_of(splits: Collection[PartsAtPoint]) -> tuple[Segment, ...]:
-    found = [
-        Segment(id, label, colour, np.nan_to_num([getattr(split, id) for split in splits]))
+def segments_of(bars: Collection[PartsAtPoint]) -> tuple[Segment, ...]:
+    """Return the bars' segments, each with a length for every bar.
+
+    A bound that has no two levels shows its whole gap in a fourth segment.
+    """
+    segments = [
+        Segment(id, label, colour, np.nan_to_num([getattr(bar, id) for bar in bars]))
         for id, label, colour in _SEGMENTS
     ]
-    if not all(split.is_split for split in splits):
-        found.append(Segment(*_UNSPLIT, np.array([0 if x.is_split else x.gap for x in splits])))
-    return tuple(found)
+    if not all(bar.is_split for bar in bars):
+        segments.append(
+            Segment(*_UNSPLIT, np.array([0 if bar.is_split else bar.gap for bar in bars]))
+        )
+    return tuple(segments)
 
 
-def longest_of(splits: Collection[PartsAtPoint]) -> float:
-    """A user's bound can be below its training loss."""
-    return max((max(split.value, split.train_loss) for split in splits), default=0.0) or 1.0
+def longest_of(bars: Collection[PartsAtPoint]) -> float:
+    """Return the length that the axis must hold, or 1 if every bar is empty.
+
+    The training loss counts too, since a user's bound can be below it.
+    """
+    return max((max(bar.value, bar.train_loss) for bar in bars), default=0.0) or 1.0
 
 
 @memo(size=256)
@@ -64,7 +75,7 @@ def about_splits(scenario: Scenario) -> list[str]:
         "The true parts shown cannot be compared with a PAC-Bayes bound's parts. Such a bound "
         "splits the gap at the true loss on the training tasks, which this problem does not give."
     )
-    return [unknown] * truths[Split.INFORMATION].is_split
+    return [unknown] if truths[Split.INFORMATION].is_split else []
 
 
 def parts_notes(scenario: Scenario, _: BarChart) -> list[str]:
@@ -80,7 +91,7 @@ def parts_notes(scenario: Scenario, _: BarChart) -> list[str]:
 def parts(scenario: Scenario) -> BarChart:
     """Return a stacked bar for the truth in each split, and one for each bound."""
     ranked, truths = ranking(scenario), true_parts_here(scenario)
-    # Not by label, since users' bounds can share one.
+    # The rows are keyed by id and not by label, since users' bounds can share one.
     rows = {split.id_of("true_loss"): truth for split, truth in truths.items()}
     rows |= {entry.bound.id: entry.split for entry in ranked.standings}
     true_labels = (

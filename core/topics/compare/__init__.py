@@ -1,6 +1,9 @@
-"""`/`: the bounds against the true loss.
+"""The front page, `/`, which draws the bounds against the true loss.
 
-The problem's own picture of its tasks.
+Its curves and bars are shared with `/formulas`, and come from `charts/bound_views.py`. This module
+adds the picture of the tasks, which the problem draws. A problem is a family of tasks with a
+learner. A simulated one is a user's function, of which only the results of its runs are known. A
+scenario is the checked values of a page's parameters.
 """
 
 from collections.abc import Iterable
@@ -21,18 +24,21 @@ from ..model.view import View
 
 
 def _subject(scenario: Scenario) -> str:
+    """Return the opening of the picture's exported caption."""
     problem = posed_problem(scenario)
     shown = "runs" if problem.is_simulated else "tasks"
     return f"The {shown} of the {problem.name}."
 
 
 def _takeaway(scenario: Scenario) -> str:
+    """Return the sentences under the picture, which describe the problem."""
     problem = posed_problem(scenario)
     unknown = "Its tasks are known only to its function, so these are its runs' losses, sorted."
     return unknown if problem.is_simulated else problem.statement
 
 
 def _needs(scenario: Scenario) -> Iterable[Computation]:
+    """Return the slow computations behind the picture, which only a simulated problem has."""
     problem = posed_problem(scenario)
     if not problem.is_simulated:
         return ()
@@ -40,7 +46,7 @@ def _needs(scenario: Scenario) -> Iterable[Computation]:
     return (*problem.simulation_steps(*asked), problem.simulation(*asked))
 
 
-PICTURE = View(
+_TASKS_VIEW = View(
     name="The tasks",
     draw=lambda scenario: posed_problem(scenario).picture(scenario),
     takeaway=_takeaway,
@@ -52,7 +58,10 @@ PICTURE = View(
 
 
 def pictured(scenario: Scenario) -> Scenario:
-    """The scenario that draws the tasks of this one, which may be of another page."""
+    """Return the front page's scenario that draws the tasks of this one, which may be of any page.
+
+    It copies only the parameters that the picture shows.
+    """
     start = Scenario(figure="environment", problem=scenario.get("problem"))
     return start.replace(**{name: scenario[name] for name in posed_problem(start).pictured})
 
@@ -67,7 +76,7 @@ TOPIC = Topic(
         *(*SWEEPING, *SCALES, Common.seed, Common.bounds, Common.show, *TYPED),
     ),
     sliders=(*SIZES_AND_CONSTANTS, *KL_VALUES, OF_PROBLEM),
-    figures={"curves": CURVES, "parts": PARTS, "environment": PICTURE},
+    figures={"curves": CURVES, "parts": PARTS, "environment": _TASKS_VIEW},
     table=bounds_table,
     quotes=catalogue_quotes,
 )

@@ -12,7 +12,7 @@ from ...figures.description import Axis, DotChart, Dots, KeyEntry, Remark, Rule
 from ...figures.style import INK
 from ...scenario import Scenario, bounds_of, is_simulated, posed_problem
 from ...support.wording import exact, listed, number
-from ..charts.bound_dots import by_guarantee
+from ..charts.guarantees import by_guarantee
 from ..lookup import setting_behind
 from ..model.view import Rows, View
 

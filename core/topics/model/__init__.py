@@ -1,1 +1,5 @@
-"""What a topic and a view are."""
+"""The types with which a page is declared, and the parameters that many pages share.
+
+`topic.py` describes a whole page, `view.py` one of its figures, and `quotes.py` the numbers that a
+lesson can quote from it. `parameters.py` and `task_shape.py` declare the shared controls.
+"""

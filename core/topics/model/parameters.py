@@ -1,6 +1,8 @@
-"""The parameters that several pages have.
+"""The parameters that several pages have, each declared once.
 
-Parameters of the pages that optimise something. Each page adapts the defaults.
+The classes here only group the declarations, and an attribute's name becomes the parameter's name
+in links, files and flags. A page lists those that it wants in its `Topic`, and calls `adapted` to
+change a default or to fill in empty `options`. `stops` are the positions of a slider.
 """
 
 from typing import Any, cast
@@ -28,7 +30,7 @@ _SCALES = {"auto": "Auto", "log": "Log", "linear": "Linear"}
 
 
 class Common:
-    """Parameters of many pages, in the order in which links, files and flags list them."""
+    """The parameters of many pages, in the order in which links, files and flags list them."""
 
     seed = SEED
     figure = Choice(default="curves", options={}, label="Figure", help="Which figure to draw.")
@@ -80,7 +82,10 @@ class Common:
 
 
 class Choosing:
-    """Which size, or which task, a figure is about."""
+    """The parameters that choose which size, or which task, a figure is about.
+
+    The sizes are n, the number of training tasks, and m, the number of samples in each.
+    """
 
     vary = Choice(
         default="n", options={"n": "Least n", "m": "Least m"}, label="Find",
@@ -92,16 +97,26 @@ class Choosing:
     )  # fmt: skip
 
 
+# A page that makes several runs adapts `Common.seed` with these changes.
 FIRST_SEED = {"label": "of the first run", "stops": tuple(range(21))}
 
 
 class _Methods(Choices):
+    """A choice of methods to compare, which must not be empty."""
+
     def check(self, values: Values) -> None:
+        """Raise InputError if no method is chosen."""
         if not values.methods:
             raise InputError(f"methods must be {self.allowed}.", "methods")
 
 
 class Fitting:
+    """The parameters of the pages that train a model. Each page adapts the defaults.
+
+    SVGD (Stein variational gradient descent) approximates a distribution over priors, the
+    hyper-posterior, by a set of particles. MAML is model-agnostic meta-learning.
+    """
+
     steps = Number[int](
         default=1000, low=0, high=10**7, whole=True, stops=log_stops(10, 10_000, whole=True),
         symbol="Steps", label="of the optimiser", help="How many gradient steps to take.",

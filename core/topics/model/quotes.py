@@ -1,6 +1,9 @@
-"""The quantities that a lesson's text can quote.
+"""The quantities that a lesson's text can quote by name, such as `kl.gap` or `kl.formula`.
 
-Formulas in LaTeX, in symbols and with the current numbers put in.
+Each is a `Quote`, which computes its value from a scenario (the checked values of a page's
+parameters), so that the text follows the sliders. A quote can be a worked formula: a bound's
+formula in LaTeX, first in symbols and then with the current numbers put in. It is made from a
+template, in which `<name>` stands for a quantity. `core/lessons/` puts the quotes into the text.
 """
 
 import math
@@ -25,6 +28,15 @@ from ...support.workload import Computation
 
 @dataclass(frozen=True)
 class Worked:
+    """A formula in LaTeX, in symbols and with the current numbers put in.
+
+    Attributes:
+        symbols: The formula in symbols.
+        numbers: The formula in numbers, which is empty if the bound does not apply.
+        value: The result, which is empty in the same case.
+        where: An equation that defines each further symbol of the formula.
+    """
+
     symbols: str
     numbers: str  # empty where the bound does not apply
     value: str
@@ -32,58 +44,77 @@ class Worked:
 
     @property
     def latex(self) -> str:
+        """Return the whole calculation as aligned rows, with the result in a box."""
         rows = [f"&{self.symbols}"]
         if self.numbers:
-            rows += [f"={{}}&{self.numbers}"] * (self.numbers != self.symbols)
-            rows += [rf"={{}}&\boxed{{{self.value}}}"]
+            if self.numbers != self.symbols:
+                rows.append(f"={{}}&{self.numbers}")
+            rows.append(rf"={{}}&\boxed{{{self.value}}}")
         return aligned(rows, self.where)
 
 
 @memo(size=128)
 def worked_bound(scenario: Scenario, id: str) -> Worked:
+    """Return the worked formula of the bound with this id, at the scenario's values."""
     return worked_from(scenario, bounds_of(scenario)[id], evaluate(scenario.replace(bounds=[id])))
 
 
 def worked_from(scenario: Scenario, bound: Bound, results: Results) -> Worked:
+    """Return a bound's worked formula, with the numbers of the first point in `results`.
+
+    If a proved bound reads information terms, the scenario's problem adds their definitions.
+    """
     where = bound.named
     if problem := problem_of(scenario):
         for term in () if bound.is_claimed else bound.requires:
             where |= problem.term_where.get(term, {})
-    return _work(scenario, bound.latex, where, results, results.bounds[bound.id])
+    return _fill_template(scenario, bound.latex, where, results, results.bounds[bound.id])
 
 
 def typed_names_in_latex() -> dict[str, str]:
-    """The names that a formula can use, with their symbols."""
-    plain = {name: kind.latex for name, kind in INPUTS.items() if name in PLAIN_INPUTS}
+    """Return the LaTeX symbol of each name that a user's typed bound may use."""
+    plain = {name: parameter.latex for name, parameter in INPUTS.items() if name in PLAIN_INPUTS}
     plain |= {name: quantity.symbol for name, quantity in KL_TOTAL.items()}
-    return plain | {name: x.latex for name, x in TERM_INPUTS.items()}
+    return plain | {name: term.latex for name, term in TERM_INPUTS.items()}
 
 
 def typeset(scenario: Scenario) -> str:
-    """Its typed formula in symbols. Nothing is computed for this."""
+    """Return the user's typed bound as LaTeX in symbols, without computing anything."""
     return in_symbols(bounds_of(scenario)[TYPED_ID].latex, typed_names_in_latex())
 
 
 def worked_truth(scenario: Scenario) -> Worked:
+    """Return the worked formula of the true loss in the scenario's problem."""
     problem, results = posed_problem(scenario), evaluate(scenario.replace(bounds=()))
     assert results.truth
-    return _work(scenario, problem.truth_latex, problem.truth_where, results, results.truth)
+    return _fill_template(
+        scenario, problem.truth_latex, problem.truth_where, results, results.truth
+    )
 
 
-def _work(
+def _fill_template(
     scenario: Scenario, template: str, where: Mapping[str, Quantity], results: Results, parts: Parts
 ) -> Worked:
+    """Return the template in symbols and in numbers, at the first point of `results`.
+
+    `where` defines the template's further symbols. `parts` is the evaluated bound or true loss,
+    which gives the result and the intermediate values.
+    """
     arrays = {**results.values, "kl_total": results.inputs.kl_total, **parts.intermediates}
     values, total = {name: float(array[0]) for name, array in arrays.items()}, parts.total[0]
-    symbols = {name: kind.latex for name, kind in {**INPUTS, **scenario.parameters}.items()}
+    symbols = {
+        name: parameter.latex for name, parameter in {**INPUTS, **scenario.parameters}.items()
+    }
     symbols |= {name: quantity.symbol for name, quantity in where.items()}
     applies = not math.isnan(total)
 
     def written(name: str) -> str:
-        given = scenario.get(name) is not None
-        return latex_number(values[name], 12 if given else 5)
+        """Return a value in LaTeX, with 12 digits for a parameter and 5 for a computed one."""
+        is_input = scenario.get(name) is not None
+        return latex_number(values[name], 12 if is_input else 5)
 
     def operand(match: re.Match[str]) -> str:
+        """Return a placeholder's value, in brackets if it has a power of ten."""
         text = written(match[1])
         return f"({text})" if "10^" in text else text
 
@@ -91,6 +122,7 @@ def _work(
         return PLACEHOLDER.sub(operand, text).replace(" * ", r" \cdot ")
 
     def explained(name: str, quantity: Quantity) -> str:
+        """Return "symbol = definition = numbers = value", without the forms that it lacks."""
         forms = [quantity.symbol, in_symbols(quantity.definition, symbols)]
         if applies and name in values:
             forms += [
@@ -107,20 +139,36 @@ def _work(
     )
 
 
+# Each ending of a quoted name, as in `kl.env`, stands for this field of `PartsAtPoint`.
 PARTS_QUOTED = {"": "value", ".gap": "gap", ".env": "environment", ".task": "task"}
 
 
 @dataclass(frozen=True)
 class Quote:
+    """One quantity that a lesson can quote.
+
+    Attributes:
+        value: Computes the quantity from a scenario.
+        bounds: The ids of the bounds that `value` evaluates, so that its work can be estimated.
+        whole: Whether a whole number is written with all its digits, and not rounded.
+        needs: Lists the slow computations behind the value.
+        is_formula: Whether the value is LaTeX or a worked formula.
+    """
+
     value: Callable[[Scenario], float | str | Worked]
-    bounds: Sequence[str] = ()  # those that it evaluates, so that its work can be estimated
-    whole: bool = False  # a whole value is written with all its digits
-    needs: Callable[[Scenario], Iterable[Computation]] = point_needs  # its slow calls
-    is_formula: bool = False  # its value is LaTeX, or a worked formula
+    bounds: Sequence[str] = ()
+    whole: bool = False
+    needs: Callable[[Scenario], Iterable[Computation]] = point_needs
+    is_formula: bool = False
 
 
 def catalogue_quotes(scenario: Scenario) -> dict[str, Quote]:
-    """The computed inputs, the order of the bounds, the truth, and each bound's parts."""
+    """Return the quotes, by name, of a page that shows the catalogue's bounds.
+
+    They cover the computed KL values, the order of the bounds, and each bound's value, gap, two
+    levels and formula. A page with a problem also knows the truth, and so adds the true loss, the
+    yardsticks (reference lines), and each bound's ratio to the true gap.
+    """
     computed = [name for name in KL_VALUES if scenario.get(name, 0) is None]
     quotes = {name: Quote(partial(current_value, name=name)) for name in computed}
     quotes["order"] = Quote(_order, scenario.bounds)
@@ -140,6 +188,7 @@ def catalogue_quotes(scenario: Scenario) -> dict[str, Quote]:
 def formula_quotes(
     id: str, worked: Callable[[Scenario], Worked], bounds: Sequence[str] = ()
 ) -> dict[str, Quote]:
+    """Return the quotes `ID.formula`, which is worked in numbers, and `ID.symbols`."""
     return {
         f"{id}.formula": Quote(worked, bounds, is_formula=True),
         f"{id}.symbols": Quote(lambda point: worked(point).symbols, bounds, is_formula=True),
@@ -147,14 +196,20 @@ def formula_quotes(
 
 
 def _order(point: Scenario) -> str:
+    """Return the chosen bounds in order, as in "ITMI < MI < CMI", or a dash if there are none."""
     return order_in_words(ranking(point).standings) or DASH
 
 
 def _of_truth(part: str, point: Scenario) -> float:
+    """Return one field of the true loss, such as its value or its gap."""
     return float(getattr(ranking(point).truth, part))
 
 
 def _of_bound(part: str, point: Scenario) -> float:
+    """Return one field of the only bound in `point`, or NaN if that bound does not apply.
+
+    The caller narrows the scenario to the quote's `bounds` first.
+    """
     for standing in ranking(point).standings:
         return standing.ratio if part == "ratio" else float(getattr(standing.split, part))
     return math.nan

@@ -1,6 +1,9 @@
-"""All that pages and exports need to know about one figure.
+"""A view, which declares one figure of a page, and an explained figure, which is its result.
 
-A figure with its words and its table, whether it comes from a scenario, a run or an upload.
+A `View` holds functions of a scenario (the checked values of a page's parameters). Pages, exports
+and lessons know a figure only through them. An `ExplainedFigure` is a finished figure with its
+words and its table. `lookup.explain` makes one from a view, and pages that train a model or read an
+upload make theirs directly.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -15,63 +18,101 @@ from ...support.workload import Computation
 
 Rows = list[TextRow]
 Names = tuple[str, ...]
-Stated = Names | Callable[[Scenario], Sequence[str]]
+# A caption's parameters are either fixed, or depend on the scenario.
+_CaptionNames = Names | Callable[[Scenario], Sequence[str]]
 
 
 @dataclass(frozen=True, kw_only=True)
 class View:
-    """One figure, as functions of a scenario. Its texts are our own, and hold no user's words."""
+    """One figure of a page, as functions of a scenario.
 
-    name: str  # on its tab
+    Its texts are shown as Markdown, so they must not hold a user's raw words.
+
+    Attributes:
+        name: The text on its tab.
+        draw: Returns the description of the figure.
+        takeaway: Returns the sentences under the figure that say what its numbers show.
+        subject: Returns what the figure shows, as the opening of an exported caption.
+        notes: Returns what a reader could misread. Its second argument is the drawn figure.
+        rows: Returns the table below the figure.
+        needs: Lists the slow computations behind it, so that their time can be estimated first.
+        caption_names: The parameters whose values its caption states. By default, they are those
+            that decide the bounds shown.
+        table_names: The parameters that the table's caption states, where they differ.
+        table_subject: Returns the opening of the table's caption, where `subject` does not fit.
+        bounds: Returns the ids of the bounds in it, where its lines or rows do not carry them.
+        asked: Returns the scenario whose `bounds` the user expects to see, where the field `bounds`
+            does not tell that. A note names each of them that is missing.
+        leaves_out: Returns why a chosen bound with a value is missing, to follow "Left out,".
+        guaranteed: Whether its caption says what its bounds promise.
+        per_draw: Whether its bounds are evaluated on drawn training sets, and not at the expected
+            training loss and KL values.
+        of_problem: Whether it always uses the scenario's own problem (its tasks and learner).
+        question: The page's title while this figure is shown, if it differs from the topic's.
+        heading: If it is set, the figure also appears below the page's main one, with this title.
+        controls: Returns the controls that stay on screen while the figure is presented.
+        sweeps: Whether it follows the chosen x axis, the pins and the HTML export's slider.
+    """
+
+    name: str
     draw: Callable[[Scenario], Figure]
-    takeaway: Callable[[Scenario], str]  # the line under it, read off the numbers
-    subject: Callable[[Scenario], str]  # what it shows, to open its exported caption
-    # What a reader could misread. The second argument is the drawn figure.
+    takeaway: Callable[[Scenario], str]
+    subject: Callable[[Scenario], str]
     notes: Callable[[Scenario, Any], list[str]] = lambda scenario, figure: []
-    rows: Callable[[Scenario], Rows] = lambda scenario: []  # the table below it
-    needs: Callable[[Scenario], Iterable[Computation]] = (
-        lambda scenario: ()
-    )  # its slow computations
-    # The parameters that its caption states. By default, the setting behind the bounds shown.
-    caption_names: Stated | None = None
-    table_names: Stated | None = None  # the same for its table, where they differ
-    table_subject: Callable[[Scenario], str] | None = None  # where `subject` is not of the table
-    # The catalogue's bounds in it, where its lines or rows do not carry their ids.
+    rows: Callable[[Scenario], Rows] = lambda scenario: []
+    needs: Callable[[Scenario], Iterable[Computation]] = lambda scenario: ()
+    caption_names: _CaptionNames | None = None
+    table_names: _CaptionNames | None = None
+    table_subject: Callable[[Scenario], str] | None = None
     bounds: Callable[[Scenario], Iterable[str]] | None = None
-    # The scenario whose `bounds` the user expects in it, if that is not told by the field above.
     asked: Callable[[Scenario], Scenario] | None = None
-    # Why it leaves out a chosen bound that has a value, as a phrase to follow "Left out,".
     leaves_out: Callable[[Scenario, Bound], str] | None = None
-    guaranteed: bool = True  # whether its caption says what those bounds promise
-    per_draw: bool = False  # whether its bounds are those of drawn training sets, not expected ones
-    of_problem: bool = True  # whether it is always drawn in the scenario's own problem
-    question: str = ""  # the page's title for this figure, if it has its own
-    heading: str = ""  # for a figure that is also shown below the page's main one
-    # The controls that stay on screen when it is presented.
+    guaranteed: bool = True
+    per_draw: bool = False
+    of_problem: bool = True
+    question: str = ""
+    heading: str = ""
     controls: Callable[[Scenario], Names] = lambda scenario: scenario.sliders[:2]
-    sweeps: bool = False  # whether it follows the sweep, the pins and `drag`
+    sweeps: bool = False
 
 
 @dataclass(frozen=True)
 class ExplainedFigure:
+    """A finished figure with its words and its table, ready to show or to export.
+
+    The last three fields serve the exports of a run or an upload, which no scenario describes.
+
+    Attributes:
+        figure: The description of the figure.
+        takeaway: The sentences under the figure that say what its numbers show.
+        notes: Sentences on what a reader could misread.
+        rows: The table below the figure.
+        is_markdown: Whether the texts are Markdown. Otherwise they are shown literally, and may
+            hold a user's words.
+        not_applying: Those of the notes that name bounds with no value.
+        setting: Whole sentences on what gave these numbers.
+        scope: What the numbers cover. It is too long for the picture, so only the caption has it.
+        table_subject: What the rows hold, where the figure's summary does not say it.
+    """
+
     figure: Figure
-    takeaway: str  # the line under it, read off the numbers
-    notes: Sequence[str] = ()  # what a reader could misread
+    takeaway: str
+    notes: Sequence[str] = ()
     rows: Rows = field(default_factory=list)
-    is_markdown: bool = False  # if False, its texts are literal, and may hold a user's words
-    not_applying: Sequence[str] = ()  # those of the notes that name bounds with no value
-    # For exports of a run or an upload, which no scenario describes.
-    setting: str = ""  # whole sentences on what gave these numbers
-    scope: str = ""  # what the numbers cover, for a caption: too long to print under the figure
-    table_subject: str = ""  # what the rows hold, where the figure's summary does not say it
+    is_markdown: bool = False
+    not_applying: Sequence[str] = ()
+    setting: str = ""
+    scope: str = ""
+    table_subject: str = ""
 
 
-# By the name on its tab. Each is a function, so that only the chosen one is computed.
+# The keys are the names on the tabs. Each value is a function, so that only the chosen figure is
+# computed.
 ExplainedFigures = Mapping[str, Callable[[], ExplainedFigure]]
 
 
 def framed(figure: Figure, scenario: Scenario) -> Figure:
-    """The figure with the scenario's title and zoom."""
+    """Return the figure with the scenario's title and, if it is a line chart, its zoom."""
     if isinstance(figure, LineChart):
         x, y = zoomed(figure.x, scenario.xrange), zoomed(figure.y, scenario.yrange)
         figure = replace(figure, x=x, y=y)
@@ -79,4 +120,5 @@ def framed(figure: Figure, scenario: Scenario) -> Figure:
 
 
 def zoomed(axis: Axis, span: tuple[float, float] | None) -> Axis:
+    """Return the axis zoomed to `span`, unless that is None or a log axis cannot show it."""
     return replace(axis, range=span, ticks=()) if span and (span[0] > 0 or not axis.log) else axis

@@ -17,7 +17,7 @@ from ...scenario import Scenario, bounds_of, is_simulated, posed_problem
 from ...support.arrays import Floats
 from ...support.wording import DASH, exact, listed, number
 from ...support.workload import Computation
-from ..charts.bound_dots import by_guarantee
+from ..charts.guarantees import by_guarantee
 from ..model.view import Rows, View
 from ..text.notes import in_problem
 

@@ -1,8 +1,10 @@
-"""Sentences that read the answer off the current numbers.
+"""Notes that keep a reader from misreading a figure, and short phrases that captions share.
 
-What a reader must know about users' own bounds.
-
-What a reader must know when the truth is only estimated.
+Each function reads a scenario (the checked values of a page's parameters) or a drawn chart, and
+returns an empty text or list if it has nothing to say. There are n training tasks with m samples
+each. A gap is a loss minus the training loss. It splits into an environment level, which is due to
+having few tasks, and a task level, which is due to having few samples. A problem is a family of
+tasks with a learner, whose true loss is either exact or simulated.
 """
 
 from collections.abc import Iterable, Iterator
@@ -22,8 +24,24 @@ from ...scenario import Scenario, bounds_of, is_simulated, posed_problem, proble
 from ...support.wording import exact, listed, with_error
 
 
+def in_problem(scenario: Scenario) -> str:
+    """Return a phrase that names the problem, such as "in a Bernoulli environment"."""
+    return f"in a {posed_problem(scenario).name}"
+
+
+def at_this_point(scenario: Scenario) -> str:
+    """Return the opening of a sentence, such as "At n = 20 and m = 5"."""
+    return f"At n = {exact(scenario.n)} and m = {exact(scenario.m)}"
+
+
+def against(scenario: Scenario) -> str:
+    """Return a phrase that names the x axis: "against", its symbol, and its meaning in brackets."""
+    swept = scenario.number(scenario.x_sweep.name)
+    return f"against {swept.symbol} ({swept.label})"
+
+
 def largest_parts(scenario: Scenario) -> str:
-    """The line under the stacked bars."""
+    """Return the takeaway of the stacked bars: which level is the larger one for each bound."""
     standings = ranking(scenario).standings
     sentences = []
     for level, by_environment in (("environment", True), ("task", False)):
@@ -45,51 +63,18 @@ def largest_parts(scenario: Scenario) -> str:
     return " ".join(sentences)
 
 
-def notes(scenario: Scenario, chart: LineChart) -> list[str]:
-    """What a reader could otherwise misread in these curves."""
-    problem = problem_of(scenario)
-    found = (
-        _what_if(scenario),
-        *families_apart(scenario),
-        *_remarks_on_presets(scenario),
-        missing_zeros(chart),
-        _missing_negatives(scenario, chart),
-        *about_yardsticks(chart),
-        "" if scenario.yrange else below_the_plot(chart),
-        _outside(scenario, chart),
-        *(problem.curve_caveats(scenario, chart) if problem else ()),
-    )
-    return [note for note in found if note]
-
-
 def point_caveats(scenario: Scenario, _: object = None) -> list[str]:
+    """Return the problem's warnings about its information terms at the current point.
+
+    There are none unless a chosen bound uses those slow terms. The unused argument lets this
+    function serve as a `View.notes`.
+    """
     is_shown = has_slow_terms(scenario, scenario.bounds)
     return posed_problem(scenario).point_caveats(scenario) if is_shown else []
 
 
-def families_apart(scenario: Scenario) -> list[str]:
-    """What the chosen bounds of an unusual family do differently."""
-    problem, chosen = problem_of(scenario), [bounds_of(scenario)[id] for id in scenario.bounds]
-    drawn = [x for x in chosen if not problem or problem.supplies(x.requires)]
-    families = dict.fromkeys(bound.family for bound in drawn)
-    return [f"{x.name} bounds: {x.explanation}" for x in families if x.stands_apart]
-
-
-def in_problem(scenario: Scenario) -> str:
-    return f"in a {posed_problem(scenario).name}"
-
-
-def at_this_point(scenario: Scenario) -> str:
-    return f"At n = {exact(scenario.n)} and m = {exact(scenario.m)}"
-
-
-def against(scenario: Scenario) -> str:
-    swept = scenario.number(scenario.x_sweep.name)
-    return f"against {swept.symbol} ({swept.label})"
-
-
 def guarantees(scenario: Scenario) -> str:
-    """How to read the table's last column."""
+    """Return the paragraph that explains the guarantees in a table of bounds."""
     common = (
         "A bound of 1 or more is vacuous, since no loss exceeds 1. A PAC-Bayes bound holds with "
         "probability 1 − δ over the training set"
@@ -98,7 +83,9 @@ def guarantees(scenario: Scenario) -> str:
         return (
             f"{common}. The best of several, picked after seeing the data, is not a guarantee at δ."
         )
-    errors = " After ± stands one standard error of the simulation." * is_simulated(scenario)
+    errors = ""
+    if is_simulated(scenario):
+        errors = " After ± stands one standard error of the simulation."
     return (
         f"{common}; here it is evaluated at the learner's expected training loss and KL values. "
         "An information bound has no δ: it holds for the average over training sets, and one set "
@@ -107,6 +94,7 @@ def guarantees(scenario: Scenario) -> str:
 
 
 def coincidences(chart: LineChart) -> str:
+    """Return sentences on up to three curves that lie exactly on another one, and so hide it."""
     hidden = [
         f"{later.label} lies exactly on {line.label}."
         for line, later in combinations(chart.lines, 2)
@@ -115,7 +103,33 @@ def coincidences(chart: LineChart) -> str:
     return " ".join(hidden[:3])
 
 
+def curve_notes(scenario: Scenario, chart: LineChart) -> list[str]:
+    """Return all the notes on what a reader could misread in a chart of curves."""
+    problem = problem_of(scenario)
+    notes = (
+        _what_if(scenario),
+        *_unusual_families(scenario),
+        *_remarks_on_presets(scenario),
+        missing_zeros(chart),
+        _missing_negatives(scenario, chart),
+        *about_yardsticks(chart),
+        "" if scenario.yrange else below_the_plot(chart),
+        _outside_the_axes(scenario, chart),
+        *(problem.curve_caveats(scenario, chart) if problem else ()),
+    )
+    return [note for note in notes if note]
+
+
+def _unusual_families(scenario: Scenario) -> list[str]:
+    """Return a note for each unusual family among the drawn bounds, on how it differs."""
+    problem, chosen = problem_of(scenario), [bounds_of(scenario)[id] for id in scenario.bounds]
+    drawn = [x for x in chosen if not problem or problem.supplies(x.requires)]
+    families = dict.fromkeys(bound.family for bound in drawn)
+    return [f"{x.name} bounds: {x.explanation}" for x in families if x.stands_apart]
+
+
 def _what_if(scenario: Scenario) -> str:
+    """Return a warning if a KL value is set by hand or swept, and so is not the learner's own."""
     if not is_what_if(scenario, along_sweep=True):
         return ""
     how = "set by hand" if is_what_if(scenario) else "swept away from its computed value"
@@ -126,6 +140,10 @@ def _what_if(scenario: Scenario) -> str:
 
 
 def _remarks_on_presets(scenario: Scenario) -> Iterator[str]:
+    """Yield the remark of each ready-made setting that the scenario matches.
+
+    Such a remark compares the current order of some bounds with the order in a paper's figure.
+    """
     problem = problem_of(scenario)
     for preset in problem.presets.values() if problem else ():
         if preset.remark and preset.matches(scenario):
@@ -134,14 +152,16 @@ def _remarks_on_presets(scenario: Scenario) -> Iterator[str]:
 
 
 def about_yardsticks(chart: LineChart) -> list[str]:
+    """Return what each drawn yardstick (a reference line) means, and where a log axis hides it."""
     lines = {line.id: line for line in chart.lines}
     drawn = [x for x in YARDSTICKS.values() if x.column in lines]
     below = [x.label for x in drawn if chart.y.log and np.any(lines[x.column].y < 0)]
     text = f"{listed(below)} is below the training loss in places, where a log axis cannot show it."
-    return [yardstick.meaning for yardstick in drawn] + [text] * bool(below)
+    return [yardstick.meaning for yardstick in drawn] + ([text] if below else [])
 
 
 def missing_zeros(chart: LineChart) -> str:
+    """Return a note if a logarithmic axis hides points whose value is 0."""
     with_zeros = [line.label.removesuffix(" = 0") for line in chart.lines if 0 in line.swept[1]]
     if chart.y.log and with_zeros:
         return f"A log axis cannot show 0, so points are missing from: {listed(with_zeros)}."
@@ -151,11 +171,13 @@ def missing_zeros(chart: LineChart) -> str:
 
 
 def _missing_negatives(scenario: Scenario, chart: LineChart) -> str:
+    """Return a note that names the bounds whose curves fall below 0, where they are not drawn."""
     below = [x.label for x in chart.lines if x.id in scenario.bounds and np.any(x.y < 0)]
     return f"Below 0 in places, and not drawn there: {listed(below)}." if below else ""
 
 
-def _outside(scenario: Scenario, chart: LineChart) -> str:
+def _outside_the_axes(scenario: Scenario, chart: LineChart) -> str:
+    """Return a note if the current point is off the x axis, or a log axis cannot use the zoom."""
     low, high = chart.x.range
     if chart.rule and not scenario.xrange and not low <= chart.rule.x <= high and chart.rule.x > 0:
         return f"The current point, {chart.rule.label}, lies outside the sweep."
@@ -166,13 +188,13 @@ def _outside(scenario: Scenario, chart: LineChart) -> str:
 
 
 def typed_in_words(scenario: Scenario, shown: Iterable[str]) -> str:
-    """Its formula, for a caption, if it is among the bounds `shown`."""
+    """Return the formula that the user typed, as a caption's sentence, if that bound is `shown`."""
     text = scenario.get(TYPED_ID)
     return f"{TYPED_LABEL} = {text}." if text and TYPED_ID in shown else ""
 
 
 def unsplit(scenario: Scenario) -> list[Standing]:
-    """The bounds that give one value, and no levels."""
+    """Return the ranking's entries for the bounds that give one value, and no two levels."""
     return [entry for entry in ranking(scenario).standings if not entry.split.is_split]
 
 
@@ -182,7 +204,10 @@ def has_no_levels(scenario: Scenario, bound: Bound) -> str:
 
 
 def below_the_truth(scenario: Scenario, ranked: Ranking) -> str:
-    """A bound on the loss may still hold there with a large δ, so this is no verdict."""
+    """Return a sentence that names the user's claimed bounds which are below the true loss.
+
+    The sentence does not call them false, since a bound with a large δ may still hold there.
+    """
     if not ranked.truth:
         return ""
     least = ranked.truth.value - posed_problem(scenario).rounding
@@ -193,15 +218,20 @@ def below_the_truth(scenario: Scenario, ranked: Ranking) -> str:
 
 
 def about_errors(scenario: Scenario, figure: Figure) -> str:
+    """Return the note for a simulated problem: the true loss and gap, with their standard errors.
+
+    It also warns if the runs cannot tell the gap from 0, or if a log axis hides the estimate.
+    """
     banded = [line for line in figure.lines if line.band] if isinstance(figure, LineChart) else []
     truth = evaluate(scenario.replace(bounds=())).truth
     assert truth
     loss, gap = float(truth.total[0]), float(truth.gap[0])
     errors = [float(truth.intermediates[f"{part}_se"][0]) for part in ("total", "gap")]
+    band = "; the band is two" if banded else ""
     text = (
         f"Simulated, with {scenario.runs:,} runs for each point. At n = {exact(scenario.n)} and "
         f"m = {exact(scenario.m)} the true loss is {with_error(loss, errors[0])} and the true gap "
-        f"{with_error(gap, errors[1])} (one standard error{'; the band is two' * bool(banded)})."
+        f"{with_error(gap, errors[1])} (one standard error{band})."
     )
     if abs(gap) < 2 * errors[1]:
         text += " So few runs cannot tell that gap from 0, and its ratios and slopes mean little."

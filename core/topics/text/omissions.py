@@ -23,13 +23,21 @@ from ..model.view import View
 
 @dataclass(frozen=True)
 class Drawn:
-    """A view's figure, together with what became of each bound that it was asked to show."""
+    """A view's figure, together with what became of each bound that it was asked to show.
+
+    Attributes:
+        view: The declaration of the figure, as functions of a scenario (a page's checked values).
+        figure: The figure that the view drew.
+        asked: The scenario with the chosen bounds, and the problem in which they were evaluated.
+        shown: The ids of the bounds that the figure really draws.
+        valueless: The ids of the chosen bounds that have no value anywhere in the figure.
+    """
 
     view: View
     figure: Figure
-    asked: Scenario  # has the chosen bounds, and the problem in which they were evaluated
+    asked: Scenario
     shown: tuple[str, ...]
-    valueless: tuple[str, ...]  # chosen bounds that have no value anywhere in the figure
+    valueless: tuple[str, ...]
 
     @classmethod
     def of(cls, view: View, scenario: Scenario) -> "Drawn":
@@ -38,7 +46,8 @@ class Drawn:
             figure = view.draw(scenario)
         asked = _asked(view, scenario)
         ids = list(view.bounds(scenario)) if view.bounds else _ids_in(figure)
-        # A pin may give a bound a value that its own curve lacks.
+        # A pin (an earlier setting, drawn faintly) may record a value for a bound whose own curve
+        # is blank, so the curves are checked too.
         lines = figure.lines if isinstance(figure, LineChart) and not view.leaves_out else ()
         blank = {line.id for line in lines} - {*ids}
         chosen = asked.get("bounds", ())
@@ -69,7 +78,7 @@ class Drawn:
         return [f"Left out, {why}: {listed(labels)}." for why, labels in by_reason.items()]
 
     def omissions(self) -> list[str]:
-        """Return the sentences of both kinds, which together account for every chosen bound."""
+        """Return the sentences on every chosen bound that is missing, whatever the cause."""
         return self.not_applying() + self.left_out()
 
     def _gaps_in_curves(self, chart: LineChart) -> list[str]:
@@ -81,7 +90,9 @@ class Drawn:
             sentences += not_applying(self.asked, ids, f"at {rule.label}")
         faint = {line.id: line.y for line in chart.faint}
         for place, pin in enumerate(self.asked.pins, 1):
-            if ids := [x for x in self.shown if np.isnan(faint.get(f"ghost{place}_{x}", 0)).all()]:
+            if ids := [
+                id for id in self.shown if np.isnan(faint.get(f"ghost{place}_{id}", 0)).all()
+            ]:
                 sentences += not_applying(as_viewed(pin, self.asked), ids, f"to pin {place}")
         return sentences
 

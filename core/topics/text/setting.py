@@ -1,4 +1,9 @@
-"""Parameters' values, in words."""
+"""Parameters' values in words, for captions and notes.
+
+A scenario is the checked values of a page's parameters, and its setting is those values that decide
+the numbers. A pin is an earlier setting whose curves stay as faint lines. The note on the pins
+names only what differs from the current scenario.
+"""
 
 from collections.abc import Iterable
 
@@ -11,23 +16,31 @@ from ...support.wording import exact
 
 
 def in_words(scenario: Scenario, names: Iterable[str], explained: bool = False) -> str:
-    """Such as "n = 20, δ = 0.05". `explained` adds each number's meaning in brackets."""
+    """Return these parameters' values as a phrase, such as "n = 20, δ = 0.05".
+
+    With `explained`, each number is followed by its meaning in brackets.
+    """
 
     def meaning(name: str) -> str:
-        kind = scenario.parameters[name]
-        return f" ({kind.label})" if explained and isinstance(kind, Number) else ""
+        parameter = scenario.parameters[name]
+        return f" ({parameter.label})" if explained and isinstance(parameter, Number) else ""
 
     return ", ".join(_one_in_words(scenario, name) + meaning(name) for name in names)
 
 
 def that_matter(scenario: Scenario, names: Iterable[str]) -> list[str]:
+    """Return those of these parameters that have an effect, given the scenario's other values."""
     return [name for name in names if scenario.parameters[name].matters(scenario)]
 
 
 def differences(pin: Scenario, scenario: Scenario, moving: str = "") -> list[str]:
-    """Return the parameters in which a pin differs, and the `moving` one, which is about to."""
+    """Return the names of the parameters in which a pin differs from the scenario.
+
+    The parameter on the x axis does not count, since both curves run along it. `moving` names a
+    parameter that a slider is about to change, which counts even if it is still equal.
+    """
     names = [x for x in that_matter(pin, setting_names(pin)) if x != scenario.x_sweep.name]
-    if problem_of(pin) is not problem_of(scenario):  # its own parameters have no counterparts
+    if problem_of(pin) is not problem_of(scenario):
         names = ["problem", *names]
     if pin.get(TYPED_ID) and TYPED_ID in scenario.bounds:
         names.append(TYPED_ID)
@@ -36,14 +49,15 @@ def differences(pin: Scenario, scenario: Scenario, moving: str = "") -> list[str
 
 def pins_note(scenario: Scenario, moving: str = "") -> str:
     """Return the sentence that gives each pin's `differences`, or nothing if there is no pin."""
-    texts = [_briefly(pin, differences(pin, scenario, moving)) for pin in scenario.pins]
+    texts = [_pin_in_words(pin, differences(pin, scenario, moving)) for pin in scenario.pins]
     if len(texts) < 2:
         return "".join(f"Faint lines: {text}." for text in texts)
     numbered = "; ".join(f"({place}) {text}" for place, text in enumerate(texts, 1))
     return f"Faint lines, strongest first: {numbered}."
 
 
-def _briefly(pin: Scenario, names: list[str]) -> str:
+def _pin_in_words(pin: Scenario, names: list[str]) -> str:
+    """Return a pin's values of these parameters, with "other tasks" in place of any list."""
     scalars = [name for name in names if not isinstance(pin.parameters[name], Numbers)]
     texts = [
         in_words(pin, scalars),
@@ -53,6 +67,11 @@ def _briefly(pin: Scenario, names: list[str]) -> str:
 
 
 def _one_in_words(scenario: Scenario, name: str) -> str:
+    """Return one parameter's value as a phrase, such as "n = 20".
+
+    A KL value of None is computed. One that is set by hand, although the problem could compute it,
+    is marked as a what-if, since it no longer describes the real learner.
+    """
     value, parameter = scenario[name], scenario.parameters[name]
     if parameter.wording:
         return parameter.wording(scenario)

@@ -1,4 +1,9 @@
-"""The line under the main figure, read off the numbers at the current point."""
+"""The takeaway of the main figure: the sentences under it that say what its numbers show.
+
+They describe the current point of a scenario (the checked values of a page's parameters). A gap is
+a loss, or a bound on it, minus the training loss. A bound is vacuous if it is 1 or more, since no
+loss exceeds 1. `core/analysis/` finds the facts, and this module only words them.
+"""
 
 import math
 from collections.abc import Iterator
@@ -12,6 +17,8 @@ from ...support.wording import exact, listed, number
 from ...support.workload import Computation
 from .notes import at_this_point, below_the_truth
 
+# Bounds are compared only with others that make the same promise. Each group's sentence opens with
+# these words.
 _TIGHTEST = {
     Promise.AVERAGE: "Tightest on average",
     Promise.PROBABILITY: "Tightest with probability 1 − δ",
@@ -24,18 +31,27 @@ _TIGHTEST = {
 
 
 def answer(scenario: Scenario) -> str:
+    """Return the takeaway: the truth, the tightest bounds, and whether meta-learning helps."""
     ranked = ranking(scenario)
     sentences = ranking_in_words(scenario, ranked)
     sentences += [_in_a_dip(scenario, dip) for dip in list(dips(scenario))[:2]]
     if not scenario.bounds:
         sentences.append("No bound is switched on.")
     if ranked.truth:
-        sentences.append(whether_it_helps(scenario))
+        sentences.append(_whether_it_helps(scenario))
     return " ".join(filter(None, sentences))
 
 
+def answer_needs(scenario: Scenario) -> Iterator[Computation]:
+    """Yield the slow computations behind `answer`."""
+    yield from point_needs(scenario)
+    yield from dip_needs(scenario)
+    if problem_of(scenario):
+        yield from point_needs(with_certificates(scenario))
+
+
 def ranking_in_words(scenario: Scenario, ranked: Ranking) -> list[str]:
-    """The truth, the tightest bound of each kind, and the vacuous ones."""
+    """Return sentences on the truth, the tightest bound of each kind, and the vacuous bounds."""
     opening = at_this_point(scenario)
     if truth := ranked.truth:
         loss, gap = number(truth.value), number(truth.gap, 3)
@@ -49,29 +65,42 @@ def ranking_in_words(scenario: Scenario, ranked: Ranking) -> list[str]:
     return list(filter(None, sentences))
 
 
-def whether_it_helps(scenario: Scenario) -> str:
-    """Return a sentence on whether meta-learning beats learning alone, and what proves it."""
-    if not (found := verdict(scenario)):
+def _whether_it_helps(scenario: Scenario) -> str:
+    """Return a sentence on whether meta-learning beats learning each task alone.
+
+    If it does, the sentence says which bound proves that. The problem may add its advice. The text
+    is empty if the comparison cannot be made.
+    """
+    if not (outcome := verdict(scenario)):
         return ""
-    digits = next(  # as many as tell the two losses apart
-        (k for k in range(4, 11) if number(found.alone_loss, k) != number(found.true_loss, k)), 4
+    # The two losses get as many digits as it takes to tell them apart.
+    digits = next(
+        (k for k in range(4, 11) if number(outcome.alone_loss, k) != number(outcome.true_loss, k)),
+        4,
     )
-    alone = f"learning alone loses {number(found.alone_loss, digits)}"
-    alone += f", against {number(found.true_loss, digits)}" * (digits > 4)
-    if found.is_tie:
+    alone = f"learning alone loses {number(outcome.alone_loss, digits)}"
+    if digits > 4:
+        alone += f", against {number(outcome.true_loss, digits)}"
+    if outcome.is_tie:
         text = "Meta-learning changes nothing here."
-    elif not found.helps:
+    elif not outcome.helps:
         text = f"Meta-learning does not help here: {alone}."
     else:
-        text = f"Meta-learning helps ({alone}), {_proof_in_words(scenario, found.proof)}."
+        text = f"Meta-learning helps ({alone}), {_proof_in_words(scenario, outcome.proof)}."
     return f"{text} {posed_problem(scenario).advice(scenario)}".rstrip()
 
 
 def _proof_in_words(scenario: Scenario, proof: Proof | None) -> str:
-    """Return the clause that says how far a bound proves that meta-learning helps."""
+    """Return the clause that says how far a bound proves that meta-learning helps.
+
+    `proof.share` is the share of simulated training sets on which the bound is below the loss of
+    learning alone. It is None for a bound that holds on average.
+    """
     if not proof:
         return "but no bound shown proves it"
-    name = proof.bound.label + ", which is not shown," * (proof.bound.id not in scenario.bounds)
+    name = proof.bound.label
+    if proof.bound.id not in scenario.bounds:
+        name += ", which is not shown,"
     if proof.share is None:
         return f"and {name} proves it on average"
     if math.isnan(proof.share):
@@ -82,14 +111,8 @@ def _proof_in_words(scenario: Scenario, proof: Proof | None) -> str:
     return f"but {name} proves it on only {sets}"
 
 
-def answer_needs(scenario: Scenario) -> Iterator[Computation]:
-    yield from point_needs(scenario)
-    yield from dip_needs(scenario)
-    if problem_of(scenario):
-        yield from point_needs(with_certificates(scenario))
-
-
 def _tightest_of_each_kind(scenario: Scenario, ranked: Ranking) -> Iterator[str]:
+    """Yield a sentence on the tightest bound for each kind of promise that is shown."""
     kinds = [(entry, promise(entry.bound, scenario)) for entry in ranked.standings]
     for kind, words in _TIGHTEST.items():
         group = [entry for entry, its_kind in kinds if its_kind is kind]
@@ -98,6 +121,7 @@ def _tightest_of_each_kind(scenario: Scenario, ranked: Ranking) -> Iterator[str]
 
 
 def _tightest(group: list[Standing]) -> str:
+    """Return the label, value and gap of the first bound in a sorted group, naming any that tie."""
     best = group[0]
     tied = [entry.bound.label for entry in group if entry.ties(best)]
     text = f"{listed(tied)} at {number(best.split.value)}"
@@ -106,6 +130,7 @@ def _tightest(group: list[Standing]) -> str:
 
 
 def _in_a_dip(scenario: Scenario, dip: Dip) -> str:
+    """Return a warning that a bound beats others only at exactly this value of a parameter."""
     here = f"{scenario.number(dip.name).symbol} = {exact(scenario[dip.name])}"
     return (
         f"{dip.bound.label} beats {listed([bound.label for bound in dip.beaten])} only in a dip "

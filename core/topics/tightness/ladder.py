@@ -14,7 +14,7 @@ from ...figures.description import Axis, DotChart, Rule
 from ...problems.yardsticks import FLOOR
 from ...scenario import Scenario
 from ...support.wording import listed, number
-from ..charts.bound_dots import by_guarantee
+from ..charts.guarantees import by_guarantee
 from ..model.view import Rows, View
 from ..text.notes import at_this_point, below_the_truth, in_problem, point_caveats
 

@@ -18,8 +18,14 @@ from ..charts.measures import measure_of, terms_in_nats
 from ..charts.parts import about_splits, true_parts_here
 from ..lookup import setting_behind
 from ..model.view import Rows, View
-from ..text import notes as captions
-from ..text.notes import has_no_levels, in_problem
+from ..text.notes import (
+    against,
+    at_this_point,
+    curve_notes,
+    has_no_levels,
+    in_problem,
+    point_caveats,
+)
 
 _KL_MEANINGS = {
     "kl_env": "KL(hyper-posterior ‖ hyper-prior), on average",
@@ -29,7 +35,7 @@ _KL_MEANINGS = {
 
 def _notes(level: str, scenario: Scenario, chart: LineChart) -> list[str]:
     at_one_alpha = level == "task" and scenario.x_sweep.name not in posed_problem(scenario).sliders
-    return captions.notes(scenario, chart) + captions.point_caveats(scenario) * at_one_alpha
+    return curve_notes(scenario, chart) + point_caveats(scenario) * at_one_alpha
 
 
 @dataclass(frozen=True)
@@ -63,7 +69,7 @@ def _truth_in_words(level: str, scenario: Scenario) -> str:
     truths = _true_levels(level, scenario)
     if math.isnan(truths[Split.INFORMATION]):
         return "The true gap has no levels: the function of this problem gives no env_part."
-    opening = f"{captions.at_this_point(scenario)} the true {level}-level gap is"
+    opening = f"{at_this_point(scenario)} the true {level}-level gap is"
     used = {compared.split for compared in _compared(level, scenario)}
     if Split.PAC_BAYES not in used:
         return f"{opening} {number(truths[Split.INFORMATION], 3)}."
@@ -131,7 +137,7 @@ def level_view(level: str) -> View:
         subject=lambda scenario: " ".join(
             [
                 f"Each bound's {level}-level part, and the true {level}-level gap "
-                f"{in_problem(scenario)}, {captions.against(scenario)}.",
+                f"{in_problem(scenario)}, {against(scenario)}.",
                 *about_splits(scenario),
             ]
         ),
@@ -172,7 +178,7 @@ def information_view(level: str) -> View:
             for id, term in terms_in_nats(scenario).items()
             if term.per_item
         )
-        return f"{captions.at_this_point(scenario)} the terms, in nats, are {terms}.{per_item}"
+        return f"{at_this_point(scenario)} the terms, in nats, are {terms}.{per_item}"
 
     return View(
         name=f"{level.title()} nats",
@@ -181,7 +187,7 @@ def information_view(level: str) -> View:
         takeaway=takeaway,
         subject=lambda scenario: (
             f"The {level}-level information terms and the expected KL value, in nats, "
-            f"{in_problem(scenario)}, {captions.against(scenario)}."
+            f"{in_problem(scenario)}, {against(scenario)}."
         ),
         notes=partial(_notes, level),
         rows=rows,

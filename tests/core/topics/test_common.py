@@ -14,7 +14,7 @@ from metabounds.core.scenario import Scenario
 from metabounds.core.support.wording import exact, number
 from metabounds.core.topics.lookup import matching_preset
 from metabounds.core.topics.model.quotes import worked_bound, worked_truth
-from metabounds.core.topics.text import notes as captions
+from metabounds.core.topics.text.notes import curve_notes
 from metabounds.core.topics.text.takeaway import answer
 
 SMALL = Scenario(n=20, m=10, sweep="n=1,5,20")
@@ -22,7 +22,7 @@ CONSTANT = SMALL.replace(probs=[1], means=[1], show="gap")
 
 
 def notes(scenario):
-    return " ".join(captions.notes(scenario, figure(scenario)))
+    return " ".join(curve_notes(scenario, figure(scenario)))
 
 
 def at_preset(id):
