@@ -83,9 +83,7 @@ def learn_by_maml(
 def _loss(
     network: Network, images: Array, labels: Integers, random: np.random.Generator
 ) -> optimisers.Loss:
-    """Return the function from weights to each task's cross-entropy on these images and its
-    gradient.
-    """
+    """Return the function from weights to each task's loss on these images and its gradient."""
 
     def loss(weights: Array) -> tuple[Array, Array]:
         losses, gradient = network.cross_entropy(Weights(weights), images, labels, random)

@@ -141,7 +141,7 @@ def _seeger_slopes(statistics: Statistics, parts: Parts) -> Derivatives:
 
 
 def _vb(statistics: Statistics) -> Parts:
-    """Return the parts of the variational Bayes objective: the negative ELBO, K + Σ(m·ê_i + KL_i)."""
+    """Return the parts of the variational Bayes objective, K + Σ(m·ê_i + KL_i), which is −ELBO."""
     x = statistics.means
     return Parts(x.n * x.m * x.train_loss, x.kl_env, x.n * x.kl_task)
 

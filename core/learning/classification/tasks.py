@@ -164,7 +164,7 @@ class Tasks:
 
     @property
     def m(self) -> int:
-        """The number of samples in each task."""
+        """Return the number of samples in each task."""
         return int(self.rows.shape[1])
 
     def samples(self, places: slice | Integers = slice(None)) -> tuple[Array, Integers]:

@@ -74,27 +74,30 @@ class Score:
 
     @property
     def by_seed(self) -> Floats:
-        """Each seed's mean RMSE over its test tasks."""
+        """Return each seed's mean RMSE over its test tasks."""
         return np.asarray(self.errors.mean(axis=1))
 
     @property
     def rmse(self) -> float:
-        """The mean RMSE over all seeds and test tasks."""
+        """Return the mean RMSE over all seeds and test tasks."""
         return float(self.errors.mean())
 
     @property
     def sd(self) -> float:
-        """The RMSE's standard deviation over seeds, or NaN for one seed."""
+        """Return the RMSE's standard deviation over seeds, or NaN for one seed."""
         return _sd(self.by_seed)
 
     @property
     def se(self) -> float:
-        """The standard error over a seed's test tasks, averaged over seeds. One task gives NaN."""
+        """Return the standard error over a seed's test tasks, averaged over the seeds.
+
+        It is NaN for one task.
+        """
         return float(np.mean([_sd(row) for row in self.errors])) / math.sqrt(self.errors.shape[1])
 
     @property
     def coverage(self) -> float:
-        """The mean share of values inside the 95% band."""
+        """Return the mean share of values inside the 95% band."""
         return float(self.covered.mean())
 
 
@@ -160,14 +163,14 @@ class Result:
 
     @property
     def basis(self) -> str:
-        """A sentence that says how many tasks and seeds the means are over."""
+        """Return a sentence that says how many tasks and seeds the means are over."""
         seeds, tasks = next(iter(self.scores.values())).errors.shape
         over = f", and over {seeds} seeds" if seeds > 1 else ""
         return f"Means over {counted(tasks, 'new task')} with m = {self.m}{over}."
 
     @property
     def warnings(self) -> list[str]:
-        """A warning that names the seeds that diverged, if there are any."""
+        """Return a warning that names the seeds that diverged, if there are any."""
         if not self.diverged:
             return []
         return [
@@ -237,7 +240,7 @@ class _Tally:
 
     @property
     def learners(self) -> list[str]:
-        """The methods that meta-train, which are all but `scratch`."""
+        """Return the methods that meta-train, which are all but `scratch`."""
         return [method for method in self.setting.methods if method != "scratch"]
 
     @property
@@ -267,9 +270,7 @@ class _Tally:
 
 
 class _Trial:
-    """The run of one seed, whose methods share the tasks, the first particles and all random
-    numbers.
-    """
+    """The run of one seed, whose methods share the tasks, first particles and random numbers."""
 
     def __init__(
         self, setting: RegressionSetting, source: TaskSource, seed: int, tally: _Tally

@@ -111,8 +111,7 @@ def _some_rows(random: np.random.Generator, x: Array, y: Array) -> tuple[Array, 
 
 
 def anchors_of(random: np.random.Generator, particles: Array) -> Array:
-    """Return the *anchors*: weights drawn from each prior, from each of which one network is
-    fitted.
+    """Return the *anchors*: draws of weights from each prior, where the fits to a task start.
 
     They come in opposite pairs, so that their mean is exactly the prior's.
     """
@@ -141,8 +140,7 @@ def adapt(
     y: Array,
     setting: RegressionSetting,
 ) -> Iterator[Array]:
-    """Fit an ensemble of networks to one new task, and yield its weights at the start and after
-    each step.
+    """Fit an ensemble to one new task, and yield its weights at the start and after each step.
 
     Each network is a maximum a posteriori fit, under its prior moved to centre on its anchor. Far
     from the samples, the fits stay as different as their anchors, which gives the uncertainty of a

@@ -149,12 +149,12 @@ class CrossSection:
 
     @property
     def positions(self) -> Floats:
-        """The place of each point of the line on the figure's x axis."""
+        """Return the place of each point of the line on the figure's x axis."""
         return self.line[:, self.feature]
 
     @property
     def holds_others(self) -> bool:
-        """Whether there are other features, which are held at their means along the line."""
+        """Return whether there are other features, which are held at their means along the line."""
         return bool(np.isnan(self.line).any())
 
     def dots(self, rows: Rows) -> tuple[Floats, Floats]:

@@ -1,4 +1,10 @@
-"""`/classification`: training with a bound. The figures of a run are in `explained_figures.py`."""
+"""The topic behind `/classification`, which trains digit classifiers by minimising a bound.
+
+A topic is all of a page but its widgets. Only the figure in `tasks` can be drawn without training.
+`experiment` runs the algorithms of `learning/classification`, and fills the types in `results`.
+`tabs` lists the figures of a run, which `guarantee`, `table` and `sweep` draw with sentences from
+`words`.
+"""
 
 from ...bounds.sources import AMIT_AND_MEIR, FINN_ET_AL, GUAN_LU, JANG_ET_AL
 from ..model.topic import Topic, no_table

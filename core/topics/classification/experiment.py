@@ -1,5 +1,10 @@
-"""A whole run: for each setting, method and seed, meta-train and then learn the test tasks
-and the fresh tasks."""
+"""A whole classification run, from the page's values to a stream of progress reports.
+
+For each setting, method and seed, the run learns a prior from n training tasks (meta-training). It
+then learns and scores a few *test tasks*, which each get a bound, and many *fresh tasks*, which
+together bound the mean error. A *sweep* repeats all this at several values of n, m or the number of
+swaps. `learning/classification` has the algorithms, and `results` the types that are filled.
+"""
 
 from collections.abc import Generator, Iterator
 from dataclasses import replace
@@ -27,23 +32,28 @@ from ...learning.progress import Progress
 from ...readers.images import shipped_pools
 from ...scenario import Scenario
 from ...support.errors import InputError
-from .certificates import PoolSummary
 from .parameters import META_LEARNERS, METHODS
-from .results import Measured, MethodRun, Row, Training
+from .results import Measured, MethodRun, PoolSummary, Row, Training
 
-_MOST_NUMBERS = 2 * 10**7  # in one step's weights and activations; about 1.5 GB with Adam's state
-_MOST_THREADS = 4  # more would wait for Python's lock
+# One step may hold this many weights and activations, which take about 1.5 GB with Adam's state.
+_MOST_NUMBERS = 2 * 10**7
+_MOST_THREADS = 4  # More threads would only wait for Python's global lock.
+# These methods train an ordinary network. All others learn a posterior over its weights.
 _ORDINARY: dict[str, Learner] = {"plain": learn_plainly, "maml": learn_by_maml}
 
 
 def run(scenario: Scenario, data: bytes | None = None) -> Iterator[Progress]:
-    """`data` is `Pools.packed`, in place of the shipped subset. Reports hold a `Measured`."""
+    """Return the progress reports of a run, each of which holds a `Measured`.
+
+    `data` holds a user's images from `Pools.packed`, in place of the shipped subset of MNIST. Raise
+    an InputError at once if the run is too large.
+    """
     pools = Pools.unpacked(data) if data else shipped_pools()
     return _Experiment(scenario, pools, is_shipped=not data).run()
 
 
 def swept_settings(scenario: Scenario) -> dict[int | None, ClassificationSetting]:
-    """Each setting to train, by the swept value. Without a sweep, the one key is None."""
+    """Return each setting to train, by the swept value, which is None without a sweep."""
     setting = scenario.fill(ClassificationSetting)
     if not scenario.sweep:
         return {None: setting}
@@ -52,15 +62,16 @@ def swept_settings(scenario: Scenario) -> dict[int | None, ClassificationSetting
 
 
 def _check_size(scenario: Scenario, pools: Pools) -> None:
-    meta = any(method in META_LEARNERS for method in scenario.methods)
+    """Raise an InputError if a setting needs more images than there are, or too much memory."""
+    meta_trains = any(method in META_LEARNERS for method in scenario.methods)
     for setting in swept_settings(scenario).values():
-        if meta and setting.m > len(pools.meta_training):
+        if meta_trains and setting.m > len(pools.meta_training):
             raise _too_few_images("m", setting.m, len(pools.meta_training), "meta-training")
         if setting.test_m > len(pools.adaptation):
             raise _too_few_images("test_m", setting.test_m, len(pools.adaptation), "new tasks")
         network = network_of(setting)
         activations = min(setting.batch, setting.m) * sum(network.widths)
-        count = setting.n * (network.size + activations) if meta else network.size
+        count = setting.n * (network.size + activations) if meta_trains else network.size
         if count > _MOST_NUMBERS:
             raise InputError(
                 f"A step would hold {count:,} numbers, and at most {_MOST_NUMBERS:,} fit. Lower "
@@ -70,6 +81,7 @@ def _check_size(scenario: Scenario, pools: Pools) -> None:
 
 
 def _too_few_images(name: str, wanted: int, images: int, use: str) -> InputError:
+    """Return the error for a parameter that asks for more images than there are for this use."""
     return InputError(
         f"{name} must be at most {images:,}, the number of images for {use}, not {wanted:,}. "
         "For more, give metabounds classify the full MNIST with --data.",
@@ -78,8 +90,11 @@ def _too_few_images(name: str, wanted: int, images: int, use: str) -> InputError
 
 
 def _work(setting: ClassificationSetting, method: str) -> tuple[float, float, float]:
-    """The rough cost, in samples seen, of a meta-training step, a test task and a fresh task."""
-    step = setting.n * (min(setting.batch, setting.m) + 100.0) * (method in META_LEARNERS)
+    """Return the rough costs of a meta-training step, of a test task and of a fresh task.
+
+    They count samples seen, and only weight the stages of the progress bar.
+    """
+    step = setting.n * (min(setting.batch, setting.m) + 100.0) if method in META_LEARNERS else 0.0
     batch = min(max(setting.test_m / 4, min(setting.test_m, 50)), 256)
     learning = setting.adapt_steps * len(setting.kl_weights) * (batch + 30) / 2
     if method == "maml":
@@ -90,6 +105,8 @@ def _work(setting: ClassificationSetting, method: str) -> tuple[float, float, fl
 
 
 class _Experiment:
+    """The state of one run: its plan, the results so far, and the work done."""
+
     def __init__(self, scenario: Scenario, pools: Pools, is_shipped: bool) -> None:
         _check_size(scenario, pools)
         summary = PoolSummary(
@@ -101,20 +118,22 @@ class _Experiment:
             for swept, setting in swept_settings(scenario).items()
             for method in scenario.methods
         ]
-        self.latest: dict[tuple[str, int], MethodRun] = {}  # by method and seed
+        # A sweep reuses the latest result of a method and seed where nothing would change it.
+        self.latest: dict[tuple[str, int], MethodRun] = {}
         self.so_far: Measured | None = None
         self.done, self.total = 0.0, 0.0
         for _, setting, method in self.plan:
-            if self._is_new(setting, method):
+            if self._needs_training(setting, method):
                 counts = setting.steps + 1, setting.test_tasks, setting.fresh_tasks
                 self.total += scenario.seeds * float(np.dot(counts, _work(setting, method)))
 
     def run(self) -> Iterator[Progress]:
+        """Work through the plan and yield progress reports, of which the last holds the result."""
         seeds = range(self.scenario.seed, self.scenario.seed + self.scenario.seeds)
         for swept, setting, method in self.plan:
             trials = []
             for seed in seeds:
-                if self._is_new(setting, method):
+                if self._needs_training(setting, method):
                     trial = yield from self._trial(replace(setting, seed=seed), method, swept)
                     self.latest[method, seed] = trial
                 trials.append(self.latest[method, seed])
@@ -123,15 +142,22 @@ class _Experiment:
             self.measured = replace(self.measured, rows=rows)
         yield Progress(1.0, "Done", self.measured, self.measured)
 
-    def _is_new(self, setting: ClassificationSetting, method: str) -> bool:
-        """Whether to train again. A baseline sees no training task, so n and m do not change it."""
+    def _needs_training(self, setting: ClassificationSetting, method: str) -> bool:
+        """Return whether this setting can give the method another result than the one before.
+
+        A baseline sees no training task, so a sweep over n or m trains it only once.
+        """
         first, sweep = self.plan[0][1], self.scenario.sweep
-        swaps = bool(sweep and sweep.name == "swaps")
-        return method in META_LEARNERS or setting is first or swaps
+        sweeps_swaps = bool(sweep and sweep.name == "swaps")
+        return method in META_LEARNERS or setting is first or sweeps_swaps
 
     def _trial(
         self, setting: ClassificationSetting, method: str, swept: int | None
     ) -> Generator[Progress, None, MethodRun]:
+        """Train and score one method with one seed, yielding reports, and return its results.
+
+        The results are empty if the method's objective does not apply at this n and m.
+        """
         prior = untrained_prior(network_of(setting), setting)
         name = METHODS[method]
         if self.scenario.sweep:
@@ -157,11 +183,16 @@ class _Experiment:
         swept: int | None,
         name: str,
     ) -> Generator[Progress, None, MetaBound | None]:
-        """Changes the prior in place."""
+        """Train the prior in place, yielding a report at each step.
+
+        Return the bound on the training tasks, or None if the method's objective is none of the
+        catalogue's bounds. `name` says in the reports what is being trained.
+        """
         network, tasks = network_of(setting), training_tasks(self.pools, setting)
         others = {id: kept for id, kept in self.measured.trainings.items() if id != method}
 
         def follow(curves: Iterator[Curve]) -> Iterator[Progress]:
+            """Record the curve after each step, and yield a report that holds it."""
             work = _work(setting, method)[0]
             for step, curve in enumerate(curves):
                 trainings = others | {method: Training(curve, swept, setting.seed)}
@@ -178,6 +209,7 @@ class _Experiment:
     def _new_tasks(
         self, prior: Prior, setting: ClassificationSetting, method: str, name: str, threads: int
     ) -> Generator[Progress, None, MethodRun]:
+        """Learn and score the test tasks and the fresh tasks, yielding reports, and return that."""
         network, learn = network_of(setting), _ORDINARY.get(method, learn_from_prior)
         samples, tests = new_tasks(self.pools, setting)
         _, test_work, fresh_work = _work(setting, method)
@@ -198,5 +230,6 @@ class _Experiment:
         return MethodRun(setting, self.measured.pools, tuple(outcomes), fresh=fresh)
 
     def _report(self, work: float, stage: str) -> Progress:
+        """Count `work` more as done, and return the report to send."""
         self.done += work
         return Progress(min(self.done / self.total, 1.0), stage, self.measured, so_far=self.so_far)

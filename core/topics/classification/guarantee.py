@@ -1,4 +1,10 @@
-"""The figures of the certificates from fresh tasks, each beside its measured error."""
+"""The two figures of a classification run's certificates, each beside its measured error.
+
+A *certificate* is a bound on the mean error over new tasks, which fails with probability at most δ.
+It comes from *fresh tasks*, which are drawn after the prior is fixed. `UNSEEN` covers images that
+the run never saw, `HOLDOUT` only the pool of test images, and `META` only the pool that new tasks
+learn from. `results` defines them, and `words` has the sentences about them.
+"""
 
 import numpy as np
 
@@ -7,10 +13,17 @@ from ...figures.description import Axis, DotChart, Dots, KeyEntry, Line, LineCha
 from ...figures.style import INK, Style
 from ...support.wording import counted, exact, number
 from ..model.view import ExplainedFigure
-from .certificates import CERTIFICATES, HOLDOUT, META, UNSEEN
-from .parameters import METHODS
-from .results import FRESH_MEASURES, Measured, Row, measure_columns
-from .styles import style_of
+from .parameters import METHODS, style_of
+from .results import (
+    CERTIFICATES,
+    FRESH_MEASURES,
+    HOLDOUT,
+    META,
+    UNSEEN,
+    Measured,
+    Row,
+    measure_columns,
+)
 from .words import (
     CHANCE,
     at_most,
@@ -27,7 +40,7 @@ from .words import (
     with_margin,
 )
 
-_POINTS = 30  # on a curve against the number of fresh tasks, at most
+_POINTS = 30  # A curve against the number of fresh tasks has at most this many points.
 _ERROR_STYLES = {META: Style(INK, (3, 2), 0.8), HOLDOUT: Style(INK, weight=0.8)}
 
 
@@ -71,7 +84,10 @@ def guarantees(measured: Measured) -> ExplainedFigure:
 
 
 def against_tasks(measured: Measured, method: str) -> ExplainedFigure:
-    """Return how the certificates fall as fresh tasks are added, for that method or the first."""
+    """Return the figure of how the certificates fall as fresh tasks are added.
+
+    It shows `method`, or the first method if that one has no certificates.
+    """
     rows, total = certified_rows(measured), measured.scenario.fresh_tasks
     row = next((row for row in rows if row.method == method), rows[0])
     counts = np.unique(np.geomspace(1, total, _POINTS).round())
@@ -79,7 +95,7 @@ def against_tasks(measured: Measured, method: str) -> ExplainedFigure:
     for kind in (kind for kind in CERTIFICATES if row.has(kind.id)):
         limits = np.array([row.certificate(kind, int(count)) for count in counts])
         lines.append(Line(kind.id, kind.label, counts, limits, kind.style))
-        if style := _ERROR_STYLES.get(kind):  # two certificates share the test pool's error
+        if style := _ERROR_STYLES.get(kind):  # `UNSEEN` shares its error's line with `HOLDOUT`.
             error = np.full(len(counts), row[kind.error].mean)
             lines.append(Line(kind.error, kind.error_label, counts, error, style))
     chart = LineChart(
@@ -121,10 +137,12 @@ def _with_more_tasks(measured: Measured, row: Row) -> str:
 
 
 def _top(lines: list[Line]) -> float:
+    """Return the top of the y axis, which leaves room above the lines but stops just above 1."""
     return min(roomy_range(np.concatenate([line.y for line in lines]), False)[1], 1.02)
 
 
 def _over_seeds(measured: Measured) -> str:
+    """Return the clause that says that the values are means over seeds, if there are several."""
     seeds = measured.scenario.seeds
     return f", and all are means over {seeds} seeds" if seeds > 1 else ""
 

@@ -1,7 +1,14 @@
-"""The parameters of `/classification`."""
+"""The parameters of `/classification`, and the names and line styles of the methods that it trains.
 
-from ...bounds.catalogue import LABELS
+A parameter is declared once here, and its control, link key and command-line flag follow from that.
+A *meta-learner* is a method that learns from the n training tasks before it meets a new task: it
+minimises one of the objectives, or is MAML. The other two methods are baselines that do not.
+`ON_THIS_PAGE` adds the parameters that other pages have too, with this page's defaults.
+"""
+
+from ...bounds.catalogue import BOUNDS, LABELS
 from ...bounds.parameters import Sizes
+from ...figures.style import INK, MUTED, Style
 from ...learning.classification.meta_training import OBJECTIVES
 from ...learning.classification.tasks import ClassificationSetting
 from ...support.errors import InputError
@@ -26,22 +33,39 @@ OBJECTIVE_LABELS = {
 METHODS = OBJECTIVE_LABELS | {"scratch": "From scratch", "plain": "Plain network"}
 METHODS |= {"maml": "First-order MAML"}
 META_LEARNERS = (*OBJECTIVE_LABELS, "maml")
-TRAINING = tuple(ClassificationSetting.__annotations__)  # these decide a run's result
+TRAINING = tuple(ClassificationSetting.__annotations__)  # These decide a run's result.
 _SIDES = (7, 14, 28)
-_MOST_SAMPLES = 300_000  # more than the largest IDX file holds
+_MOST_SAMPLES = 300_000  # This is more images than the largest MNIST-format file holds.
+# These are the controls that a user can choose to keep on screen while presenting.
+_PRESENTED = {"swaps": "Swaps", "n": "n: training tasks", "m": "m: samples per training task"}
+_PRESENTED |= {"test_m": "m′: samples per new task", "fresh_tasks": "n′: fresh tasks"}
+_PRESENTED |= {"caption": "The line that reads the numbers"}
+_OTHER_STYLES = {
+    "seeger": Style("#5B4BB5", (8, 2)),
+    "vb": Style("#00808F", (2.5, 1.2)),
+    "maml": Style("#A3257F", (6, 2, 1.5, 2)),
+    "scratch": Style(INK, (5, 3)),
+    "plain": Style(MUTED, (1.5, 2.5)),
+}
 
 
 class _Side(Number[int]):
+    """The parameter for an image's side, which allows only the sizes in `_SIDES`."""
+
     @property
     def allowed(self) -> str:
+        """Return the allowed values, in words for a message."""
         return "7, 14 or 28"
 
     def check(self, values: Values) -> None:
+        """Raise an InputError unless the side is one to which 28×28 images can be shrunk."""
         if values.side not in _SIDES:
             raise InputError(f"side must be {self.allowed}, not {exact(values.side)}.", "side")
 
 
-class Own:
+class ClassificationParameters:
+    """The parameters that only `/classification` has."""
+
     swaps = Number[int](
         default=100, low=0, high=10_000, whole=True, sweep_range=(0, 400),
         stops=(0, 25, 50, 100, 150, 200, 300, 500, 1000),
@@ -107,9 +131,6 @@ class Own:
     )  # fmt: skip
 
 
-_PRESENTED = {"swaps": "Swaps", "n": "n: training tasks", "m": "m: samples per training task"}
-_PRESENTED |= {"test_m": "m′: samples per new task", "fresh_tasks": "n′: fresh tasks"}
-_PRESENTED |= {"caption": "The line that reads the numbers"}
 ON_THIS_PAGE: Parameters = (
     Sizes.n.adapted(
         default=20, high=1000, stops=log_stops(1, 100, whole=True), sweep_range=(2, 32)
@@ -130,7 +151,7 @@ ON_THIS_PAGE: Parameters = (
     ),
     Common.points.adapted(default=5, stops=(2, 3, 4, 5, 7, 10)),
     Common.controls.adapted(options=_PRESENTED),
-    *declared_in(Own),
+    *declared_in(ClassificationParameters),
     Fitting.steps.adapted(default=400, label="of meta-training", stops=log_stops(10, 10_000)),
     Fitting.learning_rate.adapted(
         default=0.02, help="Adam's first step size, in meta-training and for the plain network."
@@ -139,3 +160,8 @@ ON_THIS_PAGE: Parameters = (
     Fitting.inner_steps, Fitting.inner_rate.adapted(default=0.3),
     Fitting.methods.adapted(default=("catoni", "scratch"), options=METHODS),
 )  # fmt: skip
+
+
+def style_of(method: str) -> Style:
+    """Return a method's colour and dash. A method that minimises a bound has that bound's."""
+    return _OTHER_STYLES.get(method) or BOUNDS[method].style

@@ -1,4 +1,10 @@
-"""A result against n, m or the swaps, as in Guan & Lu's Figure 1."""
+"""The figures of a classification sweep, like Figure 1 of Guan & Lu.
+
+A *sweep* trains again at several values of one parameter: the number of tasks n, their samples m,
+or the number of swapped pixels. Each figure shows one *measure* against that parameter. A measure
+is the test error, the bound on one new task's error, or one of the three *certificates*, which
+bound the mean error over new tasks. `results` defines them.
+"""
 
 from dataclasses import replace
 
@@ -8,37 +14,50 @@ from ...figures.axes import roomy_range, tight_range
 from ...figures.csv_renderer import columns_of, with_more_columns
 from ...figures.description import Axis, Line, LineChart
 from ..model.view import ExplainedFigure, Rows
-from .certificates import CERTIFICATES, HOLDOUT, META, UNSEEN
 from .experiment import swept_settings
-from .parameters import META_LEARNERS, METHODS
-from .results import COLUMN_GROUPS, FRESH_MEASURES, MEASURES, Measured, Row, measure_columns
-from .styles import style_of
+from .parameters import META_LEARNERS, METHODS, style_of
+from .results import (
+    CERTIFICATES,
+    COLUMN_GROUPS,
+    FRESH_MEASURES,
+    HOLDOUT,
+    MEASURES,
+    META,
+    UNSEEN,
+    Measured,
+    Row,
+    measure_columns,
+)
 from .words import (
     at_most,
+    bound_warnings,
     certificate_warnings,
     fixed,
     fresh_basis,
-    guarantee,
-    intervals,
+    interval_basis,
     meta_bound_text,
     unfair_baseline,
-    warnings,
     what_is_covered,
+    what_test_bound_covers,
     with_margin,
 )
 
-# The tabs of a sweep. A run ends on the last one that it has.
+# Each of these measures has a tab. When a run ends, the page shows the last one that it has.
 LABELS = {"test_error": "Test error", "test_bound": "Test bound"}
 LABELS |= {kind.id: kind.label for kind in (HOLDOUT, META, UNSEEN)}
 _ERRORS = {kind.id: kind.error for kind in CERTIFICATES}
 
 
 def methods_with(measured: Measured, measure: str) -> list[str]:
+    """Return the methods that have a value of this measure so far, in the order of their rows."""
     return [*dict.fromkeys(row.method for row in measured.rows if not np.isnan(row[measure].mean))]
 
 
 def swept(measured: Measured, measure: str) -> ExplainedFigure:
-    """Return the figure of one measure against the swept parameter, with a line a method."""
+    """Return the figure of one measure against the swept parameter, with a line for each method.
+
+    A certificate's line comes with a faint line for the error that it bounds.
+    """
     scenario = measured.scenario
     parameter = scenario.number(scenario.x_sweep.name)
     planned = np.array(list(swept_settings(scenario)), dtype=float)
@@ -51,7 +70,7 @@ def swept(measured: Measured, measure: str) -> ExplainedFigure:
     chart = LineChart(
         note=f"{fresh_basis(measured)} Faint lines are the measured errors."
         if errors
-        else intervals(measured),
+        else interval_basis(measured),
         summary=f"{LABELS[measure]} of each method, against {parameter.caption}",
         x=Axis(
             parameter.caption,
@@ -67,12 +86,12 @@ def swept(measured: Measured, measure: str) -> ExplainedFigure:
     )
     chart = replace(chart, data=with_more_columns(chart, _every_measure(measured, chart)))
     if measure == "test_bound":
-        covered, cautions = [guarantee(measured)], warnings(measured)
+        covered, cautions = [what_test_bound_covers(measured)], bound_warnings(measured)
     elif errors:
         covered, cautions = what_is_covered(measured), certificate_warnings(measured)
     else:
         covered, cautions = [], unfair_baseline(measured)
-    about_table = [f"Each method's results, against {parameter.caption}.", intervals(measured)]
+    about_table = [f"Each method's results, against {parameter.caption}.", interval_basis(measured)]
     if scenario.fresh_tasks:
         about_table += [*what_is_covered(measured), fresh_basis(measured)]
     return ExplainedFigure(
@@ -86,7 +105,11 @@ def swept(measured: Measured, measure: str) -> ExplainedFigure:
 
 
 def _every_measure(measured: Measured, chart: LineChart) -> dict[str, list[float]]:
-    """Columns for the chart's CSV, which has a row for each point or for each swept value."""
+    """Return columns with all measures, drawn or not, to add to the chart's CSV.
+
+    That file has a row for each swept value if the lines share their values, and otherwise a row
+    for each point of each line. The columns match its rows.
+    """
     rows = {(row.method, row.swept): row for row in measured.rows}
     drawn = columns_of(chart)
     values = [int(value) for value in drawn[chart.x.name]]
@@ -104,16 +127,19 @@ def _every_measure(measured: Measured, chart: LineChart) -> dict[str, list[float
 
 
 def _takeaway(lines: list[Line], measure: str, swept: str) -> str:
-    """A sentence on the best meta-learner, and one on the best baseline."""
-    sentences, text = [], at_most if measure in _ERRORS else fixed
-    for learns in (True, False):
-        if kind := [line for line in lines if (line.id in META_LEARNERS) == learns]:
-            best = min(kind, key=lambda line: line.y[-1])
-            ends = [f"{text(best.y[i])} at {swept} = {best.x[i]:,.0f}" for i in (0, -1)]
+    """Return a sentence on the best meta-learner, and one on the best baseline.
+
+    The best line is the one that ends lowest. A certificate is rounded up.
+    """
+    sentences, formatted = [], at_most if measure in _ERRORS else fixed
+    for meta_learns in (True, False):
+        if group := [line for line in lines if (line.id in META_LEARNERS) == meta_learns]:
+            best = min(group, key=lambda line: line.y[-1])
+            ends = [f"{formatted(best.y[i])} at {swept} = {best.x[i]:,.0f}" for i in (0, -1)]
             if len(best.x) == 1:
                 course = f"is {ends[0]}"
             elif np.ptp(best.y) == 0:
-                course = f"is {text(best.y[0])} throughout"
+                course = f"is {formatted(best.y[0])} throughout"
             else:
                 course = f"goes from {ends[0]} to {ends[1]}"
             sentences.append(f"{best.label}: the {LABELS[measure].lower()} {course}.")
@@ -121,6 +147,7 @@ def _takeaway(lines: list[Line], measure: str, swept: str) -> str:
 
 
 def _line(measured: Measured, method: str, measure: str) -> Line:
+    """Return a method's line of one measure against the swept value, with its 95% band."""
     x, y, margin = np.array(
         [
             (row.swept, row[measure].mean, np.nan_to_num(row[measure].margin))
@@ -133,6 +160,7 @@ def _line(measured: Measured, method: str, measure: str) -> Line:
 
 
 def _error_line(measured: Measured, certificate: Line, error: str) -> Line:
+    """Return the faint line of the measured error that goes with a certificate's line."""
     line = _line(measured, certificate.id, error)
     return replace(line, id=f"{line.id}_{error}", label="", opacity=0.45, band=None)
 
@@ -142,6 +170,7 @@ def _certificate_cells(row: Row) -> dict[str, str]:
 
 
 def _rows(measured: Measured) -> Rows:
+    """Return the table under the figure, with a row for each method and swept value."""
     symbol = measured.scenario.number(measured.scenario.x_sweep.name).symbol
     return [
         {

@@ -1,4 +1,10 @@
-"""The results at one setting: the test bounds like Table 4, and apart from them the meta bounds."""
+"""The figures and tables that compare the classification methods by their bounds, at one setting.
+
+A *test bound* bounds the error on one new task, from that task's own samples, and is shown beside
+Table 4 of Guan & Lu. A *meta bound* bounds the mean error on new tasks, from the n tasks that
+trained the prior. It is usually vacuous, which means 1 or more, because of K: the KL divergence
+that it pays for learning the prior. `guarantee` draws the bounds that avoid that price.
+"""
 
 import math
 from dataclasses import replace
@@ -11,25 +17,60 @@ from ...figures.description import Axis, DotChart, Dots, KeyEntry, Rule, Symbol
 from ...figures.style import INK, MUTED
 from ...support.wording import DASH, listed, number
 from ..model.view import ExplainedFigure
-from . import paper
-from .parameters import METHODS
+from .parameters import METHODS, style_of
 from .results import MEASURES, Measured, Row, measure_columns
-from .styles import style_of
 from .words import (
+    bound_warnings,
     fixed,
-    guarantee,
-    intervals,
+    interval_basis,
     meta_bound_text,
     unfair_baseline,
-    warnings,
+    what_test_bound_covers,
     with_margin,
 )
 
+_PAPER_SWAPS = (100, 200, 300)
+# This is Table 4 as Guan & Lu's ICML 2022 slides print it, and none of it is measured here. For
+# each number of swaps, a method has its test bound and then its test error in percent.
+_TABLE_4 = {
+    "vb": (("", "1.606 ± 0.001"), ("", "1.962 ± 0.001"), ("", "2.649 ± 0.130")),
+    "maml": (("", "1.876 ± 0.001"), ("", "2.241 ± 0.002"), ("", "2.788 ± 0.102")),
+    "seeger": (
+        ("0.133 ± 0.034", "1.629 ± 0.000"),
+        ("0.285 ± 0.049", "1.972 ± 0.001"),
+        ("0.408 ± 0.062", "2.523 ± 0.001"),
+    ),
+    "pentina": (
+        ("0.190 ± 0.022", "1.939 ± 0.001"),
+        ("0.240 ± 0.030", "2.631 ± 0.002"),
+        ("0.334 ± 0.036", "3.767 ± 0.003"),
+    ),
+    "amit_meir": (
+        ("0.126 ± 0.012", "1.587 ± 0.001"),
+        ("0.197 ± 0.019", "1.948 ± 0.001"),
+        ("0.270 ± 0.018", "2.630 ± 0.001"),
+    ),
+    "rothfuss": (
+        ("0.174 ± 0.023", "1.921 ± 0.001"),
+        ("0.224 ± 0.030", "2.634 ± 0.001"),
+        ("0.318 ± 0.036", "3.754 ± 0.003"),
+    ),
+    "kl": (
+        ("0.119 ± 0.024", "1.746 ± 0.001"),
+        ("0.189 ± 0.027", "2.594 ± 0.001"),
+        ("0.359 ± 0.042", "2.993 ± 0.002"),
+    ),
+    "catoni": (
+        ("0.093 ± 0.027", "1.545 ± 0.001"),
+        ("0.128 ± 0.025", "1.889 ± 0.001"),
+        ("0.210 ± 0.035", "2.433 ± 0.001"),
+    ),
+}
 _MARKS: tuple[tuple[str, str, Symbol], ...] = (
     ("test_bound", "Test bound", "●"),
     ("test_error", "Test error", "□"),
 )
-# Their headings on screen, by their columns in exported data.
+# A meta bound's inputs and levels have these names in exported data, and these headings on screen.
 _META_TERMS = {
     "train_loss": "ê: training error, at most",
     "kl_env": "K: environment-level KL (nats)",
@@ -43,17 +84,27 @@ _META_BOUND_COVERS = (
 )
 
 
+def _paper_results(method: str, swaps: int) -> tuple[str, str]:
+    """Return the paper's test bound and test error as text. Each is empty if the paper has none."""
+    return (
+        _TABLE_4[method][_PAPER_SWAPS.index(swaps)]
+        if method in _TABLE_4 and swaps in _PAPER_SWAPS
+        else ("", "")
+    )
+
+
 def new_task_bounds(measured: Measured) -> ExplainedFigure:
+    """Return the figure of each method's test bound and test error, with the paper's bound."""
     rows, swaps = measured.rows, measured.scenario.swaps
     series = [_dots(rows, *mark) for mark in _MARKS]
     key = [KeyEntry(label, INK, symbol) for _, label, symbol in _MARKS]
-    printed = [paper.printed(row.method, swaps) for row in rows]
+    printed = [_paper_results(row.method, swaps) for row in rows]
     theirs = np.array([float(bound.split()[0]) if bound else math.nan for bound, _ in printed])
     if not np.isnan(theirs).all():
         series.append(Dots("paper_test_bound", _PAPER, theirs, "△", (MUTED,)))
         key.append(KeyEntry(_PAPER, MUTED, "△"))
     chart = DotChart(
-        note=intervals(measured),
+        note=interval_basis(measured),
         summary="Each method's test bound and test error on new tasks",
         x=Axis("Error rate on a new task", (0, 1)),
         key=tuple(key),
@@ -65,26 +116,35 @@ def new_task_bounds(measured: Measured) -> ExplainedFigure:
         | measure_columns(rows, MEASURES)
         | {"paper_test_bound": theirs},
     )
-    beside = any(error for _, error in printed)
-    source = " The paper's figures are its Table 4, from a far larger setting." if beside else ""
-    promise = guarantee(measured) * any(row.has("test_bound") for row in rows)
+    has_paper_results = any(error for _, error in printed)
+    source = (
+        " The paper's figures are its Table 4, from a far larger setting."
+        if has_paper_results
+        else ""
+    )
+    has_bounds = any(row.has("test_bound") for row in rows)
+    promise = what_test_bound_covers(measured) if has_bounds else ""
     return ExplainedFigure(
         chart,
         _takeaway(measured),
         [
             *filter(None, [(promise + source).strip()]),
             *unfair_baseline(measured),
-            *warnings(measured),
+            *bound_warnings(measured),
         ],
-        [_row(row, theirs if beside else None) for row, theirs in zip(rows, printed, strict=True)],
+        [
+            _row(row, theirs if has_paper_results else None)
+            for row, theirs in zip(rows, printed, strict=True)
+        ],
         scope=promise,
-        table_subject=f"{chart.summary}. {intervals(measured)} {promise}{source}".strip(),
+        table_subject=f"{chart.summary}. {interval_basis(measured)} {promise}{source}".strip(),
     )
 
 
 def meta_bounds(measured: Measured) -> ExplainedFigure:
-    found = [(row, meta) for row in measured.rows if (meta := row.trials[0].meta)]
-    rows = tuple(row for row, _ in found)
+    """Return the figure of each method's meta bound and test error, with the bound's inputs."""
+    with_bound = [(row, meta) for row in measured.rows if (meta := row.trials[0].meta)]
+    rows = tuple(row for row, _ in with_bound)
     values = np.array([row["meta_bound"].mean for row in rows])
     chart = DotChart(
         summary="Each objective's meta bound, beside its test error",
@@ -100,17 +160,20 @@ def meta_bounds(measured: Measured) -> ExplainedFigure:
     more = {name: [row[name] for row in terms] for name in _META_TERMS}
     chart = replace(chart, data=with_more_columns(chart, more))
     verdict = "vacuous" if values.min() >= 1 else f"at best {number(values.min())}"
+    notes = [
+        f"{_META_BOUND_COVERS} K counts every dimension of the prior's parameters. The "
+        "formula on Guan & Lu's slides lacks that factor, and gives a far smaller K."
+    ]
+    if measured.scenario.fresh_tasks:
+        notes.append(
+            "The certificates use fresh tasks, which did not choose the prior, so their K is 0."
+        )
     return ExplainedFigure(
         chart,
         f"The meta bound is {verdict}. The hyper-posterior is K = "
-        f"{found[0][1].inputs.kl_env[0]:,.0f} nats from the hyper-prior, and there are only "
+        f"{with_bound[0][1].inputs.kl_env[0]:,.0f} nats from the hyper-prior, and there are only "
         f"n = {measured.scenario.n:,} tasks to pay for it.",
-        [
-            f"{_META_BOUND_COVERS} K counts every dimension of the prior's parameters. The "
-            "formula on Guan & Lu's slides lacks that factor, and gives a far smaller K.",
-            *["The certificates use fresh tasks, which did not choose the prior, so their K is 0."]
-            * bool(measured.scenario.fresh_tasks),
-        ],
+        notes,
         list(map(_meta_row, rows)),
         scope=_META_BOUND_COVERS,
         table_subject="Each objective's meta bound, with its inputs and its two levels. "
@@ -119,17 +182,24 @@ def meta_bounds(measured: Measured) -> ExplainedFigure:
 
 
 def _dots(rows: tuple[Row, ...], measure: str, label: str, symbol: Symbol) -> Dots:
+    """Return a series with a dot for each method's mean of the measure, and its 95% interval."""
     means, margins = np.array([(row[measure].mean, row[measure].margin) for row in rows]).T
     colours = tuple(style_of(row.method).colour for row in rows)
     return Dots(measure, label, means, symbol, colours, (means - margins, means + margins))
 
 
 def _bound_text(row: Row) -> str:
+    """Return the label that stands beside a method's dots."""
     bound = row["test_bound"].mean
     return "no bound" if math.isnan(bound) else f"bound {fixed(bound)}"
 
 
 def _takeaway(measured: Measured) -> str:
+    """Return the sentences under the figure of test bounds.
+
+    They name the lowest bound, the methods within its interval, and the bound without
+    meta-learning.
+    """
     bounds = {row.method: row["test_bound"] for row in measured.rows}
     bounds = {method: bound for method, bound in bounds.items() if not math.isnan(bound.mean)}
     if not bounds:
@@ -149,6 +219,7 @@ def _takeaway(measured: Measured) -> str:
 
 
 def _row(row: Row, printed: tuple[str, str] | None) -> dict[str, str]:
+    """Return one method's cells in the table of test bounds, with the paper's if they are given."""
     cells = {
         "Method": METHODS[row.method],
         "Test bound": with_margin(row["test_bound"]),
@@ -162,15 +233,22 @@ def _row(row: Row, printed: tuple[str, str] | None) -> dict[str, str]:
 
 
 def _meta_terms(row: Row) -> dict[str, float]:
-    """Means over the seeds."""
+    """Return the inputs and the two levels of a method's meta bound, as means over the seeds."""
     by_seed = [
-        (x.inputs.train_loss, x.inputs.kl_env, x.inputs.kl_task, x.parts.environment, x.parts.task)
+        (
+            meta.inputs.train_loss,
+            meta.inputs.kl_env,
+            meta.inputs.kl_task,
+            meta.parts.environment,
+            meta.parts.task,
+        )
         for trial in row.trials
-        if (x := trial.meta)
+        if (meta := trial.meta)
     ]
     return dict(zip(_META_TERMS, np.mean(by_seed, axis=0).ravel().tolist(), strict=True))
 
 
 def _meta_row(row: Row) -> dict[str, str]:
+    """Return one method's cells in the table of meta bounds."""
     cells = {_META_TERMS[name]: number(value) for name, value in _meta_terms(row).items()}
     return {"Method": METHODS[row.method], **cells, "Meta bound": meta_bound_text(row)}

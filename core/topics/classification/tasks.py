@@ -1,4 +1,9 @@
-"""The tasks themselves: the same ten digits, as each task sees them."""
+"""The figure that `/classification` opens on: the same ten digits as each task sees them.
+
+A task is MNIST with its own fixed swaps of pixels. The figure needs no training, so it is a `View`:
+a set of functions from a scenario, which is the checked values of the page's parameters, to a
+drawing and its text.
+"""
 
 import numpy as np
 
@@ -10,18 +15,20 @@ from ...support.wording import counted, exact
 from ..model.view import View
 
 _TRAINING_TASKS_SHOWN = 3
-_PITCH = 1.07
+_PITCH = 1.07  # This is the distance from one image to the next, where an image is 1 wide.
 _LABEL_WIDTH = 2.7
 
 
 def images(scenario: Scenario) -> Drawing:
+    """Return a grid of the ten digits without swaps, in a few training tasks and in a new task."""
     pool, side = shipped_pools().meta_training, scenario.side
     digits = pool[np.array([np.argmax(pool.labels == label) for label in range(CLASSES)])]
 
     def orders(stream: Stream, count: int) -> list[list[int]]:
+        """Return the order of the pixels in each of the first `count` tasks of this stream."""
         # A task's swaps do not depend on its pool or its number of samples.
-        found = draw_tasks(digits, count, 1, scenario.swaps, side, stream, scenario.seed)
-        return list(found.orders.tolist())
+        tasks = draw_tasks(digits, count, 1, scenario.swaps, side, stream, scenario.seed)
+        return list(tasks.orders.tolist())
 
     training = orders(Stream.TRAINING_TASKS, min(scenario.n, _TRAINING_TASKS_SHOWN))
     rows = {"No swaps": list(range(side * side))}
@@ -31,7 +38,8 @@ def images(scenario: Scenario) -> Drawing:
     shapes: list[Shape] = []
     top = 0.0
     for place, (label, order) in enumerate(rows.items()):
-        top -= 0.15 * (place in (1, len(rows) - 1))
+        if place in (1, len(rows) - 1):  # A gap sets the training tasks apart from the other rows.
+            top -= 0.15
         shapes.append(Writing(-0.15, top - 0.5, label, align="right", height=0.3))
         shapes += [
             Picture(column * _PITCH, top - 1, 1, image[order].reshape(side, side))
@@ -53,11 +61,12 @@ def images(scenario: Scenario) -> Drawing:
 
 
 def subject(scenario: Scenario) -> str:
+    """Return the sentence that opens the figure's caption in an export."""
     return f"Ten digits as each task sees them, with its own fixed swaps of pixels ({CREDIT})."
 
 
 def takeaway(scenario: Scenario) -> str:
-    """Return what Train will certify, and how the drawn tasks are made."""
+    """Return the sentences under the figure: what the button Train will do, and what a task is."""
     side, count = scenario.side, swaps_at(scenario.swaps, scenario.side)
     scaled = "" if count == scenario.swaps else f" (as {scenario.swaps:,} at 28×28)"
     tasks = counted(scenario.n, "task")

@@ -1,18 +1,27 @@
-"""What the page and the command say about a run's numbers."""
+"""The sentences and number formats in which the page and the command report a classification run.
+
+There are three kinds of bound on the error, and each may fail with probability δ. A *test bound*
+covers one new task. The *meta bound* covers the average new task, from the tasks that trained the
+prior, and is usually vacuous (1 or more). The *certificates* cover the average new task too, but
+from *fresh tasks*, which are drawn afterwards. A *pool* is one of the run's separate sets of
+images. A function that returns a list gives an empty one when it has nothing to say.
+"""
 
 import math
 from decimal import ROUND_CEILING, Decimal
 
 from ...support.wording import DASH, counted, exact, listed, number
-from .certificates import CERTIFICATES, HOLDOUT, META, UNSEEN
 from .parameters import META_LEARNERS, METHODS
-from .results import MeanWithMargin, Measured, Row
+from .results import CERTIFICATES, HOLDOUT, META, UNSEEN, MeanWithMargin, Measured, Row
 
-CHANCE = 0.9  # the error of a blind guess among ten digits
+CHANCE = 0.9  # This is the error of a blind guess among ten digits.
 
 
 def fixed(value: float, decimals: int = 3) -> str:
-    """Nothing below 1 is rounded up to it, since 1 is where a bound turns vacuous."""
+    """Return the value with that many decimals, or a dash for NaN.
+
+    A value below 1 is never rounded up to 1, since that is where a bound turns vacuous.
+    """
     if math.isnan(value):
         return DASH
     text = f"{value:,.{decimals}f}"
@@ -20,14 +29,14 @@ def fixed(value: float, decimals: int = 3) -> str:
 
 
 def at_most(certificate: float) -> str:
-    """Rounded up, so that the digits claim no more than is proved."""
+    """Return a certificate rounded up to three decimals, so as to claim no more than is proved."""
     if math.isnan(certificate):
         return DASH
     return str(Decimal(str(certificate)).quantize(Decimal("0.001"), ROUND_CEILING))
 
 
 def with_margin(estimate: MeanWithMargin, percent: bool = False) -> str:
-    """Mean ± margin. Errors are in percent, as in Table 4, and bounds are not, so cells say %."""
+    """Return the text "mean ± margin", as fractions or in percent."""
     decimals, scale, sign = (1, 100, "%") if percent else (3, 1, "")
     if math.isnan(estimate.mean):
         return DASH
@@ -36,11 +45,13 @@ def with_margin(estimate: MeanWithMargin, percent: bool = False) -> str:
 
 
 def meta_bound_text(row: Row) -> str:
+    """Return a method's meta bound as text, marked as vacuous if it is 1 or more."""
     value = row["meta_bound"].mean
     return number(value) + (" (vacuous)" if value >= 1 else "")
 
 
-def intervals(measured: Measured) -> str:
+def interval_basis(measured: Measured) -> str:
+    """Return a sentence on how many test tasks and seeds the means and intervals are over."""
     scenario = measured.scenario
     tasks = counted(scenario.test_tasks, "new task")
     if scenario.seeds > 1:
@@ -50,7 +61,7 @@ def intervals(measured: Measured) -> str:
     )
 
 
-def guarantee(measured: Measured) -> str:
+def what_test_bound_covers(measured: Measured) -> str:
     """Return what a test bound promises, and for which images."""
     return (
         "Each task's own test bound fails with probability at most δ = "
@@ -60,10 +71,10 @@ def guarantee(measured: Measured) -> str:
 
 
 def fresh_basis(measured: Measured) -> str:
-    """Return the number of tasks behind each certificate, and its δ."""
+    """Return the sentence that gives the number of tasks behind each certificate, and its δ."""
     scenario = measured.scenario
     tasks, delta = counted(scenario.fresh_tasks, "fresh task"), exact(scenario.delta)
-    means = f" Means over {scenario.seeds} seeds." * (scenario.seeds > 1)
+    means = f" Means over {scenario.seeds} seeds." if scenario.seeds > 1 else ""
     return f"Each certificate uses {tasks}, and fails with probability at most δ = {delta}.{means}"
 
 
@@ -122,13 +133,14 @@ def what_is_covered(measured: Measured) -> list[str]:
 
 
 def why_no_meta(measured: Measured) -> list[str]:
+    """Return the reason why no method has a meta certificate, if none has."""
     if any(row.has(META.id) for row in measured.rows):
         return []
     return ["An ordinary network has no KL value, and so no meta certificate."]
 
 
 def why_vacuous(measured: Measured) -> list[str]:
-    """One line, if a meta bound is vacuous."""
+    """Return the reason why the meta bound is vacuous and the certificates are not, if it is."""
     for row in measured.rows:
         if (meta := row.trials[0].meta) and row["meta_bound"].mean >= 1:
             price = f"{meta.inputs.kl_env[0]:,.0f}"
@@ -140,9 +152,14 @@ def why_vacuous(measured: Measured) -> list[str]:
 
 
 def certificate_warnings(measured: Measured) -> list[str]:
+    """Return warnings on certificates that are no better than a guess, or below the test error."""
     notes = []
-    weak = [row for row in measured.rows if all(not row[x.id].mean < CHANCE for x in CERTIFICATES)]
-    if weak := [row for row in weak if row.has(HOLDOUT.id)]:
+    weak = [
+        row
+        for row in measured.rows
+        if row.has(HOLDOUT.id) and not any(row[kind.id].mean < CHANCE for kind in CERTIFICATES)
+    ]
+    if weak:
         notes.append(
             f"No certificate is better than a blind guess (0.9): {_named(measured, weak)}."
         )
@@ -155,8 +172,8 @@ def certificate_warnings(measured: Measured) -> list[str]:
     return notes
 
 
-def warnings(measured: Measured) -> list[str]:
-    """About objectives that do not apply, and test bounds that say nothing."""
+def bound_warnings(measured: Measured) -> list[str]:
+    """Return warnings on objectives that do not apply, and on test bounds that say nothing."""
     rows = measured.rows
     unmet = [row for row in rows if not row.applies]
     vacuous = [row for row in rows if row["test_bound"].mean >= 1]
@@ -166,15 +183,18 @@ def warnings(measured: Measured) -> list[str]:
         (vacuous, "The test bound is vacuous"),
         (weak, "The test bound is no better than a blind guess (0.9)"),
     )
-    return [f"{text}: {_named(measured, found)}." for found, text in findings if found]
+    return [f"{text}: {_named(measured, affected)}." for affected, text in findings if affected]
 
 
 def unfair_baseline(measured: Measured) -> list[str]:
+    """Return a caution if the only baseline is `scratch`, whose error flatters meta-learning."""
     methods = {row.method for row in measured.rows}
+    if "scratch" not in methods or "plain" in methods:
+        return []
     return [
         f"{METHODS['scratch']} aims at a low bound, not a low error, and so fits its samples "
         f"poorly. For the error without meta-learning, add the method {METHODS['plain']}."
-    ] * ("scratch" in methods and "plain" not in methods)
+    ]
 
 
 def command_notices(measured: Measured) -> list[str]:
@@ -184,8 +204,11 @@ def command_notices(measured: Measured) -> list[str]:
         notices += [headline(measured), *what_is_covered(measured), fresh_basis(measured)]
         notices += [*why_no_meta(measured), *certificate_warnings(measured)]
     if any(row.has("test_bound") for row in measured.rows):
-        notices.append(guarantee(measured))
-    notices += [f"{intervals(measured)} Each _ci is half an interval's width.", *warnings(measured)]
+        notices.append(what_test_bound_covers(measured))
+    notices += [
+        f"{interval_basis(measured)} Each _ci is half an interval's width.",
+        *bound_warnings(measured),
+    ]
     if (finished := len(measured.rows[-1].trials)) < measured.scenario.seeds:
         notices.append(f"The last row has only the first {finished} of those seeds.")
     notices += unfair_baseline(measured)
@@ -195,7 +218,10 @@ def command_notices(measured: Measured) -> list[str]:
 
 
 def _named(measured: Measured, rows: list[Row]) -> str:
-    """These rows' methods, with the swept values unless all of a method's rows are meant."""
+    """Return these rows' methods as a list in words.
+
+    In a sweep, a method is followed by the swept values, unless all of its rows are meant.
+    """
     names = []
     for method in dict.fromkeys(row.method for row in rows):
         values = [f"{row.swept}" for row in rows if row.method == method]

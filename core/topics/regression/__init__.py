@@ -1,4 +1,9 @@
-"""`/regression`: a learned prior. Only the simulated tasks can be drawn without a run."""
+"""The topic behind `/regression`, which learns a prior for regression and tests it on new tasks.
+
+A topic is all of a page but its widgets. `tasks` draws the simulated or uploaded tasks, which needs
+no training. `run` starts the algorithms of `learning/regression` and lists the figures of a run,
+two of which are in `predictions`. `charts` has what these figures share.
+"""
 
 from ...bounds.sources import FINN_ET_AL, GUAN_LU, ROTHFUSS_ET_AL
 from ...learning.regression.sources import simulated
@@ -9,6 +14,7 @@ from ..model.topic import Topic, no_table
 from .parameters import ON_THIS_PAGE
 from .tasks import SIMULATED_TASKS
 
+# A lesson can quote the m that is really used, which the environment decides if the user does not.
 _M = Quote(lambda scenario: simulated(scenario.fill(RegressionSetting)).m, whole=True)
 
 

@@ -1,4 +1,10 @@
-"""The parameters of `/regression`."""
+"""The parameters of `/regression`, and the names of the methods that it compares.
+
+A parameter is declared once here, and its control, link key and command-line flag follow from that.
+The methods learn from n training tasks, and are tested on new tasks of m samples. GOHP is Guan &
+Lu's algorithm, and PACOH the same with Rothfuss et al.'s weighting of the tasks. `ON_THIS_PAGE`
+adds the parameters that other pages have too, with this page's defaults.
+"""
 
 from ...bounds.parameters import Sizes
 from ...learning.regression.tasks import MOST_TASK_ROWS, RegressionSetting
@@ -8,19 +14,21 @@ from ..model.parameters import FIRST_SEED, Choosing, Common, Fitting
 METHODS = {"gohp": "GOHP", "pacoh": "PACOH's weight", "scratch": "No meta-learning"}
 _USUAL_METHODS = tuple(METHODS)
 METHODS |= {"maml": "First-order MAML"}
-# These decide a run's result. A table takes the place of the first two.
+# These two groups decide a run's result. A user's table takes the place of the first group.
 SIMULATED = ("env", "n")
 TRAINING = tuple(name for name in RegressionSetting.__annotations__ if name not in SIMULATED)
 
 
 def deciding_names(scenario: Values, uploaded: bool) -> list[str]:
-    """The parameters that decided a run's result."""
+    """Return the names of the parameters that decided a run on a table or on simulated tasks."""
     unused = () if "maml" in scenario.methods else ("inner_steps", "inner_rate")
     names = TRAINING if uploaded else (*SIMULATED, *TRAINING)
     return [name for name in names if name not in unused]
 
 
-class Own:
+class RegressionParameters:
+    """The parameters that only `/regression` has."""
+
     env = Choice(
         default="cauchy", options={"cauchy": "Cauchy", "sinusoid": "Sinusoids"},
         label="Environment", help="The simulated family of regression tasks.",
@@ -71,7 +79,7 @@ ON_THIS_PAGE: Parameters = (
         help="Which test task's predictions are drawn. It needs no new run. Beyond the number "
         "of test tasks, it is the last one.",
     ),
-    *declared_in(Own),
+    *declared_in(RegressionParameters),
     Fitting.steps.adapted(default=2000, label="of meta-training"),
     Fitting.learning_rate.adapted(
         default=0.02, help="Adam's first step size. It falls to a tenth."

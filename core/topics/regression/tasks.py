@@ -1,4 +1,10 @@
-"""The tasks themselves, before any training."""
+"""The figures of the regression tasks before any training: simulated ones, or a user's table.
+
+The simulated tasks depend only on the scenario, which is the checked values of the page's
+parameters, so their figure is a `View`. A table's figure needs the upload too. Both are drawn along
+a *section*, which is one line through the inputs. A run learns a prior from n of the tasks, and
+learns each of the others from m rows. The sentences that describe a table are here too.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,12 +23,12 @@ from ...learning.regression.sources import (
     section_of,
     simulated,
 )
-from ...learning.regression.tasks import RegressionSetting, Rows, Samples, Stream
+from ...learning.regression.tasks import Headings, RegressionSetting, Rows, Samples, Stream
 from ...scenario import Scenario
 from ...support.errors import InputError
+from ...support.wording import first_few
 from ..model.view import ExplainedFigure, View
-from .look import along, short
-from .users_terms import some_features
+from .charts import chart_along, short_name
 
 _STYLES = (
     Style("#0067B1"),
@@ -30,10 +36,11 @@ _STYLES = (
     Style("#00835F", (1, 1.4)),
     Style("#B5478C", (6, 1.8, 1, 1.8)),
 )
-_MOST_DOTS = 800  # of one series
+_MOST_DOTS = 800  # One series of a table's figure has at most this many dots.
 
 
 def simulated_chart(scenario: Scenario) -> LineChart:
+    """Return the chart of the first few training tasks, each as its true function and samples."""
     source, environment = simulated(scenario.fill(RegressionSetting)), ENVIRONMENTS[scenario.env]
     section, lines = source.section, []
     for index, style in enumerate(_STYLES[: source.n]):
@@ -45,19 +52,21 @@ def simulated_chart(scenario: Scenario) -> LineChart:
     if scenario.env == "cauchy":
         mean = cauchy_mean(section.line)
         lines.insert(0, Line("mean", "Shared mean", section.positions, mean, TRUTH))
-    return along(section, lines, subject(scenario))
+    return chart_along(section, lines, subject(scenario))
 
 
 def subject(scenario: Scenario) -> str:
+    """Return the sentence that says what the chart of simulated tasks shows, for its caption."""
     source = simulated(scenario.fill(RegressionSetting))
     return (
         f"{min(source.n, len(_STYLES))} of the training tasks of the "
         f"{'Cauchy' if source.env == 'cauchy' else 'sinusoid'} environment: each one's function, "
-        f"and {'some of ' * source.section.diagonal}its m = {source.m} noisy samples."
+        f"and {'some of ' if source.section.diagonal else ''}its m = {source.m} noisy samples."
     )
 
 
 def simulated_takeaway(scenario: Scenario) -> str:
+    """Return the sentences under the chart that say what a simulated task is, and what to do."""
     source = simulated(scenario.fill(RegressionSetting))
     shape = (
         "Each task is the same two peaks plus ripples of its own."
@@ -71,7 +80,10 @@ def simulated_takeaway(scenario: Scenario) -> str:
 
 
 def explained_table(samples: Samples, scenario: Scenario) -> ExplainedFigure:
-    """An uploaded table's figure. If the setting does not suit it, the reading says why."""
+    """Return the figure of an uploaded table, with sentences on how a run would split it.
+
+    If the scenario does not suit the table, those sentences say why instead.
+    """
     try:
         source = from_table(samples, scenario.fill(RegressionSetting))
         section, takeaway, notes = source.section, split_in_words(samples, source), source.notices
@@ -79,29 +91,48 @@ def explained_table(samples: Samples, scenario: Scenario) -> ExplainedFigure:
         section, takeaway, notes = section_of(samples), str(error), samples.notices
     summary = "The table's y against one of its features, with a few tasks picked out."
     lines = list(_table_lines(samples, section))
-    chart = along(section, [line for _, line in lines], summary)
-    if "series" in columns_of(chart):  # or else the lines share their rows
+    chart = chart_along(section, [line for _, line in lines], summary)
+    # A column of task names fits only if the exported data have a row for each point of each line.
+    if "series" in columns_of(chart):
         tasks = [name for name, line in lines for _ in line.x]
         chart = replace(chart, data=with_more_columns(chart, {"task": tasks}))
-    chart = replace(chart, y=replace(chart.y, label=short(samples.headings.y)))
-    others = len(samples.features) > 1
-    which = " The x axis is the feature that is most correlated with y." * others
-    return ExplainedFigure(chart, takeaway + which, notes)
+    chart = replace(chart, y=replace(chart.y, label=short_name(samples.headings.y)))
+    if len(samples.features) > 1:
+        takeaway += " The x axis is the feature that is most correlated with y."
+    return ExplainedFigure(chart, takeaway, notes)
+
+
+def columns_in_words(headings: Headings) -> str:
+    """Return the sentence that says which of a table's columns are y, the features and the task."""
+    return (
+        f"It predicts the column {short_name(headings.y)} from {_some_features(headings)}, with "
+        f"the rows grouped by {short_name(headings.task)}."
+    )
+
+
+def _some_features(headings: Headings) -> str:
+    """Return the names of a table's first five features, as a list in words."""
+    return first_few(headings.features, 5, short_name)
 
 
 def split_in_words(samples: Samples, source: TaskSource) -> str:
+    """Return the sentences on a table's size, and on how a run splits it to train and test."""
     return (
         f"The table has {len(samples.y):,} rows in {len(samples.names):,} tasks, and predicts y "
-        f"from {some_features(samples.headings)}. A run meta-trains on {source.n:,} tasks and "
+        f"from {_some_features(samples.headings)}. A run meta-trains on {source.n:,} tasks and "
         f"holds out {source.test_tasks:,}. It learns each of those from m = {source.m} of its "
         "rows, and is scored on the rest."
     )
 
 
 def _table_lines(samples: Samples, section: CrossSection) -> Iterator[tuple[str, Line]]:
-    """Each with its task's name."""
+    """Yield all of a table's rows as faint dots, and then a few evenly spaced tasks in colour.
+
+    Each line comes with its task's name, which is empty for the first.
+    """
 
     def line(id: str, label: str, rows: Rows, style: Style, opacity: float) -> Line:
+        """Return these rows in the order of x, thinned evenly to at most `_MOST_DOTS`."""
         x, y = section.dots(rows)
         order = np.argsort(x)
         order = order[np.linspace(0, len(x) - 1, min(len(x), _MOST_DOTS)).astype(int)]
@@ -114,7 +145,10 @@ def _table_lines(samples: Samples, section: CrossSection) -> Iterator[tuple[str,
     picked = np.unique(np.linspace(0, len(ends) - 1, len(_STYLES)).astype(int))
     for place, (task, style) in enumerate(zip(picked, _STYLES, strict=False), 1):
         rows = everything[ends[task] - samples.sizes[task] : ends[task]]
-        yield samples.names[task], line(f"task_{place}", short(samples.names[task]), rows, style, 1)
+        yield (
+            samples.names[task],
+            line(f"task_{place}", short_name(samples.names[task]), rows, style, 1),
+        )
 
 
 SIMULATED_TASKS = View(

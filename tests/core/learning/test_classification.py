@@ -23,9 +23,9 @@ from metabounds.core.readers.images import shipped_pools
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.errors import InputError
 from metabounds.core.topics.classification import experiment
-from metabounds.core.topics.classification.explained_figures import explained_figures
 from metabounds.core.topics.classification.parameters import METHODS
 from metabounds.core.topics.classification.results import MeanWithMargin
+from metabounds.core.topics.classification.tabs import explained_figures
 
 SHORT = Scenario(
     page="classification", n=5, m=300, hidden=16, steps=150, test_tasks=3, adapt_steps=15,

@@ -27,9 +27,9 @@ from metabounds.core.learning.regression.tasks import Rows, Scaling, Stream
 from metabounds.core.readers.samples import EXAMPLE, read_samples
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.assets import asset_text
+from metabounds.core.topics.regression.run import explained_figures
 from metabounds.core.topics.regression.run import run as regress
 from metabounds.core.topics.regression.tasks import explained_table
-from metabounds.core.topics.regression.training import explained_figures
 
 SEA = asset_text(EXAMPLE).encode()
 EVERY_METHOD = "gohp,pacoh,scratch,maml"

@@ -1,4 +1,8 @@
-"""What the regression figures share."""
+"""The line styles, axes and labels that the figures of `/regression` share.
+
+A task can have several inputs, so its functions are drawn along one line through them, which is
+called a *section* (`CrossSection`). Samples are drawn as a `Line` that is not joined.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -20,16 +24,20 @@ STYLES = {
 
 
 def axis_around(label: str, name: str, values: Iterable[Floats], margin: float = 0.04) -> Axis:
-    everything = np.hstack([np.ravel(part) for part in values])
+    """Return an axis that spans all these values, with `margin` of their range on either side.
+
+    `name` is the axis's column in exported data. Values that are all equal still get some room.
+    """
+    everything = np.hstack([np.ravel(array) for array in values])
     low, high = float(everything.min()), float(everything.max())
     room = max((high - low) * margin, 1e-9 * abs(high), 1e-100) if low < high else abs(high) or 1
     return Axis(label, (low - room, high + room), name=name)
 
 
-def along(section: CrossSection, lines: Sequence[Line], summary: str) -> LineChart:
-    """A chart of these lines along the section's x axis. Empty lines are left out."""
+def chart_along(section: CrossSection, lines: Sequence[Line], summary: str) -> LineChart:
+    """Return a chart of these lines, with the section as its x axis. Empty lines are left out."""
     lines = [line for line in lines if len(line.x)]
-    heights = [part for line in lines for part in (line.y, *(line.band or ()))]
+    heights = [values for line in lines for values in (line.y, *(line.band or ()))]
     dots = [line for line in lines if not line.joined]
     # A label beside the plot would point at no dot, so dots are named in a key.
     key = tuple(KeyEntry(line.label, line.style.colour, "●") for line in dots if line.label)
@@ -45,7 +53,7 @@ def along(section: CrossSection, lines: Sequence[Line], summary: str) -> LineCha
     )
 
 
-def short(name: str) -> str:
-    """A user's name for something, fit for a label."""
+def short_name(name: str) -> str:
+    """Return a name from a user's table as a label: printable, and at most 18 characters long."""
     text = "".join(character if character.isprintable() else " " for character in name[:19])
     return text if len(name) < 19 else text[:17] + "…"
