@@ -5,13 +5,13 @@ import streamlit as st
 from metabounds.core.bounds.pac_bayes import CATONI
 from metabounds.core.topics.classification import TOPIC
 from metabounds.core.topics.classification.experiment import run, swept_settings
-from metabounds.core.topics.classification.explained_figures import (
+from metabounds.core.topics.classification.parameters import META_LEARNERS, METHODS
+from metabounds.core.topics.classification.tabs import (
     FRESH_TAB,
     TRAINING_TAB,
     deciding_names,
     explained_figures,
 )
-from metabounds.core.topics.classification.parameters import META_LEARNERS, METHODS
 
 from .layouts import training_page
 from .state.training_session import shown_tab

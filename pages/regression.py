@@ -14,10 +14,9 @@ from metabounds.core.scenario import Scenario
 from metabounds.core.support.assets import asset_text
 from metabounds.core.topics.regression import TOPIC
 from metabounds.core.topics.regression.parameters import deciding_names
-from metabounds.core.topics.regression.run import run
-from metabounds.core.topics.regression.tasks import explained_table
-from metabounds.core.topics.regression.training import PREDICTIONS, explained_figures
-from metabounds.core.topics.regression.users_terms import all_predictions, columns_in_words
+from metabounds.core.topics.regression.predictions import all_predictions
+from metabounds.core.topics.regression.run import PREDICTIONS, explained_figures, run
+from metabounds.core.topics.regression.tasks import columns_in_words, explained_table
 
 from .layouts import training_page
 from .markdown import literal

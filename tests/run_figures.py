@@ -12,12 +12,11 @@ from metabounds.core.scenario import Scenario
 from metabounds.core.topics.certify.scores import explained_score
 from metabounds.core.topics.certify.training_tasks import explained_training
 from metabounds.core.topics.classification import experiment
-from metabounds.core.topics.classification import explained_figures as classified
+from metabounds.core.topics.classification import tabs as classified
 from metabounds.core.topics.classification.parameters import METHODS
 from metabounds.core.topics.dependence.costs import with_setting
 from metabounds.core.topics.dependence.user_graph import explained_graph
 from metabounds.core.topics.regression import run as regression
-from metabounds.core.topics.regression import training as regressed
 
 CLASSIFIER = Scenario(
     page="classification", n=2, m=20, side=7, hidden=4, steps=3, test_tasks=2, test_m=20,
@@ -63,7 +62,7 @@ def _hold_out():
 
 
 FIGURES_OF_RUNS = {
-    "scores": lambda: _of_run(regression.run, regressed.explained_figures, REGRESSION, "RMSE"),
+    "scores": lambda: _of_run(regression.run, regression.explained_figures, REGRESSION, "RMSE"),
     "test bound": lambda: _classified(CLASSIFIER.replace(swaps=100), "Test bound"),
     "meta bound": lambda: _classified(CLASSIFIER.replace(swaps=100), "Meta bound"),
     "guarantee": lambda: _classified(CLASSIFIER.replace(swaps=100), "Guarantee"),

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 from metabounds.core.exports import export
 from metabounds.core.jobs.reports import reports
 from metabounds.core.scenario import Scenario
+from metabounds.core.topics.regression.run import explained_figures
 from metabounds.core.topics.regression.run import run as regress
-from metabounds.core.topics.regression.training import explained_figures
 
 
 def button(page, name):

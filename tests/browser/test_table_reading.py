@@ -6,8 +6,7 @@ from metabounds.core.exports import export
 from metabounds.core.jobs.reports import reports
 from metabounds.core.readers.questions import Choices
 from metabounds.core.scenario import Scenario
-from metabounds.core.topics.regression.run import run
-from metabounds.core.topics.regression.training import explained_figures
+from metabounds.core.topics.regression.run import explained_figures, run
 
 SCORES = "Name,ours,theirs\n*a*,0.62,0.5\nbe,0.75,0.7\nce,0.58,0.6\nde,0.93,0.8\nAvg.,0.72,0.65\n"
 SAMPLES = "Subject,site,day,Score\n" + "".join(

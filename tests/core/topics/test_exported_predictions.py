@@ -11,10 +11,9 @@ from metabounds.core.jobs.reports import reports
 from metabounds.core.readers.questions import Choices
 from metabounds.core.readers.samples import read_samples
 from metabounds.core.scenario import Scenario
-from metabounds.core.topics.regression.functions import predictions
+from metabounds.core.topics.regression.predictions import all_predictions, predictions
 from metabounds.core.topics.regression.run import run
 from metabounds.core.topics.regression.tasks import explained_table
-from metabounds.core.topics.regression.users_terms import all_predictions
 
 LINES = ["Subject,day,rank,Score"] + [
     f"s{task},{day},{day * task % 5},{task - day * day}.5" for day in range(6) for task in range(6)

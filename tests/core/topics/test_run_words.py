@@ -6,11 +6,11 @@ import pytest
 from run_figures import CLASSIFIER, REGRESSION, explained, last_report
 
 from metabounds.core.exports import export
-from metabounds.core.topics.classification import experiment, explained_figures, table
-from metabounds.core.topics.classification.certificates import PoolSummary
+from metabounds.core.topics.classification import experiment, table
+from metabounds.core.topics.classification.results import PoolSummary
+from metabounds.core.topics.classification.tabs import explained_figures
 from metabounds.core.topics.classification.words import at_most, what_is_covered
 from metabounds.core.topics.regression import run as regression
-from metabounds.core.topics.regression import training
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def test_a_guarantee_leads_with_unseen_images_and_says_what_the_others_cover(mea
 @pytest.mark.parametrize("changes", [{"swaps": 100}, {"methods": "kl,amit_meir", "sweep": "n=2,3"}])
 def test_every_exported_certificate_names_its_pool(changes):
     scenario = CLASSIFIER.replace(**changes)
-    tabs = explained_figures.explained_figures(last_report(experiment.run, scenario), scenario)
+    tabs = explained_figures(last_report(experiment.run, scenario), scenario)
     assert list(tabs)[-1] == ("Unseen-image certificate" if scenario.sweep else "Guarantee")
     for name in tabs.keys() - {"Training", "Test error"}:
         assert "pool" in export(tabs[name](), "txt").decode(), name
@@ -48,7 +48,7 @@ def test_no_test_bound_is_promised_where_there_is_none(measured):
 
 def test_the_rmse_sentence_has_every_method():
     scenario = REGRESSION.replace(methods="gohp,maml")
-    shown = training.explained_figures(last_report(regression.run, scenario), scenario)["RMSE"]()
+    shown = regression.explained_figures(last_report(regression.run, scenario), scenario)["RMSE"]()
     assert all(
         row["Method"] in shown.takeaway and row["RMSE"] in shown.takeaway for row in shown.rows
     )
