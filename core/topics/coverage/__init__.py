@@ -1,6 +1,8 @@
-"""`/coverage`: whether the bounds hold on the training sets that really come up.
+"""The page `/coverage`, which asks whether the bounds hold on training sets that really come up.
 
-The parameters of `/coverage`.
+Other pages evaluate a bound once, at the expected training loss. This one draws many training sets,
+and compares each one's bound with its true loss. `violations.py` counts the failures, and
+`distributions.py` shows how the values vary. `analysis/coverage.py` computes the numbers.
 """
 
 from ...analysis.tables import bounds_table
@@ -16,6 +18,8 @@ from .violations import VIOLATIONS
 
 
 class CoverageParameters:
+    """The parameters that only this page has."""
+
     draws = Number[int](
         default=10_000, low=1, high=10_000, whole=True, stops=(1, 100, 10_000),
         symbol="Draws", label="training sets", help="How many training sets to draw.",

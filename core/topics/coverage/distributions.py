@@ -1,4 +1,10 @@
-"""How the losses, the KL values and the bounds vary from one training set to the next."""
+"""The two figures of `/coverage` that show how values vary from one training set to the next.
+
+A draw is one random training set, which has its own training loss, true loss, KL values and bounds.
+`SPREAD` plots the quantiles of the losses and the bounds, and `HISTOGRAM` shows one chosen
+quantity. A gap is the true loss minus the training loss, and a margin is a bound minus the true
+loss. A scenario is the checked values of the page's parameters.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -19,23 +25,26 @@ from ..text.notes import missing_zeros
 from .violations import draws_names, silent_draws
 
 _QUANTILES = np.linspace(0, 1, 201)
+# These quantities of the histogram need a bound to be evaluated.
 _OF_A_BOUND = ("bound", "margin")
 _MOST_BINS = 50
 
 
 def _losses(scenario: Scenario) -> list[tuple[str, str, Floats, Style]]:
-    found = coverage(scenario)
+    """Return the id, label, value on each draw, and style of the two losses and of each bound."""
+    simulated = coverage(scenario)
     return [
-        ("true_loss", "True loss", found.draws.true_loss, TRUTH),
-        ("train_loss", "Training loss", found.draws.train_loss, TRAINING),
+        ("true_loss", "True loss", simulated.draws.true_loss, TRUTH),
+        ("train_loss", "Training loss", simulated.draws.train_loss, TRAINING),
         *(
             (id, bounds_of(scenario)[id].label, values, bounds_of(scenario)[id].style)
-            for id, values in found.bounds.items()
+            for id, values in simulated.bounds.items()
         ),
     ]
 
 
-def _spread(scenario: Scenario) -> LineChart:
+def _draw_spread(scenario: Scenario) -> LineChart:
+    """Return a chart with a quantile curve for each of the two losses and each bound."""
     lines = tuple(
         Line(id, label, _QUANTILES, np.quantile(values, _QUANTILES, method="inverted_cdf"), style)
         for id, label, values, style in _losses(scenario)
@@ -52,12 +61,14 @@ def _spread(scenario: Scenario) -> LineChart:
     )
 
 
-def _extent(values: Floats) -> str:
+def _range_in_words(values: Floats) -> str:
+    """Return "runs from A to B" for these values, or "is A" if both ends round to the same."""
     low, high = number(values.min()), number(values.max())
     return f"is {low}" if low == high else f"runs from {low} to {high}"
 
 
 def _spread_takeaway(scenario: Scenario) -> str:
+    """Return a sentence on the ranges of the true loss and the training loss over the draws."""
     draws = coverage(scenario).draws
     over = (
         "On this one training set"
@@ -65,12 +76,13 @@ def _spread_takeaway(scenario: Scenario) -> str:
         else f"Over {scenario.draws:,} training sets"
     )
     return (
-        f"{over}, the learner's true loss {_extent(draws.true_loss)}, and its training loss "
-        f"{_extent(draws.train_loss)}."
+        f"{over}, the learner's true loss {_range_in_words(draws.true_loss)}, and its training "
+        f"loss {_range_in_words(draws.train_loss)}."
     )
 
 
-def _summary(scenario: Scenario) -> Rows:
+def _spread_rows(scenario: Scenario) -> Rows:
+    """Return a row for each loss, bound and KL value, with its statistics over the draws."""
     draws = coverage(scenario).draws
     columns = {label: values for _, label, values, _ in _losses(scenario)}
     columns |= {
@@ -85,37 +97,46 @@ def _summary(scenario: Scenario) -> Rows:
     }
     return [
         {"Over the draws": label}
-        | {name: number(float(of(values))) for name, of in statistics.items()}
+        | {name: number(float(statistic(values))) for name, statistic in statistics.items()}
         for label, values in columns.items()
     ]
 
 
 def _deviation(values: Floats) -> float:
-    return float(np.std(values - values[0]))  # exactly 0 for a constant
+    """Return the standard deviation, shifting the values first so that a constant gives 0."""
+    return float(np.std(values - values[0]))
 
 
-def _with_its_bound(scenario: Scenario) -> Scenario:
-    return scenario.replace(bounds=[scenario.bound] * (scenario.quantity in _OF_A_BOUND))
+def _for_histogram(scenario: Scenario) -> Scenario:
+    """Return the scenario with only the bound that the histogram needs, or with none."""
+    return scenario.replace(bounds=[scenario.bound] if scenario.quantity in _OF_A_BOUND else [])
 
 
 def _quantity(scenario: Scenario) -> tuple[str, Floats]:
-    """Its name, and its value on each draw. A bound that does not apply has none."""
-    found, name = coverage(_with_its_bound(scenario)), scenario.quantity
-    draws, label = found.draws, scenario.options("quantity")[name]
+    """Return the label of the histogram's quantity, and its value on each draw.
+
+    The array is empty for a bound that does not apply.
+    """
+    simulated, name = coverage(_for_histogram(scenario)), scenario.quantity
+    draws, label = simulated.draws, scenario.options("quantity")[name]
     if name in _OF_A_BOUND:
-        label = (
-            f"The {bounds_of(scenario)[scenario.bound].label} bound"
-            + " minus the true loss" * (name == "margin")
-        )
-        if scenario.bound not in found.bounds:
+        label = f"The {bounds_of(scenario)[scenario.bound].label} bound"
+        if name == "margin":
+            label += " minus the true loss"
+        if scenario.bound not in simulated.bounds:
             return label, np.empty(0)
-        return label, found.bounds[scenario.bound] - draws.true_loss * (name == "margin")
+        values = simulated.bounds[scenario.bound]
+        return label, values - draws.true_loss if name == "margin" else values
     if name == "gap":
         return "Gap: true loss minus training loss", draws.true_loss - draws.train_loss
-    return label + " (nats)" * name.startswith("kl_"), getattr(draws, name)
+    return f"{label} (nats)" if name in KL_VALUES else label, getattr(draws, name)
 
 
 def _bins(values: Floats) -> Floats:
+    """Return the edges of 5 to 50 equal bins, with about five values to a bin.
+
+    A constant gets one narrow bin between two empty ones, so that it is drawn as a spike.
+    """
     middle, width = (float(np.mean(values)), float(np.ptp(values))) if values.size else (0.0, 0.0)
     if width <= 1e-9 * abs(middle):
         return np.asarray(middle + (abs(middle) or 1) * np.array([-0.1, -0.002, 0.002, 0.1]))
@@ -124,7 +145,11 @@ def _bins(values: Floats) -> Floats:
     )
 
 
-def _histogram(scenario: Scenario) -> LineChart:
+def _draw_histogram(scenario: Scenario) -> LineChart:
+    """Return the histogram of the chosen quantity, as a filled line of steps.
+
+    A vertical line marks 0 for a gap or margin whose range includes it, and otherwise the mean.
+    """
     label, values = _quantity(scenario)
     counts, edges = np.histogram(values, _bins(values))
     x, y = np.repeat(edges, 2), np.r_[0.0, np.repeat(counts, 2), 0.0]
@@ -133,34 +158,34 @@ def _histogram(scenario: Scenario) -> LineChart:
     )
     low, high = tight_range(x, log=False)
     room = (high - low) / 25
-    at_zero = scenario.quantity in ("gap", "margin") and low <= 0 <= high
-    mean = float(np.mean(values)) if values.size else 0.0
+    rule = None
+    if scenario.quantity in ("gap", "margin") and low <= 0 <= high:
+        rule = Rule("0", 0.0)
+    elif values.size:
+        mean = float(np.mean(values))
+        rule = Rule(f"mean {number(mean)}", mean)
     return LineChart(
         summary=f"{label}: a histogram over the draws",
         x=Axis(label, (low - room, high + room), name=scenario.quantity),
         y=fitted_axis("Training sets", np.append(y, 5), "linear", False, scenario.yrange, True),
         lines=(Line("draws", "", x, y, Style(style.colour), band=(np.zeros_like(y), y)),),
-        rule=Rule("0", 0.0)
-        if at_zero
-        else Rule(f"mean {number(mean)}", mean)
-        if values.size
-        else None,
+        rule=rule,
         data={"from": edges[:-1], "to": edges[1:], "training_sets": counts.astype(float)},
     )
 
 
 def _histogram_takeaway(scenario: Scenario) -> str:
+    """Return sentences on the quantity's range and mean, and on how often it is below 0."""
     label, values = _quantity(scenario)
     if not values.size:
         return f"{bounds_of(scenario)[scenario.bound].label} has no value on any draw."
     if np.ptp(values) == 0:
-        why = posed_problem(scenario).why_kl_is_constant(scenario) * (
-            scenario.quantity in KL_VALUES
-        )
+        is_kl = scenario.quantity in KL_VALUES
+        why = posed_problem(scenario).why_kl_is_constant(scenario) if is_kl else ""
         which = "every" if values.size > 1 else "this"
         return f"{label}: {number(values[0])} on {which} draw. {why}".rstrip()
     text = (
-        f"{label.partition(':')[0]} {_extent(values)}, with a mean of "
+        f"{label.partition(':')[0]} {_range_in_words(values)}, with a mean of "
         f"{number(float(values.mean()))}."
     )
     if scenario.quantity in ("gap", "margin"):
@@ -174,7 +199,7 @@ SPREAD = View(
     table_subject=lambda scenario: (
         "How the losses and the bounds vary from one training set to another."
     ),
-    draw=_spread,
+    draw=_draw_spread,
     takeaway=_spread_takeaway,
     subject=lambda scenario: (
         "Quantiles of the true loss, the training loss and the bounds, over training sets drawn "
@@ -183,7 +208,7 @@ SPREAD = View(
     notes=lambda scenario, chart: list(
         filter(None, [missing_zeros(chart), *silent_draws(scenario)])
     ),
-    rows=_summary,
+    rows=_spread_rows,
     needs=coverage_needs,
     caption_names=draws_names,
     table_names=lambda scenario: draws_names(scenario, *KL_VALUES),
@@ -191,14 +216,14 @@ SPREAD = View(
 )
 HISTOGRAM = View(
     name="One quantity",
-    draw=_histogram,
+    draw=_draw_histogram,
     takeaway=_histogram_takeaway,
     subject=lambda scenario: (
         f"{_quantity(scenario)[0]}, over training sets drawn from a {posed_problem(scenario).name}."
     ),
-    notes=lambda scenario, _: silent_draws(_with_its_bound(scenario)),
-    needs=lambda scenario: coverage_needs(_with_its_bound(scenario)),
-    bounds=lambda scenario: _with_its_bound(scenario).bounds,
-    caption_names=lambda scenario: draws_names(_with_its_bound(scenario), scenario.quantity),
+    notes=lambda scenario, _: silent_draws(_for_histogram(scenario)),
+    needs=lambda scenario: coverage_needs(_for_histogram(scenario)),
+    bounds=lambda scenario: _for_histogram(scenario).bounds,
+    caption_names=lambda scenario: draws_names(_for_histogram(scenario), scenario.quantity),
     per_draw=True,
 )

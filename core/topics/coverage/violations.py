@@ -1,4 +1,10 @@
-"""How often the true loss exceeds each bound."""
+"""The figure of `/coverage` that shows how often each bound fails.
+
+A draw is one random training set, and a bound fails on it if the true loss exceeds the bound. A
+bound that holds with probability 1 − δ may fail on a share δ of the draws. One that holds on
+average promises nothing about single draws. The training loss alone gets a row too, to show what
+happens with no bound. A scenario is the checked values of the page's parameters.
+"""
 
 import math
 
@@ -16,11 +22,15 @@ from ..charts.guarantees import by_guarantee
 from ..lookup import setting_behind
 from ..model.view import Rows, View
 
-_ALONE = "train_loss"
+# This is the id of the row that treats the training loss as if it were a bound.
+_TRAIN_LOSS = "train_loss"
 
 
 def draws_names(scenario: Scenario, *drawn: str) -> list[str]:
-    """The parameters that decide the draws, their bounds, and the inputs in `drawn`."""
+    """Return the parameters for a caption to state: those that decide the draws and bounds.
+
+    `drawn` names inputs that the figure itself shows, which count even if no bound reads them.
+    """
     names = [*setting_behind(scenario, scenario.bounds, drawn), "draws", "seed"]
     return list(dict.fromkeys(names))
 
@@ -34,30 +44,35 @@ def silent_draws(scenario: Scenario, _: object = None) -> list[str]:
 
 
 def _rates(scenario: Scenario) -> dict[str, Rate]:
-    found = coverage(scenario)
-    ids = sorted(found.bounds, key=lambda id: _on_average(scenario, id))
-    claims = {id: found.bounds[id] for id in ids} | {_ALONE: found.draws.train_loss}
-    return {id: found.rate(claimed) for id, claimed in claims.items()}
+    """Return each row's failure rate: bounds with a δ, those on average, then the training loss."""
+    simulated = coverage(scenario)
+    ids = sorted(simulated.bounds, key=lambda id: _on_average(scenario, id))
+    claims = {id: simulated.bounds[id] for id in ids} | {_TRAIN_LOSS: simulated.draws.train_loss}
+    return {id: simulated.rate(claimed) for id, claimed in claims.items()}
 
 
 def _on_average(scenario: Scenario, id: str) -> bool:
+    """Return whether this bound holds only on average over training sets."""
     return bounds_of(scenario)[id].guarantee is Guarantee.AVERAGE
 
 
 def _label(scenario: Scenario, id: str) -> str:
-    return "Training loss alone" if id == _ALONE else bounds_of(scenario)[id].label
+    """Return the label of a row, which is a bound or the training loss."""
+    return "Training loss alone" if id == _TRAIN_LOSS else bounds_of(scenario)[id].label
 
 
 def _percent(share: float) -> str:
+    """Return a share as a percentage, with more digits near 100% so as not to round up to it."""
     return f"{number(100 * share, 5 if share > 0.99 else 3)}%"
 
 
 def _draw(scenario: Scenario) -> DotChart:
+    """Return a dot for each row's share of failures, with its confidence interval, and δ's line."""
     rates = _rates(scenario)
     shares = np.array([rate.share for rate in rates.values()])
     low, high = np.array([rate.interval for rate in rates.values()]).T
     series, key = by_guarantee([bounds_of(scenario).get(id) for id in rates], shares)
-    alone = np.where([id == _ALONE for id in rates], shares, np.nan)
+    alone = np.where([id == _TRAIN_LOSS for id in rates], shares, np.nan)
     return DotChart(
         note=f"Lines are {CONFIDENCE:.0%} Clopper–Pearson intervals.",
         summary="How often each bound is below the true loss",
@@ -67,7 +82,7 @@ def _draw(scenario: Scenario) -> DotChart:
         ),
         ids=tuple(rates),
         rows=tuple(_label(scenario, id) for id in rates),
-        series=(*series, Dots(_ALONE, "No guarantee", alone, "■", interval=(low, high))),
+        series=(*series, Dots(_TRAIN_LOSS, "No guarantee", alone, "■", interval=(low, high))),
         key=(*key, KeyEntry("No guarantee", INK)),
         texts=tuple(f"{rate.failures:,} of {rate.draws:,}" for rate in rates.values()),
         rule=Rule(f"δ = {exact(scenario.delta)}", scenario.delta),
@@ -83,11 +98,16 @@ def _draw(scenario: Scenario) -> DotChart:
 
 
 def _remark(scenario: Scenario, rates: dict[str, Rate]) -> Remark | None:
-    """At the bound on average that fails most, if that would be too often for a bound with a δ."""
+    """Return a remark that explains why a proved bound on average may fail more often than δ.
+
+    It points at the one that fails most. Return None if none of them exceeds δ.
+    """
     shares = {
         id: rate.share
         for id, rate in rates.items()
-        if id != _ALONE and _on_average(scenario, id) and not bounds_of(scenario)[id].is_claimed
+        if id != _TRAIN_LOSS
+        and _on_average(scenario, id)
+        and not bounds_of(scenario)[id].is_claimed
     }
     worst = max(shares, key=shares.__getitem__, default="")
     if not worst or shares[worst] <= scenario.delta:
@@ -96,7 +116,12 @@ def _remark(scenario: Scenario, rates: dict[str, Rate]) -> Remark | None:
     return Remark(text, list(rates).index(worst), shares[worst])
 
 
-def _of_claim(scenario: Scenario, id: str, rate: Rate) -> str:
+def _claim_in_words(scenario: Scenario, id: str, rate: Rate) -> str:
+    """Return the verdict on a user's claimed bound.
+
+    A claim with a δ is refuted if its whole confidence interval lies above δ. A claim on average is
+    judged by its expected value against the expected true loss.
+    """
     text = f"{_label(scenario, id)} fails on {rate.failures:,} of {rate.draws:,}"
     if not _on_average(scenario, id):
         is_broken = rate.interval[0] > scenario.delta
@@ -111,12 +136,15 @@ def _of_claim(scenario: Scenario, id: str, rate: Rate) -> str:
 
 
 def _takeaway(scenario: Scenario) -> str:
+    """Return sentences on the failures: of claims, of each kind of bound, and of training loss."""
     rates = _rates(scenario)
-    alone = rates.pop(_ALONE)
+    alone = rates.pop(_TRAIN_LOSS)
     bounds = bounds_of(scenario)
     proved = [id for id in rates if not bounds[id].is_claimed]
     kinds = {kind: [id for id in proved if bounds[id].guarantee is kind] for kind in Guarantee}
-    sentences = [_of_claim(scenario, id, rate) for id, rate in rates.items() if id not in proved]
+    sentences = [
+        _claim_in_words(scenario, id, rate) for id, rate in rates.items() if id not in proved
+    ]
     if ids := kinds[Guarantee.PROBABILITY]:
         worst = max((rates[id] for id in ids), key=lambda rate: rate.failures)
         broken = [_label(scenario, id) for id in ids if rates[id].interval[0] > scenario.delta]
@@ -148,12 +176,16 @@ def _takeaway(scenario: Scenario) -> str:
 
 
 def _rows(scenario: Scenario) -> Rows:
-    found, expected = coverage(scenario), evaluate(scenario)
+    """Return the table of failure rates, and of margins (a bound minus the true loss)."""
+    simulated, expected = coverage(scenario), evaluate(scenario)
     assert expected.truth
-    claims = {**found.bounds, _ALONE: found.draws.train_loss}
-    # A PAC-Bayes bound at the expected statistics differs from its mean over draws.
-    averages = {id: p.total for id, p in expected.bounds.items() if _on_average(scenario, id)}
-    averages[_ALONE] = expected.truth.train_loss
+    claims = {**simulated.bounds, _TRAIN_LOSS: simulated.draws.train_loss}
+    # Only bounds on average get an expected margin. A PAC-Bayes bound at the expected inputs
+    # differs from its mean over the draws.
+    averages = {
+        id: parts.total for id, parts in expected.bounds.items() if _on_average(scenario, id)
+    }
+    averages[_TRAIN_LOSS] = expected.truth.train_loss
     expectation = f"Its {'estimated' if is_simulated(scenario) else 'exact'} expectation"
     margins = {id: float((total - expected.truth.total)[0]) for id, total in averages.items()}
     return [
@@ -162,11 +194,11 @@ def _rows(scenario: Scenario) -> Rows:
             "Fails on": _percent(rate.share),
             f"{CONFIDENCE:.0%} interval": "–".join(map(_percent, rate.interval)),
             "Mean margin over the true loss": number(
-                float(np.mean(claims[id] - found.draws.true_loss)), 3
+                float(np.mean(claims[id] - simulated.draws.true_loss)), 3
             ),
             expectation: number(margins.get(id, math.nan), 3),
             "Guarantee": "none"
-            if id == _ALONE
+            if id == _TRAIN_LOSS
             else guarantee_text(bounds_of(scenario)[id], scenario),
         }
         for id, rate in _rates(scenario).items()

@@ -1,10 +1,10 @@
-"""`/dependence`: what dependent tasks cost.
+"""The page `/dependence`, which asks what it costs when the training tasks depend on each other.
 
-This page's numbers for `table` and for lessons. The catalogue's own assume independence.
-
-The parameters of `/dependence`.
-
-Settings worth seeing first.
+A graph joins the dependent tasks. With its fractional chromatic number χ*, n tasks are worth n/χ*
+independent ones. Guan & Lu's chromatic bound pays that price, and their kl bound assumes
+independence. `costs.py` computes both, and `cover.py`, `curves.py` and `draws.py` are the figures.
+The shared table and lesson quotes assume independent tasks, so this module defines its own, besides
+the page's parameters and examples. A scenario is the checked values of those parameters.
 """
 
 from collections.abc import Callable
@@ -33,57 +33,12 @@ from .costs import NO_TRUTH, costs
 from .curves import LABELS
 from .draws import DRAWS, draw_needs, failures
 
-
-def dependence_table(scenario: Scenario, parts: bool) -> ResultTable:
-    """Return the two bounds at each point, and the truth where the graph is one of blocks."""
-    varied = varied_in(scenario)
-    found = costs(scenario, None, **varied)
-    x, true, own = found.inputs, found.true_loss, found.own_loss
-    truth = Parts(x.train_loss, own - x.train_loss, true - own, exact_total=true)
-    values = {name: getattr(x, name) for name in INPUTS} | varied
-    results = Results(values, x, truth, {id: found.bounds[id] for id in scenario.bounds})
-    notices = [] if scenario.graph == "blocks" else [NO_TRUTH]
-    if x.chi_tasks.max() > 1 and KL.id in scenario.bounds:
-        notices.append(f"{Promise.ASSUMES_INDEPENDENCE.value} ({KL.id}).")
-    columns = columns_of(results, varied, parts)
-    if parts:
-        # Guan & Lu's task level comes from the flips alone, so blocks do not change it.
-        alpha = varied.get("alpha", np.full_like(true, scenario.alpha))
-        _, task = multi_task_levels(environment_of(scenario), x.n, x.m, alpha)
-        columns["multi_task_loss"] = np.where(np.isnan(true), np.nan, x.train_loss + task)
-    return ResultTable(columns, notices)
-
-
-def _part(id: str, part: str, scenario: Scenario) -> float:
-    return float(getattr(PartsAtPoint.of(costs(scenario).bounds[id]), part))
-
-
-def _worked(bound: Bound, scenario: Scenario) -> Worked:
-    found = costs(scenario)
-    values = {name: getattr(found.inputs, name) for name in INPUTS}
-    return worked_from(scenario, bound, Results(values, found.inputs, None, found.bounds))
-
-
-def _failures(id: str, scenario: Scenario) -> float:
-    return failures(scenario)[id]
-
-
-_QUOTED: dict[str, Callable[[Scenario], float]] = {
-    "chi": lambda scenario: costs(scenario).inputs.chi_tasks[0],
-    "worth": lambda scenario: scenario.n / costs(scenario).inputs.chi_tasks[0],
-    "train_loss": lambda scenario: costs(scenario).inputs.train_loss[0],
-    "true": lambda scenario: costs(scenario).true_loss[0],
-    **{id + end: partial(_part, id, part) for id in LABELS for end, part in PARTS_QUOTED.items()},
-    "draws": lambda scenario: DRAWS,
-}
-QUOTES = {name: Quote(value, whole=True) for name, value in _QUOTED.items()} | {
-    f"{id}.failures": Quote(partial(_failures, id), whole=True, needs=draw_needs) for id in LABELS
-}
-for _bound in (KL, CHROMATIC):
-    QUOTES |= formula_quotes(_bound.id, partial(_worked, _bound))
+_BOUNDS = {bound.id: bound.label for bound in (KL, CHROMATIC)}
 
 
 class DependenceParameters:
+    """The parameters that only this page has."""
+
     graph = Choice(
         default="blocks",
         options={
@@ -105,7 +60,66 @@ class DependenceParameters:
     )  # fmt: skip
 
 
-_BOUNDS = {bound.id: bound.label for bound in (KL, CHROMATIC)}
+def _table(scenario: Scenario, parts: bool) -> ResultTable:
+    """Return the two bounds at each point, and the truth if the tasks come in blocks.
+
+    `parts` adds the columns for the training loss, the environment level and the task level.
+    """
+    varied = varied_in(scenario)
+    numbers = costs(scenario, None, **varied)
+    x, true_loss, on_own_samples = numbers.inputs, numbers.true_loss, numbers.own_loss
+    # A new task's loss on its own samples divides the true gap into its two levels.
+    truth = Parts(
+        x.train_loss,
+        on_own_samples - x.train_loss,
+        true_loss - on_own_samples,
+        exact_total=true_loss,
+    )
+    values = {name: getattr(x, name) for name in INPUTS} | varied
+    results = Results(values, x, truth, {id: numbers.bounds[id] for id in scenario.bounds})
+    notices = [] if scenario.graph == "blocks" else [NO_TRUTH]
+    if x.chi_tasks.max() > 1 and KL.id in scenario.bounds:
+        notices.append(f"{Promise.ASSUMES_INDEPENDENCE.value} ({KL.id}).")
+    columns = columns_of(results, varied, parts)
+    if parts:
+        # Guan & Lu's task level comes only from each task's samples, so blocks do not change it.
+        alpha = varied.get("alpha", np.full_like(true_loss, scenario.alpha))
+        _, task = multi_task_levels(environment_of(scenario), x.n, x.m, alpha)
+        columns["multi_task_loss"] = np.where(np.isnan(true_loss), np.nan, x.train_loss + task)
+    return ResultTable(columns, notices)
+
+
+def _part(id: str, part: str, scenario: Scenario) -> float:
+    """Return one field, such as the value or the gap, of the bound with this id."""
+    return float(getattr(PartsAtPoint.of(costs(scenario).bounds[id]), part))
+
+
+def _worked(bound: Bound, scenario: Scenario) -> Worked:
+    """Return a bound's formula with this page's numbers put in."""
+    numbers = costs(scenario)
+    values = {name: getattr(numbers.inputs, name) for name in INPUTS}
+    return worked_from(scenario, bound, Results(values, numbers.inputs, None, numbers.bounds))
+
+
+def _failures(id: str, scenario: Scenario) -> float:
+    """Return on how many of the simulated training sets this bound is below the true loss."""
+    return failures(scenario)[id]
+
+
+# A lesson's text can quote these numbers by name.
+_QUOTED: dict[str, Callable[[Scenario], float]] = {
+    "chi": lambda scenario: costs(scenario).inputs.chi_tasks[0],
+    "worth": lambda scenario: scenario.n / costs(scenario).inputs.chi_tasks[0],
+    "train_loss": lambda scenario: costs(scenario).inputs.train_loss[0],
+    "true": lambda scenario: costs(scenario).true_loss[0],
+    **{id + end: partial(_part, id, part) for id in LABELS for end, part in PARTS_QUOTED.items()},
+    "draws": lambda scenario: DRAWS,
+}
+_QUOTES = {name: Quote(value, whole=True) for name, value in _QUOTED.items()} | {
+    f"{id}.failures": Quote(partial(_failures, id), whole=True, needs=draw_needs) for id in LABELS
+}
+for _bound in (KL, CHROMATIC):
+    _QUOTES |= formula_quotes(_bound.id, partial(_worked, _bound))
 
 
 TOPIC = Topic(
@@ -126,14 +140,15 @@ TOPIC = Topic(
         "level": curves.LEVEL,
         "draws": draws.VIEW,
     },
-    table=dependence_table,
+    table=_table,
     presets=PRESETS,
-    quotes=lambda scenario: QUOTES,
+    quotes=lambda scenario: _QUOTES,
     quotable=("block", "alpha", "graph", "probs", "means"),
     sources=(GUAN_LU,),
 )
 
 
+# The page offers these settings as examples. Each has a label, and the values that it changes.
 EXAMPLES: dict[str, tuple[str, dict[str, object]]] = {
     "blocks": ("Blocks of five", {}),
     "failure": (
@@ -153,11 +168,15 @@ EXAMPLES: dict[str, tuple[str, dict[str, object]]] = {
 
 
 def example(id: str) -> Scenario:
+    """Return the scenario of the example with this id."""
     return Scenario(page=TOPIC.id, **EXAMPLES[id][1])
 
 
 def matching_example(scenario: Scenario) -> str | None:
+    """Return the id of the first example with this scenario's graph and numbers, or None."""
     names = (*scenario.sliders, "graph", "probs", "means")
     examples = {id: example(id) for id in EXAMPLES}
-    fitting = (id for id, one in examples.items() if all(one[k] == scenario[k] for k in names))
+    fitting = (
+        id for id, one in examples.items() if all(one[name] == scenario[name] for name in names)
+    )
     return next(fitting, None)

@@ -1,4 +1,11 @@
-"""The numbers of `/dependence`: the learner of `/` with uniform priors, on dependent tasks."""
+"""The numbers of `/dependence`, and the sentences and table that its figures share.
+
+There are n tasks, each a coin that is flipped m times. The learner is that of `/`, with uniform
+priors. A graph joins the dependent tasks, and χ* is its fractional chromatic number. Guan & Lu's kl
+bound assumes independence, and their chromatic bound counts only n/χ* tasks. The true loss is known
+only for blocks, in which all tasks share one coin. A scenario is the checked values of the page's
+parameters.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -28,17 +35,24 @@ MUTUAL = (
     "3.5 asks only that each pair is."
 )
 COSTS_SUBJECT = "Guan & Lu's bounds, for tasks that depend on each other as the graph says"
-BESIDE_THE_GRAPH = ("m", "delta", "alpha", "probs", "means")  # the bounds' other parameters
+# Besides the graph and its size, these parameters decide the bounds.
+BESIDE_THE_GRAPH = ("m", "delta", "alpha", "probs", "means")
 _SIMPLE_DENOMINATOR = 1000
 
 
 @dataclass(frozen=True)
 class Costs:
-    """One entry per point. The two truths are NaN unless the tasks come in blocks."""
+    """The bounds' inputs and the true losses, with one entry for each point.
+
+    Attributes:
+        inputs: The sizes, the expected training loss, the KL values and the two χ.
+        true_loss: A new task's loss on new samples. It is NaN unless the tasks come in blocks.
+        own_loss: A new task's loss on the samples that it learnt from, or NaN in the same case.
+    """
 
     inputs: Inputs
     true_loss: Floats
-    own_loss: Floats  # of a new task, on its own samples
+    own_loss: Floats
 
     def with_shared_samples(self) -> "Costs":
         """Return the costs when tasks that are joined may reuse each other's samples.
@@ -50,20 +64,25 @@ class Costs:
 
     @property
     def bounds(self) -> Mapping[str, Parts]:
+        """Return the kl bound and the chromatic bound on `true_loss`, by id."""
         return {bound.id: bound.at(self.inputs) for bound in (KL, CHROMATIC)}
 
     @property
     def one_level(self) -> Mapping[str, Floats]:
-        """Theorems 2.2 and 3.7, with the n tasks' training losses as their variables."""
+        """Return the two bounds on `own_loss`, by id (Guan & Lu's Theorems 2.2 and 3.7).
+
+        These are bounds for a single level, whose variables are the n tasks' training losses.
+        """
         x = self.inputs
-        given = (x.train_loss, x.kl_env, x.n, x.delta)
+        arguments = (x.train_loss, x.kl_env, x.n, x.delta)
         return {
-            KL.id: single_task.kl_inverted(*given),
-            CHROMATIC.id: single_task.chromatic_inverted(*given, x.chi_tasks),
+            KL.id: single_task.kl_inverted(*arguments),
+            CHROMATIC.id: single_task.chromatic_inverted(*arguments, x.chi_tasks),
         }
 
 
 def group_of(scenario: Scenario) -> Group:
+    """Return one of the independent groups into which the scenario's tasks fall."""
     return Group.of(scenario.graph, scenario.block, scenario.n)
 
 
@@ -73,23 +92,27 @@ def costs(scenario: Scenario, chi: Fraction | None = None, **varied: ArrayLike) 
     `chi` is the χ* of a user's graph, which takes the place of the scenario's ready-made graph.
     Every task is taken to draw its own samples.
     """
-    given = ({name: scenario[name] for name in scenario.sliders} | varied).items()
-    columns = np.broadcast_arrays(*(np.array(x, dtype=float, ndmin=1) for _, x in given))
-    values = dict(zip((name for name, _ in given), columns, strict=True))
+    sliders = ({name: scenario[name] for name in scenario.sliders} | varied).items()
+    columns = np.broadcast_arrays(*(np.array(x, dtype=float, ndmin=1) for _, x in sliders))
+    values = dict(zip((name for name, _ in sliders), columns, strict=True))
     n, m, alpha, block = (values[name] for name in ("n", "m", "alpha", "block"))
     sizes = zip(block.astype(int).tolist(), n.astype(int).tolist(), strict=True)
     chis = [float(chi or Group.of(scenario.graph, *pair).chi) for pair in sizes]
     known, ones = scenario.graph == "blocks" and chi is None, np.ones_like(n)
-    train, own, true = block_losses(environment_of(scenario), n, m, alpha, block if known else ones)
+    train, own_loss, true_loss = block_losses(
+        environment_of(scenario), n, m, alpha, block if known else ones
+    )
+    # Neither bound reads Catoni's constants. A prior is uniform over the possible counts of 1s.
     inputs = Inputs(
-        n=n, m=m, delta=values["delta"], c1=np.nan * ones, c2=np.nan * ones,  # neither is used
+        n=n, m=m, delta=values["delta"], c1=np.nan * ones, c2=np.nan * ones,
         train_loss=train, kl_env=np.log(n * m + 1), kl_task=np.where(alpha > 0, np.log(m + 1), 0),
         chi_tasks=np.array(chis), chi_samples=ones,
     )  # fmt: skip
-    return Costs(inputs, np.where(known, true, np.nan), np.where(known, own, np.nan))
+    return Costs(inputs, np.where(known, true_loss, np.nan), np.where(known, own_loss, np.nan))
 
 
 def chi_in_words(chi: Fraction) -> str:
+    """Return χ* as text: a whole number, a fraction with its decimal, or only a decimal."""
     if chi.denominator == 1:
         return f"{chi.numerator:,}"
     if chi.denominator <= _SIMPLE_DENOMINATOR:
@@ -98,23 +121,28 @@ def chi_in_words(chi: Fraction) -> str:
 
 
 def bound_in_words(value: float) -> str:
+    """Return a bound's value, marked as vacuous if it is 1 or more."""
     return number(value, 3) + (" (vacuous)" if value >= 1 else "")
 
 
-def cost_in_words(found: Costs) -> str:
-    n, chi = float(found.inputs.n[0]), float(found.inputs.chi_tasks[0])
-    kl, chromatic = (float(parts.total[0]) for parts in found.bounds.values())
+def cost_in_words(numbers: Costs) -> str:
+    """Return sentences on how many independent tasks these are worth, and how the bound rises."""
+    n, chi = float(numbers.inputs.n[0]), float(numbers.inputs.chi_tasks[0])
+    kl, chromatic = (float(parts.total[0]) for parts in numbers.bounds.values())
     if chi == 1:
         return f"No task depends on another, so both bounds are {bound_in_words(kl)}."
     return (
         f"The {n:,.0f} tasks are worth at least n/χ* = {number(n / chi, 3)} independent "
-        f"one{'s' * (n != chi)}. The bound rises from {bound_in_words(kl)}, which assumes "
+        f"one{'' if n == chi else 's'}. The bound rises from {bound_in_words(kl)}, which assumes "
         f"independence, to {bound_in_words(chromatic)}."
     )
 
 
 def with_setting(explained: ExplainedFigure, file_name: str, scenario: Scenario) -> ExplainedFigure:
-    """A user's own graph, ready to export. Its reading gives the number of tasks and χ*."""
+    """Return the figure of a user's graph with the sentences that its exported caption needs.
+
+    They name the file and the parameters, and repeat the takeaway, which gives n and χ*.
+    """
     values = in_words(scenario, BESIDE_THE_GRAPH, explained=True)
     return replace(
         explained,
@@ -123,21 +151,23 @@ def with_setting(explained: ExplainedFigure, file_name: str, scenario: Scenario)
     )
 
 
-def cost_rows(found: Costs) -> Rows:
-    x = found.inputs
+def cost_rows(numbers: Costs) -> Rows:
+    """Return a row for each theorem, with its value, the loss that it bounds, and its guarantee."""
+    x = numbers.inputs
     independent, dependent = "needs independent tasks", "1 − δ"
     if x.chi_tasks[0] == 1:
         independent = dependent
-    # Unconditionally, a task's m samples all depend on each other, and on its neighbours'.
+    # The paper does not condition on the tasks. A task's m samples then all depend on each other,
+    # and on those of the tasks joined to it.
     printed = pac_bayes.chromatic(replace(x, chi_samples=x.chi_tasks * x.m)).total
-    kl, chromatic = (parts.total for parts in found.bounds.values())
-    new, own = ("on new samples", found.true_loss), ("on its own samples", found.own_loss)
+    kl, chromatic = (parts.total for parts in numbers.bounds.values())
+    on_new, on_own = ("on new samples", numbers.true_loss), ("on its own samples", numbers.own_loss)
     rows = (
-        ("Theorem 3.1: kl", kl, new, independent),
-        ("Theorem 3.8: chromatic", chromatic, new, dependent),
-        ("Theorem 3.8, with the printed χ*(S) = mχ*", printed, new, dependent),
-        ("Theorem 2.2: one level", found.one_level[KL.id], own, independent),
-        ("Theorem 3.7: one level, chromatic", found.one_level[CHROMATIC.id], own, dependent),
+        ("Theorem 3.1: kl", kl, on_new, independent),
+        ("Theorem 3.8: chromatic", chromatic, on_new, dependent),
+        ("Theorem 3.8, with the printed χ*(S) = mχ*", printed, on_new, dependent),
+        ("Theorem 2.2: one level", numbers.one_level[KL.id], on_own, independent),
+        ("Theorem 3.7: one level, chromatic", numbers.one_level[CHROMATIC.id], on_own, dependent),
     )
     return [
         {"Bound": name, "Value": number(value[0]), "Bounds a new task's loss": what}

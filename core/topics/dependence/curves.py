@@ -1,4 +1,10 @@
-"""Theorem 3.8 against Theorem 3.1, and Theorem 3.7 against Theorem 2.2, along a parameter."""
+"""The two figures of `/dependence` that plot the bounds along one parameter.
+
+Each sets a bound of Guan & Lu that allows dependent tasks against one that needs independence.
+`BOUND` has Theorems 3.8 and 3.1, on a new task's loss on new samples. `LEVEL` has Theorems 3.7 and
+2.2, on its loss on its own samples, and the argument `one_level` chooses those. χ* is the
+fractional chromatic number of the tasks' graph. A scenario is the page's checked values.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -31,23 +37,25 @@ _SEPARATE_SAMPLES = (
 
 
 def legend(scenario: Scenario, labels: Mapping[str, str]) -> tuple[LegendEntry, ...]:
+    """Return a legend entry for each bound in `labels`, under a heading on what it assumes."""
     return tuple(
         LegendEntry(id, label.split(" (")[0], BOUNDS[id].style, _GROUPS[id], id in scenario.bounds)
         for id, label in labels.items()
     )
 
 
-def _heights(found: Costs, one_level: bool) -> tuple[Floats, Mapping[str, Floats]]:
+def _heights(numbers: Costs, one_level: bool) -> tuple[Floats, Mapping[str, Floats]]:
+    """Return the truth, and the two bounds on it by id, for one of the two figures."""
     if one_level:
-        return found.own_loss, found.one_level
-    return found.true_loss, {id: parts.total for id, parts in found.bounds.items()}
+        return numbers.own_loss, numbers.one_level
+    return numbers.true_loss, {id: parts.total for id, parts in numbers.bounds.items()}
 
 
 def _lines(scenario: Scenario, one_level: bool, x: Floats) -> tuple[Line, ...]:
     """Return the training loss, the truth if it is known, and the bounds, at these x."""
-    found = costs(scenario, None, **{scenario.x_sweep.name: x})
-    (truth, bounds), labels = _heights(found, one_level), _LEVEL_LABELS if one_level else LABELS
-    lines = [Line("train_loss", "Training loss", x, found.inputs.train_loss, TRAINING)]
+    numbers = costs(scenario, None, **{scenario.x_sweep.name: x})
+    (truth, bounds), labels = _heights(numbers, one_level), _LEVEL_LABELS if one_level else LABELS
+    lines = [Line("train_loss", "Training loss", x, numbers.inputs.train_loss, TRAINING)]
     if scenario.graph == "blocks":
         lines.append(Line("true_loss", "Truth" if one_level else "True loss", x, truth, TRUTH))
     lines += [Line(id, labels[id], x, bounds[id], BOUNDS[id].style) for id in scenario.bounds]
@@ -55,6 +63,10 @@ def _lines(scenario: Scenario, one_level: bool, x: Floats) -> tuple[Line, ...]:
 
 
 def _draw(scenario: Scenario, one_level: bool) -> LineChart:
+    """Return the chart of the losses and the bounds, with a line at the current value.
+
+    Where a result jumps at a special value of the parameter, that value is drawn as a ring.
+    """
     name, x = scenario.x_sweep.name, sweep_values(scenario, with_current=True)
     parameter, labels = scenario.number(name), _LEVEL_LABELS if one_level else LABELS
     lines = _lines(scenario, one_level, x)
@@ -65,25 +77,26 @@ def _draw(scenario: Scenario, one_level: bool) -> LineChart:
     top = max(1.5, *(float(y[0]) for y in _heights(costs(scenario), one_level)[1].values()))
     heights = np.minimum(np.hstack([y for line in lines for y in (line.y, line.swept[1])]), top)
     label = "Loss on a new task's own samples" if one_level else "Loss"
-    across = fitted_axis(parameter.caption, x, "auto", parameter.log, scenario.xrange, False)
-    up = fitted_axis(label, heights, "auto", False, scenario.yrange, True)
+    x_axis = fitted_axis(parameter.caption, x, "auto", parameter.log, scenario.xrange, False)
+    y_axis = fitted_axis(label, heights, "auto", False, scenario.yrange, True)
     if one_level and not scenario.yrange:
-        up = replace(up, range=(0.0, min(up.range[1], 1.02)))
+        y_axis = replace(y_axis, range=(0.0, min(y_axis.range[1], 1.02)))
     return LineChart(
         summary=f"{listed([line.label for line in lines])}, against {parameter.caption}",
-        x=replace(across, name=name),
-        y=replace(up, name="loss"),
+        x=replace(x_axis, name=name),
+        y=replace(y_axis, name="loss"),
         lines=lines,
         note=rings_note(scenario, lines),
         dotted=bool(scenario.x_sweep.values),
         legend=legend(scenario, labels),
-        shading=None if one_level else Shading("vacuous", np.array(across.range), np.ones(2)),
+        shading=None if one_level else Shading("vacuous", np.array(x_axis.range), np.ones(2)),
         rule=Rule(f"{parameter.symbol} = {exact(scenario[name])}", scenario[name]),
     )
 
 
-def _against_truth(found: Costs, one_level: bool) -> str:
-    truth, bounds = _heights(found, one_level)
+def _against_truth(numbers: Costs, one_level: bool) -> str:
+    """Return a sentence to append on the truth, if it is known, and whether the kl bound fails."""
+    truth, bounds = _heights(numbers, one_level)
     if np.isnan(truth[0]):
         return ""
     below = ", so the independent bound is below it" if bounds[KL.id][0] < truth[0] else ""
@@ -91,16 +104,18 @@ def _against_truth(found: Costs, one_level: bool) -> str:
 
 
 def _level_takeaway(scenario: Scenario) -> str:
-    found = costs(scenario)
-    chi, (kl, chromatic) = found.inputs.chi_tasks[0], found.one_level.values()
+    """Return sentences that compare the two one-level bounds with each other and the truth."""
+    numbers = costs(scenario)
+    chi, (kl, chromatic) = numbers.inputs.chi_tasks[0], numbers.one_level.values()
     return (
         f"Theorem 3.7 is Theorem 2.2 with n/χ* = {number(scenario.n / chi, 3)} in place of "
         f"n = {scenario.n:,}. It gives {bound_in_words(chromatic[0])}, against "
-        f"{bound_in_words(kl[0])}.{_against_truth(found, True)}"
+        f"{bound_in_words(kl[0])}.{_against_truth(numbers, True)}"
     )
 
 
 def _notes(scenario: Scenario, figure: LineChart, first: str) -> list[str]:
+    """Return the note `first`, and notes on an unknown truth or a sweep that changes nothing."""
     notes = [first] if scenario.graph == "blocks" else [first, NO_TRUTH]
     if scenario.graph in FIXED_EDGES and scenario.x_sweep.name == "block":
         notes.append("This graph has a fixed size, so b changes nothing.")
@@ -108,6 +123,7 @@ def _notes(scenario: Scenario, figure: LineChart, first: str) -> list[str]:
 
 
 def _subject(scenario: Scenario, what: str) -> str:
+    """Return the opening of an exported caption, whose first sentences are `what`."""
     truth = "The truth is exact." if scenario.graph == "blocks" else NO_TRUTH
     return (
         f"{what} Both use uniform priors and the expected training loss in a Bernoulli "

@@ -1,4 +1,10 @@
-"""Training sets of tasks in blocks, each with its own bounds and its own true loss."""
+"""The figure of `/dependence` that tests both bounds on simulated training sets.
+
+The tasks come in blocks, and all tasks of a block share one coin. Each draw (training set) has its
+own training loss, and so its own bounds, and its own true loss. The kl bound assumes independent
+tasks and can fail often, while the chromatic bound allows for the blocks. A scenario is the checked
+values of the page's parameters.
+"""
 
 from dataclasses import replace
 
@@ -20,60 +26,69 @@ from .costs import costs
 from .curves import LABELS, legend
 
 DRAWS = 100
-_SECONDS_PER_TASK = 1e-7  # in one training set
+# It takes about this long to simulate one task of one training set.
+_SECONDS_PER_TASK = 1e-7
 
 
 def _seconds(environment: Environment, n: int, *others: float) -> float:
+    """Return the estimated time of `simulate_blocks` with these arguments."""
     return _SECONDS_PER_TASK * n * DRAWS
 
 
 def _simulation(scenario: Scenario) -> Computation:
+    """Return the simulation of the scenario's training sets, as a computation not yet run."""
     sizes = (scenario.n, scenario.m, scenario.alpha, scenario.block)
     arguments = (environment_of(scenario), *sizes, DRAWS, scenario.seed)
     return Computation(simulate_blocks, _seconds, arguments)
 
 
 def draw_needs(scenario: Scenario) -> list[Computation]:
+    """Return the slow computations behind this figure and the counts of failures."""
     return [_simulation(scenario)]
 
 
-def drawn(scenario: Scenario) -> tuple[Floats, dict[str, Floats]]:
-    """The true losses in rising order, and each bound on the same draws."""
+def _sorted_draws(scenario: Scenario) -> tuple[Floats, dict[str, Floats]]:
+    """Return the draws' true losses in rising order, and each bound on those draws, by id."""
     train_loss, true_loss = _simulation(scenario).run()
     order = np.argsort(true_loss, kind="stable")
-    found = costs(scenario.replace(graph="blocks"))
-    found = replace(found, inputs=replace(found.inputs, train_loss=train_loss[order]))
-    return true_loss[order], {id: parts.total for id, parts in found.bounds.items()}
+    numbers = costs(scenario.replace(graph="blocks"))
+    numbers = replace(numbers, inputs=replace(numbers.inputs, train_loss=train_loss[order]))
+    return true_loss[order], {id: parts.total for id, parts in numbers.bounds.items()}
 
 
 def failures(scenario: Scenario) -> dict[str, int]:
-    truth, bounds = drawn(scenario)
+    """Return, for each bound's id, the number of draws on which it is below the true loss."""
+    truth, bounds = _sorted_draws(scenario)
     return {id: int(np.sum(values < truth)) for id, values in bounds.items()}
 
 
 def _draw(scenario: Scenario) -> LineChart:
-    (truth, bounds), x = drawn(scenario), np.arange(1.0, DRAWS + 1)
+    """Return the chart with a dot for the true loss and for each bound on every draw."""
+    (truth, bounds), x = _sorted_draws(scenario), np.arange(1.0, DRAWS + 1)
     lines = [Line("true_loss", "True loss", x, truth, replace(TRUTH, weight=0.7), joined=False)]
     for id in scenario.bounds:
         style = replace(BOUNDS[id].style, weight=0.2)
         lines.append(Line(id, LABELS[id], x, bounds[id], style, joined=False))
     heights = np.concatenate([line.y for line in lines])
     label = "Training sets, by rising true loss"
-    across = fitted_axis(label, np.array([0, DRAWS + 1]), "linear", False, scenario.xrange, False)
-    up = fitted_axis("Loss on a new task", heights, "linear", False, scenario.yrange, True)
+    x_axis = fitted_axis(label, np.array([0, DRAWS + 1]), "linear", False, scenario.xrange, False)
+    y_axis = fitted_axis("Loss on a new task", heights, "linear", False, scenario.yrange, True)
     return LineChart(
         summary=f"The true loss and the bounds on {DRAWS} training sets of tasks in blocks",
-        x=replace(across, name="draw"),
-        y=replace(up, name="loss"),
+        x=replace(x_axis, name="draw"),
+        y=replace(y_axis, name="loss"),
         lines=tuple(lines),
         legend=legend(scenario, LABELS),
-        shading=Shading("vacuous", np.array(across.range), np.ones(2)),
+        shading=Shading("vacuous", np.array(x_axis.range), np.ones(2)),
     )
 
 
 def _takeaway(scenario: Scenario) -> str:
+    """Return sentences on how often each bound fails, beside δ."""
     failed = failures(scenario)
-    vacuous = ", but is always vacuous" if drawn(scenario)[1][CHROMATIC.id].min() >= 1 else ""
+    vacuous = (
+        ", but is always vacuous" if _sorted_draws(scenario)[1][CHROMATIC.id].min() >= 1 else ""
+    )
     return (
         f"With blocks of {min(scenario.block, scenario.n):,}, the kl bound is below the true loss "
         f"on {failed[KL.id] or 'none'} of {DRAWS} training sets. The chromatic bound is below it "
@@ -82,7 +97,8 @@ def _takeaway(scenario: Scenario) -> str:
 
 
 def _rows(scenario: Scenario) -> Rows:
-    bounds = drawn(scenario)[1]
+    """Return a row for each bound, with how often it fails and how often it is 1 or more."""
+    bounds = _sorted_draws(scenario)[1]
     return [
         {
             "Bound": LABELS[id],

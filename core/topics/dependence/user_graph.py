@@ -1,4 +1,10 @@
-"""A user's own graph, which no scenario holds."""
+"""The figure of `/dependence` for a graph that the user uploads, which no scenario holds.
+
+Each vertex is a task, and an edge joins two dependent tasks. A cover gives weights to sets of
+unjoined tasks, so that each task's sets weigh 1 in all. The least total weight is the fractional
+chromatic number χ*, which the bounds pay for. The scenario (the checked values of the page's
+parameters) supplies the bounds' other inputs.
+"""
 
 from dataclasses import replace
 
@@ -17,12 +23,14 @@ from .costs import MUTUAL, NO_TRUTH, chi_in_words, cost_in_words, cost_rows, cos
 from .cover import HOW_TO_READ
 from .picture import cover_picture, ring
 
+# A graph that is too large to draw is shown by this many of its first tasks.
 _EXCERPT = 30
 _SHARED_SAMPLES = "Joined tasks may share samples, so the samples' χ is taken to be χ* too."
 _SEPARATE_SAMPLES = "Every task is declared to have its own samples, so the samples' χ is 1."
 
 
 def search(graph: Graph) -> Workload:
+    """Return the work of finding the graph's lightest cover, so that its time can be estimated."""
     return Workload.of([Computation(best_cover, estimated_seconds, (graph,))])
 
 
@@ -35,12 +43,14 @@ def explained_graph(
     """
     cover, size = best_cover(graph), len(graph.names)
     shown = size if size <= MOST_VERTICES else _EXCERPT
-    part = graph.first(shown)
-    picture = cover_picture(part, cover.first(shown), _places(part), cover.weight, cover.optimal)
-    what = f"The first {shown} of {size:,} tasks. " if shown < size else ""
-    found = costs(scenario, cover.weight, n=size)
+    excerpt = graph.first(shown)
+    picture = cover_picture(
+        excerpt, cover.first(shown), _places(excerpt), cover.weight, cover.optimal
+    )
+    about_excerpt = f"The first {shown} of {size:,} tasks. " if shown < size else ""
+    numbers = costs(scenario, cover.weight, n=size)
     if not separate_samples:
-        found = found.with_shared_samples()
+        numbers = numbers.with_shared_samples()
     chi = chi_in_words(cover.weight)
     samples = _SEPARATE_SAMPLES if separate_samples else _SHARED_SAMPLES
     weight = (
@@ -50,24 +60,29 @@ def explained_graph(
         f"{SECONDS:g} s. It is the weight of a valid cover, so the bounds use it in place of χ*."
     )
     return ExplainedFigure(
-        replace(picture, note=what + HOW_TO_READ),
-        f"Tasks: {size:,}. Edges: {len(graph.edges):,}. {weight} {cost_in_words(found)}"
+        replace(picture, note=about_excerpt + HOW_TO_READ),
+        f"Tasks: {size:,}. Edges: {len(graph.edges):,}. {weight} {cost_in_words(numbers)}"
         + (f" {samples}" if graph.edges else ""),
         (NO_TRUTH, MUTUAL),
-        cost_rows(found),
+        cost_rows(numbers),
     )
 
 
 @memo(size=32)
 def _places(graph: Graph) -> Complexes:
-    """In the unit disc. Distances on the page follow those in the graph."""
+    """Return each vertex's position in the unit disc, as a complex number.
+
+    Tasks in blocks go round a ring, block by block. Any other graph gets a Kamada–Kawai layout, in
+    which distances on the page follow those in the graph.
+    """
     size = len(graph.names)
     if (blocks := graph.blocks()) is not None:
         return ring(size)[np.argsort(np.concatenate(blocks))]
     whole = nx.empty_graph(size)
     whole.add_edges_from(sorted(graph.edges))
     steps = nx.floyd_warshall_numpy(whole)
-    steps[np.isinf(steps)] = steps[np.isfinite(steps)].max() / 2 + 1  # between components
+    # Separate components are infinitely far apart, and the layout needs a finite distance.
+    steps[np.isinf(steps)] = steps[np.isfinite(steps)].max() / 2 + 1
     distances = {vertex: dict(enumerate(row)) for vertex, row in enumerate(steps)}
     layout = nx.kamada_kawai_layout(whole, distances)
     places = np.array([complex(*layout[vertex]) for vertex in range(size)])

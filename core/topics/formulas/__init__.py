@@ -1,4 +1,10 @@
-"""`/formulas`: the PAC-Bayes bounds on free numbers."""
+"""The page `/formulas`, which evaluates the PAC-Bayes bounds on numbers that the user sets.
+
+It has no tasks or learner, and so no true loss: the training loss and the KL values are sliders.
+Its curves and bars are shared with `/`, and `catoni_plane.py` adds a map of Catoni's constants.
+Three further chapters, declared in `parameters.py`, explain what the bounds are built from:
+`one_task.py`, `lemma.py` and `gaussians.py`.
+"""
 
 from dataclasses import replace
 
@@ -33,11 +39,13 @@ from . import gaussians, lemma, one_task
 from .catoni_plane import PLANE
 from .parameters import CHAPTERS, FormulasParameters, check
 
-# Links leave a default out, so it must not grow with the catalogue.
+# These bounds are shown by default. A link leaves out a default value, so this list must not grow
+# with the catalogue, or old links would show other bounds.
 _USUAL = (CATONI, CATONI_TUNED, KL, KL_INVERTED, PENTINA, ROTHFUSS, AMIT_MEIR, CHROMATIC)
 _VIEWS = {"inversion": one_task.INVERSION, "envelope": one_task.ENVELOPE}
 _VIEWS |= {"lemma": lemma.MEANS, "laws": lemma.LAWS}
 _VIEWS |= {"isotropic": gaussians.ISOTROPIC, "factorised": gaussians.FACTORISED}
+# A figure in a chapter takes the chapter's question as its title, and has its own controls.
 _IN_CHAPTERS = {
     id: replace(_VIEWS[id], question=chapter.question, controls=theory.presented)
     for chapter in CHAPTERS

@@ -1,4 +1,10 @@
-"""Catoni's bound over its two constants."""
+"""The heat map of `/formulas` that shows Catoni's bound over its two constants.
+
+C₁ belongs to the environment level (across tasks), and C₂ to the task level (within a task). Both
+exceed 1, and must be chosen before the data are seen. The map marks the user's pair, and the pair
+that would have been best in hindsight. Its coordinates are C − 1, on logarithmic axes. A scenario
+is the checked values of the page's parameters.
+"""
 
 import math
 from dataclasses import dataclass
@@ -17,29 +23,34 @@ from ..model.view import View
 
 _BOTH = (CATONI.id, CATONI_TUNED.id)
 _CELLS = 61
-# Further out, the bound is flat to many digits, and C − 1 has few left.
+# The axes follow C − 1 only within this range. Further out, the bound is flat to many digits, and C
+# − 1 has few digits left.
 _REACH = (1e-12, 1e12)
 
 
 @dataclass(frozen=True)
-class Constants:
+class _Constants:
+    """A pair of Catoni's constants, and the bound that they give."""
+
     c1: float
     c2: float
     bound: float
 
 
-def chosen_and_best(scenario: Scenario) -> tuple[Constants, Constants]:
+def _chosen_and_best(scenario: Scenario) -> tuple[_Constants, _Constants]:
+    """Return the user's constants, and those that minimise the bound. The best C₂ may be ∞."""
     bounds = evaluate(scenario.replace(bounds=_BOTH)).bounds
     tuned = bounds[CATONI_TUNED.id]
     best = (tuned.intermediates["best_c1"], tuned.intermediates["best_c2"], tuned.total)
     return (
-        Constants(scenario.c1, scenario.c2, float(bounds[CATONI.id].total[0])),
-        Constants(*(float(value[0]) for value in best)),
+        _Constants(scenario.c1, scenario.c2, float(bounds[CATONI.id].total[0])),
+        _Constants(*(float(value[0]) for value in best)),
     )
 
 
-def plane_caption(scenario: Scenario) -> str:
-    chosen, best = chosen_and_best(scenario)
+def _takeaway(scenario: Scenario) -> str:
+    """Return sentences that compare the user's constants with the best ones."""
+    chosen, best = _chosen_and_best(scenario)
     c2 = "C₂ → ∞" if math.isinf(best.c2) else f"C₂ = {number(best.c2)}"
     return (
         f"Your C₁ = {exact(chosen.c1)} and C₂ = {exact(chosen.c2)} give {number(chosen.bound)}. "
@@ -48,8 +59,9 @@ def plane_caption(scenario: Scenario) -> str:
     )
 
 
-def catoni_plane(scenario: Scenario) -> HeatMap:
-    chosen, best = chosen_and_best(scenario)
+def _draw(scenario: Scenario) -> HeatMap:
+    """Return the heat map of the bound, with a mark at the user's pair and a star at the best."""
+    chosen, best = _chosen_and_best(scenario)
     x = _axis(scenario.number("c1"), chosen.c1, best.c1)
     y = _axis(scenario.number("c2"), chosen.c2, best.c2)
     xs, ys = np.geomspace(*x.range, _CELLS), np.geomspace(*y.range, _CELLS)
@@ -61,7 +73,8 @@ def catoni_plane(scenario: Scenario) -> HeatMap:
     high = max(min(float(values.max()), 10 * low), 1.01 * low)
     ticks = round_ticks(low, high, log=high > 7 * low, most=8)
 
-    def mark(label: str, at: Constants, starred: bool) -> Mark:
+    def mark(label: str, at: _Constants, starred: bool) -> Mark:
+        """Return a mark at these constants, moved to the map's edge if they lie beyond it."""
         place = np.clip([at.c1 - 1, at.c2 - 1], (xs[0], ys[0]), (xs[-1], ys[-1]))
         beyond = ", as C₂ → ∞" if math.isinf(at.c2) else ""
         return Mark(
@@ -82,7 +95,10 @@ def catoni_plane(scenario: Scenario) -> HeatMap:
 
 
 def _axis(constant: Number[float], chosen: float, best: float) -> Axis:
-    """Logarithmic in C − 1, since the best C is often just above 1."""
+    """Return an axis for one constant that holds its chosen and its best value.
+
+    It is logarithmic in C − 1, since the best C is often just above 1, and its ticks show C itself.
+    """
     inside = np.clip([chosen - 1, 100.0 if math.isinf(best) else best - 1], *_REACH)
     low, high = min(0.05, float(inside.min()) / 5), max(20.0, float(inside.max()) * 5)
     decades = round(math.log10(high / low))
@@ -98,8 +114,8 @@ def _axis(constant: Number[float], chosen: float, best: float) -> Axis:
 PLANE = View(
     name="Catoni over C₁ and C₂",
     heading="Which C₁ and C₂ would have been best?",
-    draw=catoni_plane,
-    takeaway=plane_caption,
+    draw=_draw,
+    takeaway=_takeaway,
     subject=lambda scenario: (
         "Catoni's bound over its two constants. The star is the best pair, in hindsight."
     ),

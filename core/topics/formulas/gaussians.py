@@ -1,4 +1,10 @@
-"""Calculators for the KL between two Gaussians, beside what Guan & Lu's slides print."""
+"""The two calculators of `/formulas` for the KL divergence between Gaussians.
+
+Q is the posterior and P the prior. An isotropic Gaussian has one width (standard deviation) κ in
+all d dimensions, and a factorised one has its own mean and width in each coordinate. Guan & Lu's
+slides misprint both formulas: one lacks d, and the other a −1 in each coordinate. Each figure shows
+the printed value beside the right one. A scenario is the page's checked values.
+"""
 
 from dataclasses import replace
 from decimal import ROUND_CEILING, Context, Decimal
@@ -19,38 +25,62 @@ _MOST_BARS = 7
 
 
 def calculated_kl(scenario: Scenario) -> float:
-    """The figure's KL to six digits, rounded up so that no bound gains from it."""
-    kl = _coordinates(scenario)[0].sum() if scenario.figure == "factorised" else _kl(scenario)
+    """Return the shown figure's KL, for use in the bounds.
+
+    It has six digits, and is rounded up so that no bound gains from the rounding.
+    """
+    kl = (
+        _coordinates(scenario)[0].sum()
+        if scenario.figure == "factorised"
+        else _isotropic_kl(scenario)
+    )
     return float(Context(6, ROUND_CEILING).plus(Decimal(repr(float(kl)))))
 
 
-def _kl(scenario: Scenario, d: int | None = None, kappa_q: Floats | None = None) -> Floats:
-    """The KL of two isotropic Gaussians. Guan & Lu's slides print it as if d were 1."""
+def _isotropic_kl(
+    scenario: Scenario, d: int | None = None, kappa_q: Floats | None = None
+) -> Floats:
+    """Return the KL between the two isotropic Gaussians.
+
+    `d` and `kappa_q` replace the scenario's dimension and posterior width. With d = 1, the result
+    is what the slides print.
+    """
     width = scenario.gauss_kappa_q if kappa_q is None else kappa_q
     return isotropic_kl(
         scenario.gauss_norm**2, d or scenario.gauss_d, width, scenario.gauss_kappa_p
     )
 
 
-def _isotropic(scenario: Scenario) -> Figure:
-    own, prior = scenario.gauss_kappa_q, scenario.gauss_kappa_p
-    ends = min(own / 2, prior / 20), max(1.3 * own, 2.5 * prior)
-    x = np.union1d(np.geomspace(*ends, 161), [own, prior])
+def _draw_isotropic(scenario: Scenario) -> Figure:
+    """Return the chart of the KL, and of the slides' value, against the posterior's width."""
+    posterior, prior = scenario.gauss_kappa_q, scenario.gauss_kappa_p
+    ends = min(posterior / 2, prior / 20), max(1.3 * posterior, 2.5 * prior)
+    x = np.union1d(np.geomspace(*ends, 161), [posterior, prior])
     lines = (
-        Line("kl", "KL", x, _kl(scenario, None, x), Style("#0067B1", weight=1.5)),
-        Line("on_slides", "On the slides", x, _kl(scenario, 1, x), Style("#C94F00", (4.5, 2))),
+        Line("kl", "KL", x, _isotropic_kl(scenario, None, x), Style("#0067B1", weight=1.5)),
+        Line(
+            "on_slides",
+            "On the slides",
+            x,
+            _isotropic_kl(scenario, 1, x),
+            Style("#C94F00", (4.5, 2)),
+        ),
     )
     return LineChart(
         summary="The KL between two isotropic Gaussians, against the posterior's width",
         x=Axis(scenario.number("gauss_kappa_q").caption, ends, log=True, name="gauss_kappa_q"),
         y=replace(fitted_axis("KL(Q ‖ P) (nats)", lines[0].y, "", False, None, True), name="kl"),
         lines=lines,
-        rule=Rule(f"κ(Q) = {exact(own)}", own),
+        rule=Rule(f"κ(Q) = {exact(posterior)}", posterior),
     )
 
 
 def _isotropic_takeaway(scenario: Scenario) -> str:
-    kl, means = float(_kl(scenario)), _kl(scenario, None, np.array(scenario.gauss_kappa_p))
+    """Return sentences on the KL, and on the amount that would remain with equal widths."""
+    kl, means = (
+        float(_isotropic_kl(scenario)),
+        _isotropic_kl(scenario, None, np.array(scenario.gauss_kappa_p)),
+    )
     return (
         f"The KL is **{number(kl, 5)} nats**. The distance between the means costs "
         f"{number(float(means))}, and the widths cost the rest, in proportion to d."
@@ -58,40 +88,46 @@ def _isotropic_takeaway(scenario: Scenario) -> str:
 
 
 def _isotropic_notes(scenario: Scenario, figure: LineChart) -> list[str]:
-    printed = float(_kl(scenario, 1))
+    """Return a note on what the slides' missing d does to this KL."""
+    printed = float(_isotropic_kl(scenario, 1))
     effect = (
         "That changes nothing here."
-        if printed == _kl(scenario)
+        if printed == _isotropic_kl(scenario)
         else f"They would give {number(printed, 5)} nats, which is too small for a valid bound."
     )
     return [f"Guan & Lu's slides leave the dimension d out of this formula. {effect}"]
 
 
 def _coordinates(scenario: Scenario) -> tuple[Floats, Floats]:
-    """Each coordinate's KL, and the part of it that is due to the standard deviations."""
+    """Return each coordinate's KL, and the amount of it that is due to the widths alone."""
     mu, sigma, mu_p, sigma_p = np.broadcast_arrays(*(scenario[name] for name in GAUSSIAN_LISTS))
     return coordinate_kls(mu, sigma, mu_p, sigma_p), spread_kl(sigma, sigma_p)
 
 
-def _factorised(scenario: Scenario) -> BarChart:
+def _draw_factorised(scenario: Scenario) -> BarChart:
+    """Return stacked bars for the coordinates' KLs, for their sum, and for the slides' value.
+
+    If there are too many coordinates, the costliest keep their bars, and the rest share one.
+    """
     kls, widths = _coordinates(scenario)
     d = len(kls)
-    own = np.sort(np.argsort(-kls, kind="stable")[: d if d <= _MOST_BARS else _MOST_BARS - 1])
-    rows = {f"Coordinate {k + 1}": np.arange(d) == k for k in own.tolist()}
-    if d > len(own):
-        rows[f"The other {d - len(own):,}"] = ~np.isin(np.arange(d), own)
+    with_bar = np.sort(np.argsort(-kls, kind="stable")[: d if d <= _MOST_BARS else _MOST_BARS - 1])
+    # Each row has a mask of the coordinates that it adds up.
+    rows = {f"Coordinate {k + 1}": np.arange(d) == k for k in with_bar.tolist()}
+    if d > len(with_bar):
+        rows[f"The other {d - len(with_bar):,}"] = ~np.isin(np.arange(d), with_bar)
     rows |= dict.fromkeys(("KL: their sum", "On the slides"), np.ones(d, dtype=bool))
-    taken = np.array(list(rows.values()))
+    masks = np.array(list(rows.values()))
     surplus = np.r_[np.zeros(len(rows) - 1), d / 2]
-    totals = taken @ kls + surplus
+    totals = masks @ kls + surplus
     return BarChart(
         summary="The KL between two factorised Gaussians, coordinate by coordinate",
         x=Axis("KL(Q ‖ P) (nats)", (0.0, 1.15 * float(totals[-1]))),
         ids=tuple(rows),
         rows=tuple(rows),
         segments=(
-            Segment("means", "From the means", "#0067B1", taken @ (kls - widths)),
-            Segment("widths", "From the widths", "#8CC3E8", taken @ widths),
+            Segment("means", "From the means", "#0067B1", masks @ (kls - widths)),
+            Segment("widths", "From the widths", "#8CC3E8", masks @ widths),
             Segment("surplus", "The missing −1", "#C94F00", surplus),
         ),
         totals=tuple(number(total) for total in totals.tolist()),
@@ -101,6 +137,7 @@ def _factorised(scenario: Scenario) -> BarChart:
 
 
 def _factorised_takeaway(scenario: Scenario) -> str:
+    """Return sentences on the total KL, and on the costliest coordinate if they differ."""
     kls = _coordinates(scenario)[0]
     text = f"The KL is **{number(float(kls.sum()), 5)} nats**."
     if np.all(kls == kls[0]):
@@ -109,6 +146,7 @@ def _factorised_takeaway(scenario: Scenario) -> str:
 
 
 def _factorised_notes(scenario: Scenario, figure: BarChart) -> list[str]:
+    """Return a note on how much the slides' missing −1 adds."""
     kls = _coordinates(scenario)[0]
     return [
         "Guan & Lu's slides leave out the −1 in each coordinate. That adds d/2 = "
@@ -118,7 +156,7 @@ def _factorised_notes(scenario: Scenario, figure: BarChart) -> list[str]:
 
 ISOTROPIC = View(
     name="Isotropic Gaussians",
-    draw=_isotropic,
+    draw=_draw_isotropic,
     takeaway=_isotropic_takeaway,
     subject=lambda scenario: (
         "KL(Q ‖ P) for isotropic Gaussians Q around θ and P around 0, against Q's width. The "
@@ -130,7 +168,7 @@ ISOTROPIC = View(
 )
 FACTORISED = View(
     name="Factorised Gaussians",
-    draw=_factorised,
+    draw=_draw_factorised,
     takeaway=_factorised_takeaway,
     subject=lambda scenario: (
         "KL(Q ‖ P) for factorised Gaussians, by coordinate. The formula on Guan & Lu's slides "

@@ -1,4 +1,11 @@
-"""One task alone: Guan & Lu's Theorems 1.1 and 2.2."""
+"""The two figures of `/formulas` on the bounds for one task (Guan & Lu's Theorems 1.1 and 2.2).
+
+ê is the training loss on m samples, and kl(p, q) is the KL divergence between two coins.
+`INVERSION` shows the kl bound: the largest true loss q for which kl(ê, q) is within a budget.
+`ENVELOPE` shows Catoni's bound, which is a straight line in ê for each constant C. The lowest of
+all those lines is their envelope. It is no guarantee, since C must be chosen before ê is seen. A
+scenario is the checked values of the page's parameters.
+"""
 
 import math
 from dataclasses import replace
@@ -15,24 +22,31 @@ from ...scenario import Scenario
 from ...support.wording import exact, listed, number
 from ..model.view import Rows, View
 
-_TOUCHING_AT = np.array([0.004, 0.02, 0.07, 0.3, 1])  # shares of the x axis
+# The grey lines of Catoni's bound touch the envelope near these shares of the x axis.
+_TOUCHING_AT = np.array([0.004, 0.02, 0.07, 0.3, 1])
 _POINTS = 201
 _SOURCE = "Guan & Lu, Theorems 1.1 and 2.2"
 
 
-def _given(scenario: Scenario) -> tuple[float, float, int, float]:
+def _inputs(scenario: Scenario) -> tuple[float, float, int, float]:
+    """Return the training loss, the KL value, m and δ, in the order that the bounds take them."""
     return scenario["train_loss"], scenario.kl, scenario.m, scenario.delta
 
 
-def _inversion(scenario: Scenario) -> Figure:
-    loss, *rest = given = _given(scenario)
-    budget, bound = float(single_task.kl_budget(*rest)), float(single_task.kl_inverted(*given))
+def _draw_inversion(scenario: Scenario) -> Figure:
+    """Return the chart of kl(ê, q) against q, which crosses the budget at the bound."""
+    loss, *kl_m_delta = inputs = _inputs(scenario)
+    budget, bound = (
+        float(single_task.kl_budget(*kl_m_delta)),
+        float(single_task.kl_inverted(*inputs)),
+    )
     reach = max(bound - loss, 1e-3 * (loss == 1), 1e-9)
     low, high = max(loss - 1.2 * reach, 0.0), min(bound + 0.5 * reach, 1.0)
     q = np.union1d(np.linspace(low, high, _POINTS), [loss, bound])
     divergence = binary_kl(loss, q)
     top = 1.8 * budget
     style, at = KL_INVERTED.style, np.array([loss, bound])
+    # A thick line just above the x axis marks the values of q that are within the budget.
     allowed = np.where((divergence <= budget) | (q == bound), 0.012 * top, np.nan)
     lines = (
         Line("binary_kl", "kl(ê, q)", q, divergence, Style(INK, weight=1.3)),
@@ -54,8 +68,9 @@ def _inversion(scenario: Scenario) -> Figure:
 
 
 def _inversion_takeaway(scenario: Scenario) -> str:
-    given = _given(scenario)
-    budget, bound = single_task.kl_budget(*given[1:]), float(single_task.kl_inverted(*given))
+    """Return sentences that give the budget and the bound."""
+    inputs = _inputs(scenario)
+    budget, bound = single_task.kl_budget(*inputs[1:]), float(single_task.kl_inverted(*inputs))
     vacuous = ", which is vacuous" if bound >= 1 else ""
     return (
         f"With probability 1 − δ, the true loss is a q with kl(ê, q) ≤ {number(float(budget))} "
@@ -63,18 +78,23 @@ def _inversion_takeaway(scenario: Scenario) -> str:
     )
 
 
-def _envelope(scenario: Scenario) -> Figure:
-    loss, *rest = _given(scenario)
-    high = min(max(4 * loss, 6 * float(single_task.catoni_budget(*rest)), 1e-9), 1.0)
+def _draw_envelope(scenario: Scenario) -> Figure:
+    """Return the chart of Catoni's lines against ê, with their envelope and the kl bound.
+
+    One line has the user's C. The grey ones have the best C for a few values of ê, rounded.
+    """
+    loss, *kl_m_delta = _inputs(scenario)
+    high = min(max(4 * loss, 6 * float(single_task.catoni_budget(*kl_m_delta)), 1e-9), 1.0)
     x = np.union1d(high * np.linspace(0, 1, _POINTS) ** 2, [loss])
     envelope = single_task.best_catoni(x, scenario.kl, scenario.m, scenario.delta)[0]
 
-    touching = single_task.best_catoni(high * _TOUCHING_AT, *_given(scenario)[1:])[1]
+    touching = single_task.best_catoni(high * _TOUCHING_AT, *_inputs(scenario)[1:])[1]
     rounded = {float(f"{c:.2g}") if c >= 2 else 1 + float(f"{c - 1:.1g}") for c in touching}
     others = sorted(rounded - {1, scenario.c})
 
     def line(id: str, label: str, c: float, style: Style) -> Line:
-        return Line(id, label, x, single_task.catoni(x, *_given(scenario)[1:], c), style)
+        """Return the line of Catoni's bound with the constant `c`."""
+        return Line(id, label, x, single_task.catoni(x, *_inputs(scenario)[1:], c), style)
 
     yours = line("catoni", f"Your C = {exact(scenario.c)}", scenario.c, Style("#0067B1", (), 1.5))
     inverted = single_task.kl_inverted(x, scenario.kl, scenario.m, scenario.delta)
@@ -82,7 +102,7 @@ def _envelope(scenario: Scenario) -> Figure:
     y_axis = fitted_axis("Bound on the true loss", heights, "", False, None, True)
     # Lines that leave through the top would all have their labels point at one corner.
     steep = [
-        c for c in others if single_task.catoni(high, *_given(scenario)[1:], c) > y_axis.range[1]
+        c for c in others if single_task.catoni(high, *_inputs(scenario)[1:], c) > y_axis.range[1]
     ]
     faint = Style(MUTED, weight=0.4)
     lines = (
@@ -108,13 +128,18 @@ def _envelope(scenario: Scenario) -> Figure:
     )
 
 
-def _best(scenario: Scenario) -> tuple[float, str]:
-    bound, c = map(float, single_task.best_catoni(*_given(scenario)))
+def _best_catoni(scenario: Scenario) -> tuple[float, str]:
+    """Return the lowest value of Catoni's bound over C, and that C in words."""
+    bound, c = map(float, single_task.best_catoni(*_inputs(scenario)))
     return bound, "C → ∞" if math.isinf(c) else f"C = {number(c)}"
 
 
 def _envelope_takeaway(scenario: Scenario) -> str:
-    yours, (best, where) = single_task.catoni(*_given(scenario), scenario.c), _best(scenario)
+    """Return sentences that compare the user's C with the best one in hindsight."""
+    yours, (best, where) = (
+        single_task.catoni(*_inputs(scenario), scenario.c),
+        _best_catoni(scenario),
+    )
     return (
         f"Each C gives a straight line. Yours gives {number(float(yours))} here, and the lowest, "
         f"with {where}, would give {number(best)}. That is no guarantee, since C must be chosen "
@@ -123,13 +148,14 @@ def _envelope_takeaway(scenario: Scenario) -> str:
 
 
 def _rows(scenario: Scenario) -> Rows:
-    given, (best, where) = _given(scenario), _best(scenario)
+    """Return a row each for the kl bound, Catoni's bound with the user's C, and the envelope."""
+    inputs, (best, where) = _inputs(scenario), _best_catoni(scenario)
     promised = "with probability 1 − δ"
     rows = (
-        ("kl inverted", float(single_task.kl_inverted(*given)), promised),
+        ("kl inverted", float(single_task.kl_inverted(*inputs)), promised),
         (
             f"Catoni, C = {exact(scenario.c)}",
-            float(single_task.catoni(*given, scenario.c)),
+            float(single_task.catoni(*inputs, scenario.c)),
             promised,
         ),
         (f"Catoni's envelope, {where}", best, "none (hindsight)"),
@@ -144,7 +170,7 @@ def _rows(scenario: Scenario) -> Rows:
 _INPUTS = ("train_loss", "kl", "m", "delta")
 INVERSION = View(
     name="One task: inverting kl",
-    draw=_inversion,
+    draw=_draw_inversion,
     takeaway=_inversion_takeaway,
     subject=lambda scenario: (
         f"The kl bound for one task ({_SOURCE}), which holds with probability 1 − δ. It is the "
@@ -159,7 +185,7 @@ INVERSION = View(
 ENVELOPE = replace(
     INVERSION,
     name="One task: Catoni's lines",
-    draw=_envelope,
+    draw=_draw_envelope,
     takeaway=_envelope_takeaway,
     caption_names=(*_INPUTS, "c"),
     subject=lambda scenario: (

@@ -1,6 +1,8 @@
-"""The parameters of `/formulas`.
+"""The parameters and the chapters of `/formulas`, beyond those of its bounds for many tasks.
 
-The chapters of `/formulas` that follow its bounds for many tasks.
+A chapter is a group of figures with its own question, controls and formula. There is one on the
+bounds for a single task, one on Guan & Lu's Lemma 2.1, and one on the KL divergence between two
+Gaussians, a posterior Q and a prior P. A scenario is the checked values of the page's parameters.
 """
 
 from collections.abc import Mapping
@@ -21,6 +23,8 @@ GAUSSIAN_LISTS = ("q_means", "q_stds", "p_means", "p_stds")
 
 
 class FormulasParameters:
+    """The chapters' parameters, in three groups: one task, Lemma 2.1, and the Gaussians."""
+
     kl = Number[float](
         default=5.0, low=0, unit="nats", stops=Summaries.kl_task.stops,
         symbol="KL", label="posterior from prior",
@@ -101,28 +105,45 @@ class FormulasParameters:
 
 
 def check(scenario: Scenario) -> None:
+    """Raise InputError if the factorised Gaussians' lists differ in length.
+
+    A list of one number is always allowed, and stands for every coordinate.
+    """
     lengths = {name: len(scenario[name]) for name in GAUSSIAN_LISTS if len(scenario[name]) > 1}
     if len(set(lengths.values())) > 1:
-        found = listed([f"{name} has {length}" for name, length in lengths.items()])
-        message = f"{listed(list(lengths))} must be equally long, or one number each, but {found}."
+        actual = listed([f"{name} has {length}" for name, length in lengths.items()])
+        message = f"{listed(list(lengths))} must be equally long, or one number each, but {actual}."
         raise InputError(message, *lengths)
 
 
 @dataclass(frozen=True)
 class Theory:
-    """A figure's controls, and the formula and paragraph below it."""
+    """What a chapter shows around one of its figures.
+
+    Attributes:
+        controls: The names of the parameters whose controls go with the figure.
+        latex: The formula below the figure.
+        words: The paragraph that explains the formula.
+    """
 
     controls: tuple[str, ...]
     latex: str
     words: str
 
     def presented(self, scenario: Scenario) -> tuple[str, ...]:
-        own = ("c",) if scenario.figure == "envelope" else ()
-        return (*self.controls[:3], *own, "caption")
+        """Return the figure's first three controls, which stay on screen while presenting.
+
+        The figure of Catoni's lines also keeps its constant C. The entry "caption" keeps the
+        takeaway.
+        """
+        constant = ("c",) if scenario.figure == "envelope" else ()
+        return (*self.controls[:3], *constant, "caption")
 
 
 @dataclass(frozen=True)
 class Chapter:
+    """A group of figures with a name, a question as its title, and each figure's theory by id."""
+
     name: str
     question: str
     figures: Mapping[str, Theory]
@@ -178,4 +199,5 @@ CHAPTERS = (
 
 
 def chapter_of(figure: str) -> Chapter | None:
+    """Return the chapter with this figure, or None for a figure of the bounds for many tasks."""
     return next((chapter for chapter in CHAPTERS if figure in chapter.figures), None)

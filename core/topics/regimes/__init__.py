@@ -1,6 +1,8 @@
-"""`/regimes`: which bound wins where, and how much data it needs.
+"""The page `/regimes`, which asks which bound wins where, and how much data it needs.
 
-The parameters of `/regimes`.
+`maps.py` colours a plane of two parameters. `planner.py` finds the least number of tasks n, or of
+samples per task m, at which a bound reaches a target. `helps.py` finds the least n at which a bound
+proves that meta-learning helps, and `budget.py` the best way to split n·m samples.
 """
 
 from ...analysis.tables import bounds_table
@@ -20,6 +22,8 @@ from .planner import PLANNER
 
 
 class RegimesParameters:
+    """The parameters that only this page has. `_map_axes` fills in the axes' options."""
+
     guarantee = Choice(
         default="probability",
         options={
@@ -52,15 +56,17 @@ class RegimesParameters:
     )  # fmt: skip
 
 
-def check(scenario: Scenario) -> None:
+def _check_axes(scenario: Scenario) -> None:
+    """Raise InputError if a map would have the same parameter on both axes."""
     if scenario.map_x == scenario.map_y:
         message = f"map_x and map_y must differ, but both are {scenario.map_x}."
         raise InputError(message, "map_x", "map_y")
 
 
-def map_axes(problem: Problem) -> list[Choice]:
+def _map_axes(problem: Problem) -> list[Choice]:
+    """Return `map_x` and `map_y`, offering the sizes, the constants and the problem's sliders."""
     mapped = [*declared_in(Sizes), *(x for x in problem.parameters if x.name in problem.sliders)]
-    options = {kind.name: kind.caption for kind in mapped}
+    options = {parameter.name: parameter.caption for parameter in mapped}
     return [
         axis.adapted(options=options) for axis in (RegimesParameters.map_x, RegimesParameters.map_y)
     ]
@@ -72,7 +78,7 @@ TOPIC = Topic(
     question="Which bound wins where?",
     takes_problem=True,
     parameters=(*declared_in(Sizes, RegimesParameters), Common.bounds, Common.bound, *TYPED),
-    adapt=map_axes,
+    adapt=_map_axes,
     sliders=(*SIZES_AND_CONSTANTS, OF_PROBLEM, "target", "budget"),
     figures={
         "winners": WINNERS,
@@ -84,5 +90,5 @@ TOPIC = Topic(
     maps=("winners", "ratio"),
     table=bounds_table,
     quotes=catalogue_quotes,
-    check=check,
+    check=_check_axes,
 )

@@ -1,4 +1,9 @@
-"""Each bound along the ways to split a budget of n·m samples."""
+"""The figure of `/regimes` on how best to split a budget of samples into n tasks of m each.
+
+More tasks leave fewer samples for each, so every bound has a best split, which is an `Allocation`.
+The bounds that compete are those of the chosen ones that give the chosen kind of guarantee.
+`analysis/planner.py` finds the splits. A scenario is the checked values of the page's parameters.
+"""
 
 from dataclasses import replace
 
@@ -18,15 +23,16 @@ from .planner import NO_BOUND, low_claims, mixed_kinds
 
 
 def _best(scenario: Scenario) -> tuple[Allocation, list[Allocation]]:
-    """The best split for the true loss, and that for each competing bound, lowest first."""
+    """Return the best split for the true loss, and each competing bound's best, lowest first."""
     return best_splits(competing(scenario))
 
 
-def _sizes(split: Allocation) -> str:
+def _split_in_words(split: Allocation) -> str:
     return f"n = {split.n:,}, m = {split.m:,}"
 
 
 def _draw(scenario: Scenario) -> LineChart:
+    """Return the chart of the losses against n, with a line at the lowest bound's best split."""
     scenario, sizes = competing(scenario), splits(scenario)
     lines = measure_of(scenario).lines(scenario, evaluate(scenario, **sizes), sizes["n"])
     label = f"n: training tasks, sharing {exact(scenario.budget)} samples"
@@ -41,30 +47,34 @@ def _draw(scenario: Scenario) -> LineChart:
         lines=lines,
         dotted=len(sizes["n"]) < 10,
         shading=Shading("vacuous (1 or more)", np.array(x.range), np.ones(2)),
-        rule=Rule(f"best: {_sizes(best[0])}", best[0].n) if best else None,
+        rule=Rule(f"best: {_split_in_words(best[0])}", best[0].n) if best else None,
         data={**sizes, **{line.id: line.y for line in lines}},
     )
 
 
 def _takeaway(scenario: Scenario) -> str:
+    """Return sentences on the split with the lowest bound, and that with the lowest true loss."""
     truth, bounds = _best(scenario)
     if not bounds:
         return NO_BOUND
     best, label = bounds[0], bounds_of(scenario)[bounds[0].id].label
+    vacuous = ", which is vacuous" if best.value >= 1 else ""
     return (
         f"With a budget of {exact(scenario.budget)}, the lowest bound is {label}'s "
-        f"{number(best.value)}{', which is vacuous' * (best.value >= 1)}, at {_sizes(best)}. The "
-        f"true loss is lowest at {_sizes(truth)}."
+        f"{number(best.value)}{vacuous}, at {_split_in_words(best)}. The "
+        f"true loss is lowest at {_split_in_words(truth)}."
     )
 
 
 def _notes(scenario: Scenario, chart: LineChart) -> list[str]:
+    """Return notes on mixed guarantees, on claims below the truth, and on curves out of sight."""
     hidden = "" if scenario.yrange else below_the_plot(chart)
     claims = low_claims(scenario, "splits", **splits(scenario))
-    return mixed_kinds(scenario, chart) + claims + [hidden] * bool(hidden)
+    return mixed_kinds(scenario, chart) + claims + ([hidden] if hidden else [])
 
 
 def _rows(scenario: Scenario) -> Rows:
+    """Return a row with the best split for the true loss, and then one for each bound."""
     truth, bounds = _best(scenario)
     return [
         {

@@ -1,6 +1,10 @@
-"""The figure of how many tasks each bound needs to prove that meta-learning helps.
+"""The figure of `/regimes` on how many tasks, n, a bound needs to prove that meta-learning helps.
 
-`analysis.helping` finds the numbers. The chart is the planner's, with another goal.
+A bound proves it by being below the true loss of learning each task alone. A bound with a δ (one
+that holds with probability 1 − δ) differs between training sets. Its expected curve crosses that
+loss first, and its proof counts as reliable only once 19 of 20 simulated training sets give it. A
+`ProofPlan` from `analysis/helping.py` holds both values of n. The chart is that of `planner.py`. A
+scenario is the checked values of the page's parameters.
 """
 
 import math
@@ -25,21 +29,24 @@ from .planner import plans_chart, plans_needs, plans_notes
 _UNCOUNTED = "the simulated training sets do not give the scores that it needs"
 
 
-def _posed(scenario: Scenario) -> Scenario:
+def _with_competitors(scenario: Scenario) -> Scenario:
     """Return the scenario with all the bounds that compete for a proof, as n varies."""
     return with_certificates(competing(scenario)).replace(vary="n")
 
 
 def _plans(scenario: Scenario) -> list[ProofPlan]:
-    """Return the plans of the chosen bounds, and of any other that does or may come first."""
+    """Return the plans of the chosen bounds, and of any other bound that does or may come first.
+
+    There are none if the problem does not know the loss of learning alone.
+    """
     if math.isnan(yardstick_at(scenario, ALONE)):
         return []
-    found, chosen = proof_plans(_posed(scenario)), competing(scenario).bounds
-    first = min((plan.least or math.inf for plan in found), default=math.inf)
-    winner = next((plan for plan in found if plan.least), None)
+    every_plan, chosen = proof_plans(_with_competitors(scenario)), competing(scenario).bounds
+    first = min((plan.least or math.inf for plan in every_plan), default=math.inf)
+    winner = next((plan for plan in every_plan if plan.least), None)
     return [
         plan
-        for plan in found
+        for plan in every_plan
         if plan.bound.id in chosen
         or plan is winner
         or (plan.is_uncounted and (plan.crossing.least or math.inf) < first)
@@ -48,31 +55,33 @@ def _plans(scenario: Scenario) -> list[ProofPlan]:
 
 def _draw(scenario: Scenario) -> DotChart:
     """Return a dot for each bound, at the least n from which its proof is reliable."""
-    found = _plans(scenario)
-    reached = [replace(plan.crossing, least=plan.least, value=plan.value) for plan in found]
-    chart = plans_chart(_posed(scenario), reached, "a proof that it helps")
+    plans = _plans(scenario)
+    reached = [replace(plan.crossing, least=plan.least, value=plan.value) for plan in plans]
+    chart = plans_chart(_with_competitors(scenario), reached, "a proof that it helps")
     texts = (
         "not counted" if plan.is_uncounted else text
-        for plan, text in zip(found, chart.texts, strict=True)
+        for plan, text in zip(plans, chart.texts, strict=True)
     )
-    crossings = np.array([plan.crossing.least or math.nan for plan in found])
+    crossings = np.array([plan.crossing.least or math.nan for plan in plans])
+    note = "A bound with a δ must give the proof on 19 of 20 training sets."
     return replace(
         chart,
-        note="A bound with a δ must give the proof on 19 of 20 training sets." * _has_delta(found),
+        note=note if _has_delta(plans) else "",
         texts=tuple(texts),
         data={**(chart.data or {}), "crossing_n": crossings},
     )
 
 
-def _has_delta(found: list[ProofPlan]) -> bool:
+def _has_delta(plans: list[ProofPlan]) -> bool:
     """Return whether any of these plans is for a bound with a δ."""
-    return any(plan.bound.guarantee is Guarantee.PROBABILITY for plan in found)
+    return any(plan.bound.guarantee is Guarantee.PROBABILITY for plan in plans)
 
 
 def _first_help(scenario: Scenario) -> int | None:
     """Return the least n at which the true loss is below that of learning alone."""
     ns = np.arange(1, scenario.number("n").high + 1)
-    results = evaluate(_posed(scenario).replace(bounds=()), n=ns, kl_env=0, kl_task=0)
+    # The true loss does not depend on the KL values, so fixing them saves their computation.
+    results = evaluate(_with_competitors(scenario).replace(bounds=()), n=ns, kl_env=0, kl_task=0)
     assert results.truth
     helps = results.truth.total <= just_below(results.yardsticks[ALONE])
     return int(ns[helps.argmax()]) if helps.any() else None
@@ -88,9 +97,9 @@ def _takeaway(scenario: Scenario) -> str:
         text = f"Meta-learning does no better at any n up to {limit}, so nothing can prove it."
         return f"{opening} {text} {posed_problem(scenario).advice(scenario)}".rstrip()
     opening += f" Meta-learning truly helps from n = {first:,}"
-    found = _plans(scenario)
-    if not (found and (best := found[0]).least):
-        how = " on 19 of 20 training sets" * (scenario.guarantee == "probability")
+    plans = _plans(scenario)
+    if not (plans and (best := plans[0]).least):
+        how = " on 19 of 20 training sets" if scenario.guarantee == "probability" else ""
         text = f"{opening}, but no bound was found to prove it{how} by n = {limit}."
     elif best.bound.guarantee is Guarantee.AVERAGE:
         text = f"{opening}, and {best.bound.label} proves it on average at n = {best.least:,}."
@@ -99,31 +108,31 @@ def _takeaway(scenario: Scenario) -> str:
             f"{opening}, and {best.bound.label} proves it on 19 of 20 training sets at about "
             f"n = {best.least:,}."
         )
-    return text + _about_uncounted(found)
+    return text + _about_uncounted(plans)
 
 
-def _about_uncounted(found: list[ProofPlan]) -> str:
+def _about_uncounted(plans: list[ProofPlan]) -> str:
     """Return a sentence to append, on the bounds that the simulation cannot evaluate, if any."""
-    labels = listed([plan.bound.label for plan in found if plan.is_uncounted])
-    return f" {labels} could not be counted: {_UNCOUNTED}." * bool(labels)
+    labels = listed([plan.bound.label for plan in plans if plan.is_uncounted])
+    return f" {labels} could not be counted: {_UNCOUNTED}." if labels else ""
 
 
 def _notes(scenario: Scenario, _: DotChart) -> list[str]:
     """Return notes on how the training sets were counted, and on which bounds are shown."""
-    found, chosen = _plans(scenario), competing(scenario).bounds
+    plans, chosen = _plans(scenario), competing(scenario).bounds
     notes = [
         f"{plan.bound.label} is not chosen, but is shown because it "
         f"{'comes' if plan.least else 'may come'} first."
-        for plan in found
+        for plan in plans
         if plan.bound.id not in chosen
     ]
-    if _has_delta([plan for plan in found if plan.least]):
+    if _has_delta([plan for plan in plans if plan.least]):
         notes.append(
             f"A bound with a δ differs between training sets, so {DRAWS:,} were simulated at each "
             "n that was tried. Its curve crosses the loss of learning alone earlier, but only "
             "about half of the training sets give a proof there."
         )
-    return notes + plans_notes(scenario, [plan.crossing for plan in found])
+    return notes + plans_notes(scenario, [plan.crossing for plan in plans])
 
 
 def _why_left_out(scenario: Scenario, bound: Bound) -> str:
@@ -142,7 +151,8 @@ def _remark(plan: ProofPlan) -> str:
     if not plan.least:
         return "Fewer than 19 of 20 training sets give a proof at every n that was tried"
     if plan.proof.share is None:
-        return "It proves it on average" + ", but not at every larger n" * (not plan.crossing.stays)
+        caveat = "" if plan.crossing.stays else ", but not at every larger n"
+        return f"It proves it on average{caveat}"
     return f"{round(plan.proof.share * DRAWS):,} of {DRAWS:,} training sets give a proof there"
 
 
@@ -162,17 +172,18 @@ def _rows(scenario: Scenario) -> Rows:
 
 def _subject(scenario: Scenario) -> str:
     """Return the opening of the exported caption."""
-    found = _plans(scenario)
+    plans = _plans(scenario)
     counted = f" A bound with a δ must be below it on 19 of 20 among {DRAWS:,} drawn training sets."
     return (
         "The least n at which each bound is below the true loss of learning each task alone, "
-        f"{in_problem(scenario)}.{counted * _has_delta(found)}{_about_uncounted(found)}"
+        f"{in_problem(scenario)}.{counted if _has_delta(plans) else ''}{_about_uncounted(plans)}"
     )
 
 
 def _needs(scenario: Scenario) -> Iterable[Computation]:
+    """Return the slow computations, or none if the loss of learning alone is not known."""
     is_known = posed_problem(scenario).alone_loss(points_of(scenario)) is not None
-    return plans_needs(_posed(scenario)) if is_known else ()
+    return plans_needs(_with_competitors(scenario)) if is_known else ()
 
 
 HELPS = View(

@@ -1,4 +1,10 @@
-"""Maps over two parameters: the tightest bound, and one bound's ratio to the truth."""
+"""The two maps of `/regimes`, which colour a grid of cells over two parameters.
+
+`WINNERS` shows the tightest bound in each cell, among the chosen bounds that give the chosen kind
+of guarantee. `RATIO` shows one bound's gap as a multiple of the true gap, where a gap is a loss
+minus the training loss. A cell is vacuous if its bound is 1 or more. `analysis/maps.py` computes
+the grid. A scenario is the checked values of the page's parameters.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -20,11 +26,16 @@ from ..model.view import Rows, View
 from ..text.notes import in_problem
 from .planner import NO_BOUND, low_claims, mixed_kinds
 
-# Beside a true gap that falls exponentially, all other ratios would have one colour.
+# Where the true gap falls exponentially, its huge ratios would leave all others one colour. So if
+# the ratios span more than the first factor, the colours span only the second.
 _TOO_WIDE, _CAPPED_WIDTH = 1e12, 1e4
 
 
-def _frame(grid: MapGrid, totals: Floats) -> dict[str, Any]:
+def _shared_fields(grid: MapGrid, totals: Floats) -> dict[str, Any]:
+    """Return the fields of a `CellMap` that both maps have: axes, vacuous cells and the dot.
+
+    `totals` holds the bound in each cell. The dot marks the current point, if that is on the map.
+    """
     scenario = grid.scenario
     x, y = (
         cell_axis(scenario.number(name).caption, name, values, scenario.number(name).log)
@@ -34,22 +45,27 @@ def _frame(grid: MapGrid, totals: Floats) -> dict[str, Any]:
     inside = x.range[0] <= here.x <= x.range[1] and y.range[0] <= here.y <= y.range[1]
     return {
         "x": x, "y": y, "xs": grid.xs, "ys": grid.ys,
-        "vacuous": totals >= 1, "marks": (here,) * inside,
+        "vacuous": totals >= 1, "marks": (here,) if inside else (),
     }  # fmt: skip
 
 
-def _over(scenario: Scenario) -> str:
+def _axes_in_words(scenario: Scenario) -> str:
+    """Return a phrase that names the map's two parameters, such as "over n and m"."""
     return "over " + listed(
         [scenario.number(name).symbol for name in (scenario.map_x, scenario.map_y)]
     )
 
 
-def _stated(scenario: Scenario) -> list[str]:
-    """The axes' parameters place the dot, whether or not a bound reads them."""
+def _caption_names(scenario: Scenario) -> list[str]:
+    """Return the parameters that a map's caption states.
+
+    They include the two on the axes even if no bound reads them, since they place the dot.
+    """
     return setting_behind(scenario, scenario.bounds, (scenario.map_x, scenario.map_y))
 
 
-def _here(scenario: Scenario) -> str:
+def _point_in_words(scenario: Scenario) -> str:
+    """Return the opening of a sentence, such as "At n = 20 and m = 5 (the dot)"."""
     names = (scenario.map_x, scenario.map_y)
     return (
         "At "
@@ -58,16 +74,19 @@ def _here(scenario: Scenario) -> str:
     )
 
 
-def _winners(scenario: Scenario) -> CellMap:
+def _draw_winners(scenario: Scenario) -> CellMap:
+    """Return the map in which each cell has the colour of its tightest bound."""
     grid = MapGrid.of(competing(scenario))
     places, values = grid.winners()
+    # Each place indexes the competing bounds, or is −1 where none applies. The key lists only the
+    # bounds that win somewhere, so `kinds` numbers the cells again among those.
     present = np.unique(places[places >= 0])
     bounds = [bounds_of(scenario)[grid.scenario.bounds[place]] for place in present]
     ids = np.array([*grid.scenario.bounds, ""])[places.ravel()].tolist()
     return CellMap(
-        **_frame(grid, values),
+        **_shared_fields(grid, values),
         note=grid.note,
-        summary=f"The tightest bound {_over(scenario)}",
+        summary=f"The tightest bound {_axes_in_words(scenario)}",
         values=values,
         kinds=np.where(places < 0, -1, np.searchsorted(present, places)),
         key=tuple(KeyEntry(x.label, x.style.colour) for x in bounds),
@@ -76,7 +95,10 @@ def _winners(scenario: Scenario) -> CellMap:
 
 
 def _tally(scenario: Scenario) -> list[tuple[str, int, int]]:
-    """Each bound's label, the cells that it wins, and those of them that are not vacuous."""
+    """Return each bound's label, how many cells it wins, and how many of those are not vacuous.
+
+    The bound with the most cells that are not vacuous comes first.
+    """
     grid = MapGrid.of(competing(scenario))
     places, values = grid.winners()
     counts = [
@@ -91,6 +113,7 @@ def _tally(scenario: Scenario) -> list[tuple[str, int, int]]:
 
 
 def _winners_takeaway(scenario: Scenario) -> str:
+    """Return sentences on how many cells each bound wins, and on the winner at the dot."""
     tally = _tally(scenario)
     if not tally:
         return NO_BOUND
@@ -102,9 +125,8 @@ def _winners_takeaway(scenario: Scenario) -> str:
         else "Every cell is vacuous."
     )
     for best in ranking(competing(scenario)).standings[:1]:
-        text += (
-            f" {_here(scenario)} the tightest is {best.bound.label}, at {number(best.split.value)}."
-        )
+        value = number(best.split.value)
+        text += f" {_point_in_words(scenario)} the tightest is {best.bound.label}, at {value}."
     return text
 
 
@@ -115,12 +137,14 @@ def _winners_rows(scenario: Scenario) -> Rows:
     ]
 
 
-def _alone(scenario: Scenario) -> Scenario:
+def _with_one_bound(scenario: Scenario) -> Scenario:
+    """Return the scenario with only the bound that the map of ratios shows."""
     return scenario.replace(bounds=[scenario.bound])
 
 
-def _ratio(scenario: Scenario) -> CellMap:
-    grid, label = MapGrid.of(_alone(scenario)), bounds_of(scenario)[scenario.bound].label
+def _draw_ratio(scenario: Scenario) -> CellMap:
+    """Return the map of one bound's gap divided by the true gap, on a logarithmic colour scale."""
+    grid, label = MapGrid.of(_with_one_bound(scenario)), bounds_of(scenario)[scenario.bound].label
     results = grid.results()
     assert results.truth
     parts = results.bounds[scenario.bound]
@@ -128,11 +152,11 @@ def _ratio(scenario: Scenario) -> CellMap:
     low, high = tight_range(ratios, log=True)
     is_capped = high > _TOO_WIDE * low
     high = _CAPPED_WIDTH * low if is_capped else max(high, 1.01 * low)
-    capped = f"Ratios above {number(high, 2)} all have the last colour." * is_capped
+    capped = f"Ratios above {number(high, 2)} all have the last colour." if is_capped else ""
     return CellMap(
         note=f"{capped} {grid.note}".strip(),
-        **_frame(grid, grid.shaped(parts.total)),
-        summary=f"{label}'s gap as a multiple of the true gap {_over(scenario)}",
+        **_shared_fields(grid, grid.shaped(parts.total)),
+        summary=f"{label}'s gap as a multiple of the true gap {_axes_in_words(scenario)}",
         values=grid.shaped(ratios),
         colours=Axis(
             f"{label}: gap ÷ true gap", (low, high), True, round_ticks(low, high, True, 7)
@@ -142,10 +166,11 @@ def _ratio(scenario: Scenario) -> CellMap:
 
 
 def _ratio_takeaway(scenario: Scenario) -> str:
-    ratios, label = _ratio(scenario).values, bounds_of(scenario)[scenario.bound].label
-    none = "0 or less" if is_simulated(scenario) else "0"
+    """Return sentences on the range of the ratios, the ratio at the dot, and any blank cells."""
+    ratios, label = _draw_ratio(scenario).values, bounds_of(scenario)[scenario.bound].label
+    no_gap = "0 or less" if is_simulated(scenario) else "0"
     blank = (
-        f" In blank cells the true gap is {none}, or the bound does not apply."
+        f" In blank cells the true gap is {no_gap}, or the bound does not apply."
         if np.isnan(ratios).any()
         else ""
     )
@@ -155,17 +180,20 @@ def _ratio_takeaway(scenario: Scenario) -> str:
         f"{label}'s gap is {number(np.nanmin(ratios), 3)} to {number(np.nanmax(ratios), 3)} times "
         "the true gap on this map."
     )
-    for here in ranking(_alone(scenario)).standings:
-        text += f" {_here(scenario)} it is {number(here.ratio, 3)}." if here.ratio > 0 else ""
+    for here in ranking(_with_one_bound(scenario)).standings:
+        text += (
+            f" {_point_in_words(scenario)} it is {number(here.ratio, 3)}." if here.ratio > 0 else ""
+        )
     return text + blank
 
 
 def _needs(scenario: Scenario) -> Iterator[Computation]:
+    """Yield the slow computations behind the cells and behind the current point."""
     yield from point_needs(scenario, **MapGrid.of(scenario).points)
     yield from point_needs(scenario)
 
 
-def _marks(scenario: Scenario) -> str:
+def _about_marks(scenario: Scenario) -> str:
     """Return a caption's sentences on what a map marks, and on what its cells cannot show."""
     return (
         "A black line borders the cells where it is vacuous, and a dot marks the point below. "
@@ -175,18 +203,19 @@ def _marks(scenario: Scenario) -> str:
 
 WINNERS = View(
     name="The tightest bound",
-    draw=_winners,
+    draw=_draw_winners,
     takeaway=_winners_takeaway,
     subject=lambda scenario: (
-        f"The tightest bound {_over(scenario)}, {in_problem(scenario)}. {_marks(scenario)}"
+        f"The tightest bound {_axes_in_words(scenario)}, {in_problem(scenario)}. "
+        f"{_about_marks(scenario)}"
     ),
     notes=lambda scenario, _: (
         mixed_kinds(scenario, None) + low_claims(scenario, "cells", **MapGrid.of(scenario).points)
     ),
     rows=_winners_rows,
-    caption_names=lambda scenario: _stated(competing(scenario)),
+    caption_names=lambda scenario: _caption_names(competing(scenario)),
     table_subject=lambda scenario: (
-        f"The cells that each bound wins {_over(scenario)}, in a grid of "
+        f"The cells that each bound wins {_axes_in_words(scenario)}, in a grid of "
         f"up to {scenario.cells} by {scenario.cells}"
     ),
     needs=lambda scenario: _needs(competing(scenario)),
@@ -195,13 +224,13 @@ WINNERS = View(
 )
 RATIO = View(
     name="Ratio to the truth",
-    draw=_ratio,
+    draw=_draw_ratio,
     takeaway=_ratio_takeaway,
     subject=lambda scenario: (
-        f"One bound's gap as a multiple of the true gap {_over(scenario)}, "
-        f"{in_problem(scenario)}. {_marks(scenario)}"
+        f"One bound's gap as a multiple of the true gap {_axes_in_words(scenario)}, "
+        f"{in_problem(scenario)}. {_about_marks(scenario)}"
     ),
-    needs=lambda scenario: _needs(_alone(scenario)),
+    needs=lambda scenario: _needs(_with_one_bound(scenario)),
     bounds=lambda scenario: [scenario.bound],
-    caption_names=lambda scenario: _stated(_alone(scenario)),
+    caption_names=lambda scenario: _caption_names(_with_one_bound(scenario)),
 )

@@ -1,6 +1,9 @@
-"""The least n or m at which each bound reaches a target.
+"""The figure of `/regimes` on the least n (tasks) or m (samples each) that reaches a target.
 
-What a reader must know about which bounds compete.
+`analysis/planner.py` gives each bound a `Plan`: the least size at which it is at most the target,
+or the obstacle if there is none. The bounds that compete are those of the chosen ones that give the
+chosen kind of guarantee. The warnings about that competition are here too, and the page's other
+figures share them. A scenario is the checked values of the page's parameters.
 """
 
 import math
@@ -33,11 +36,15 @@ def mixed_kinds(scenario: Scenario, _: object) -> list[str]:
         "These bounds promise different things. One that holds on average may be exceeded by a "
         "single training set, so a lower value is not simply better."
     )
-    return [mixed] * (len({bounds[id].guarantee for id in ids}) > 1)
+    return [mixed] if len({bounds[id].guarantee for id in ids}) > 1 else []
 
 
 def low_claims(scenario: Scenario, places: str, /, **points: Floats) -> list[str]:
-    """A false claim wins most where it is most wrong. `places` is a plural for the `points`."""
+    """Return a warning for each user's claimed bound that is below the true loss at some points.
+
+    A false claim would otherwise look like the winner exactly where it is most wrong. `points`
+    gives the varied parameters' values, and `places` is the plural noun for them, such as "cells".
+    """
     scenario, bounds = competing(scenario), bounds_of(scenario)
     if not (claimed := [id for id in scenario.bounds if bounds[id].is_claimed]):
         return []
@@ -52,50 +59,61 @@ def low_claims(scenario: Scenario, places: str, /, **points: Floats) -> list[str
 
 
 def _plans(scenario: Scenario) -> list[Plan]:
+    """Return the competing bounds' plans, starting with the first to reach the target."""
     return plans(competing(scenario))
 
 
-def _held(scenario: Scenario) -> str:
+def _held_in_words(scenario: Scenario) -> str:
+    """Return the size that does not vary, as in "m = 5"."""
     other = "m" if scenario.vary == "n" else "n"
     return f"{other} = {exact(scenario[other])}"
 
 
-def plans_chart(scenario: Scenario, found: list[Plan], goal: str) -> DotChart:
-    """`goal` follows "Least n for"."""
+def plans_chart(scenario: Scenario, bound_plans: list[Plan], goal: str) -> DotChart:
+    """Return a dot chart with each plan's least size, and a line at the current size.
+
+    `goal` completes the axis's title after "Least n for".
+    """
     size = scenario.number(scenario.vary)
-    least = np.array([plan.least or math.nan for plan in found])
-    series, key = by_guarantee([plan.bound for plan in found], least)
-    ids = tuple(plan.bound.id for plan in found)
+    least = np.array([plan.least or math.nan for plan in bound_plans])
+    series, key = by_guarantee([plan.bound for plan in bound_plans], least)
+    ids = tuple(plan.bound.id for plan in bound_plans)
     return DotChart(
         summary=f"The least {size.name} at which each bound reaches the target",
         x=Axis(
-            f"Least {size.name} for {goal}, at {_held(scenario)}",
+            f"Least {size.name} for {goal}, at {_held_in_words(scenario)}",
             (size.low, size.high),
             log=True,
         ),
         ids=ids,
-        rows=tuple(plan.bound.label for plan in found),
+        rows=tuple(plan.bound.label for plan in bound_plans),
         series=series,
         key=key,
         texts=tuple(
-            f"{size.name} = {plan.least:,}" if plan.least else "out of reach" for plan in found
+            f"{size.name} = {plan.least:,}" if plan.least else "out of reach"
+            for plan in bound_plans
         ),
         rule=Rule("now", scenario[size.name]),
-        data={"bound": ids, f"least_{size.name}": least, "value": [plan.value for plan in found]},
+        data={
+            "bound": ids,
+            f"least_{size.name}": least,
+            "value": [plan.value for plan in bound_plans],
+        },
     )
 
 
 def _takeaway(scenario: Scenario) -> str:
-    found, name = _plans(scenario), scenario.vary
-    if not found:
+    """Return sentences on the bound that reaches the target first, and on those that never do."""
+    bound_plans, name = _plans(scenario), scenario.vary
+    if not bound_plans:
         return NO_BOUND
-    best, limit = found[0], exact(scenario.number(name).high)
-    missed = [plan for plan in found if not plan.least]
+    best, limit = bound_plans[0], exact(scenario.number(name).high)
+    missed = [plan for plan in bound_plans if not plan.least]
     sentences = []
     if best.least:
         sentences.append(
-            f"At {_held(scenario)}, {best.bound.label} reaches {exact(scenario.target)} first, "
-            f"with {name} = {best.least:,}."
+            f"At {_held_in_words(scenario)}, {best.bound.label} reaches {exact(scenario.target)} "
+            f"first, with {name} = {best.least:,}."
         )
     if missed:
         labels = listed([plan.bound.label for plan in missed], "or")
@@ -104,8 +122,9 @@ def _takeaway(scenario: Scenario) -> str:
     return " ".join(sentences)
 
 
-def plans_notes(scenario: Scenario, found: list[Plan]) -> list[str]:
-    sparse = [plan.bound.label for plan in found if not plan.exhaustive]
+def plans_notes(scenario: Scenario, bound_plans: list[Plan]) -> list[str]:
+    """Return notes on mixed guarantees, claims below the truth, and sizes that were not tried."""
+    sparse = [plan.bound.label for plan in bound_plans if not plan.exhaustive]
     text = (
         f"For {listed(sparse)}, values of two significant digits were tried, and then those just "
         "below the first that works. “Try every value” would also find a dip between the others."
@@ -114,7 +133,7 @@ def plans_notes(scenario: Scenario, found: list[Plan]) -> list[str]:
         text = "Only values of two significant digits were tried, and noise can move the answer."
     claims = [
         note
-        for plan in found
+        for plan in bound_plans
         if plan.bound.is_claimed
         for note in low_claims(
             scenario.replace(bounds=[plan.bound.id]),
@@ -122,7 +141,7 @@ def plans_notes(scenario: Scenario, found: list[Plan]) -> list[str]:
             **{scenario.vary: candidates(scenario, plan.bound)},
         )
     ]
-    return mixed_kinds(scenario, None) + claims + [text] * bool(sparse)
+    return mixed_kinds(scenario, None) + claims + ([text] if sparse else [])
 
 
 def _rows(scenario: Scenario) -> Rows:
@@ -148,22 +167,26 @@ def _rows(scenario: Scenario) -> Rows:
 
 def _notes(scenario: Scenario, _: DotChart) -> list[str]:
     """Return the notes on the search, and on what it means that a bound with a δ has arrived."""
-    found = _plans(scenario)
+    bound_plans = _plans(scenario)
     typical = (
         "A bound with a δ is evaluated at the expected inputs. At the size shown, only about half "
         "of the training sets may reach the target."
     )
-    arrives = any(plan.least and plan.bound.guarantee is Guarantee.PROBABILITY for plan in found)
-    return [typical] * arrives + plans_notes(scenario, found)
+    arrives = any(
+        plan.least and plan.bound.guarantee is Guarantee.PROBABILITY for plan in bound_plans
+    )
+    return ([typical] if arrives else []) + plans_notes(scenario, bound_plans)
 
 
 def plans_needs(scenario: Scenario) -> Iterator[Computation]:
+    """Yield the slow computations for every size that the search may try, for each bound."""
     for id in scenario.bounds:
         tried = {scenario.vary: candidates(scenario, bounds_of(scenario)[id])}
         yield from point_needs(scenario.replace(bounds=[id]), **tried)
 
 
 def _subject(scenario: Scenario) -> str:
+    """Return the opening of the exported caption."""
     return (
         f"The least {scenario.vary} at which each bound is at most {exact(scenario.target)}, "
         f"{in_problem(scenario)}."

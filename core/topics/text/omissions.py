@@ -90,9 +90,8 @@ class Drawn:
             sentences += not_applying(self.asked, ids, f"at {rule.label}")
         faint = {line.id: line.y for line in chart.faint}
         for place, pin in enumerate(self.asked.pins, 1):
-            if ids := [
-                id for id in self.shown if np.isnan(faint.get(f"ghost{place}_{id}", 0)).all()
-            ]:
+            ids = [id for id in self.shown if np.isnan(faint.get(f"ghost{place}_{id}", 0)).all()]
+            if ids:
                 sentences += not_applying(as_viewed(pin, self.asked), ids, f"to pin {place}")
         return sentences
 

@@ -1,4 +1,10 @@
-"""`/tightness`: where the slack goes."""
+"""The page `/tightness`, which asks why the bounds lie so far above the true loss.
+
+That excess is a bound's slack. `ladder.py` ranks the bounds by it. `levels.py` looks at the
+environment level (due to few tasks) and the task level (due to few samples) one at a time.
+`rates.py` measures how fast each level shrinks with more data, and `hardest.py` does so where the
+problem is as hard as it can be.
+"""
 
 from ...analysis.rates import GOVERNED_LEVEL
 from ...analysis.tables import bounds_table

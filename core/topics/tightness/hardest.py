@@ -1,4 +1,11 @@
-"""The bounds against m, where the problem is made as hard as it can be for each m."""
+"""The figure of `/tightness` that plots the bounds against m in the hardest case for each m.
+
+m is the number of samples per task. A rate such as 1/m describes the worst case, and a fixed
+problem may be learnt much faster. So a problem can declare a `HardestCase`: one of its sliders, and
+a way to find that slider's value of greatest true loss. Slopes are taken on log–log axes. A
+scenario is the checked values of the page's parameters, and `posed` is always one whose problem has
+a hardest case, as `_posed` returns it.
+"""
 
 import math
 from dataclasses import replace
@@ -26,13 +33,17 @@ from ..text.setting import in_words
 
 HARDEST_ID = "hardest"
 _POINTS = 40
+# These reference lines are powers of m. Each has a label and an exponent.
 _GUIDES = {"one_over_m": ("1/m (−1)", -1.0), "one_over_root_m": ("1/√m (−0.5)", -0.5)}
 _GUIDE = Style(MUTED, weight=0.45)
 _CONSTANTS = [name for name in SIZES_AND_CONSTANTS if name not in ("n", "m")]
 
 
 def _posed(scenario: Scenario) -> Scenario:
-    """For a problem without a hardest case, the preset of the first problem that has one."""
+    """Return the scenario itself if its problem has a hardest case, or else a substitute.
+
+    The substitute takes the first problem that has one, at that case's preset and without pins.
+    """
     if posed_problem(scenario).hardest:
         return scenario
     id, case = next((id, x.hardest) for id, x in PROBLEMS.items() if x.hardest)
@@ -40,59 +51,68 @@ def _posed(scenario: Scenario) -> Scenario:
 
 
 def _case(posed: Scenario) -> HardestCase:
+    """Return the hardest case of the scenario's problem."""
     case = posed_problem(posed).hardest
     assert case
     return case
 
 
-def _held(posed: Scenario) -> list[str]:
-    """The parameters of the preset that stay fixed along the curves."""
+def _held_names(posed: Scenario) -> list[str]:
+    """Return the names of the preset's parameters that stay fixed along the curves."""
     return [name for name in _case(posed).preset.values if name not in ("m", _case(posed).slider)]
 
 
-def _varied(posed: Scenario, m: Floats) -> dict[str, Floats]:
+def _hardest_points(posed: Scenario, m: Floats) -> dict[str, Floats]:
+    """Return these values of m, and the slider's hardest value at each, by parameter name."""
     return {"m": m, _case(posed).slider: _case(posed).find(points_of(posed, m=m))}
 
 
 def _hardest_now(posed: Scenario) -> float:
+    """Return the slider's hardest value at the scenario's current m."""
     return float(_case(posed).find(points_of(posed))[0])
 
 
-def _along(posed: Scenario, m: Floats) -> Results:
-    return evaluate(posed, **_varied(posed, m))
+def _evaluate_hardest(posed: Scenario, m: Floats) -> Results:
+    """Return the bounds and the truth at these values of m, each in its hardest case."""
+    return evaluate(posed, **_hardest_points(posed, m))
 
 
 def _sizes(posed: Scenario) -> Floats:
+    """Return the values of m to plot, which include those over which the slopes are fitted."""
     size = posed.number("m")
     return np.union1d(size.spaced(size.low, size.high, _POINTS), window(posed, "m"))
 
 
 def _totals(posed: Scenario, m: Floats) -> dict[str, Floats]:
-    """Of the truth, and of the bounds that apply."""
-    results = _along(posed, m)
+    """Return the true loss and each bound that applies, by id, at these values of m."""
+    results = _evaluate_hardest(posed, m)
     assert results.truth
     totals = {id: parts.total for id, parts in {TRUTH: results.truth, **results.bounds}.items()}
     return {id: total for id, total in totals.items() if not np.isnan(total).all()}
 
 
 def _slopes(posed: Scenario) -> dict[str, float]:
+    """Return the slope of the true loss and of each bound, by id, around the current m."""
     m = window(posed, "m")
     return {id: slope(m, total) for id, total in _totals(posed, m).items()}
 
 
-def _span(posed: Scenario) -> str:
+def _window_in_words(posed: Scenario) -> str:
+    """Return the range over which the slopes are fitted, as in "m = 10 to 100"."""
     low, *_, high = window(posed, "m").tolist()
     return f"m = {exact(low)} to {exact(high)}"
 
 
 def _label(scenario: Scenario, id: str) -> str:
+    """Return the label of a curve, which is a bound or the true loss."""
     return "True loss" if id == TRUTH else bounds_of(scenario)[id].label
 
 
 def _draw(scenario: Scenario) -> LineChart:
+    """Return the chart of the curves, each with its slope in its label, and the reference lines."""
     posed = _posed(scenario)
     m, slopes, slider = _sizes(posed), _slopes(posed), _case(posed).slider
-    results, measure = _along(posed, m), measure_of(posed)
+    results, measure = _evaluate_hardest(posed, m), measure_of(posed)
     curves = [line for line in measure.lines(posed, results, m) if not np.isnan(line.y).all()]
     lines = (
         *(Line(id, label, m, m**power, _GUIDE) for id, (label, power) in _GUIDES.items()),
@@ -108,7 +128,8 @@ def _draw(scenario: Scenario) -> LineChart:
     y = fitted_axis(measure.label, heights, posed.yscale, True, posed.yrange, True)
     symbol = posed.number(slider).symbol
     return LineChart(
-        note=f"Each m has its hardest {symbol}. In brackets: log–log slopes over {_span(posed)}.",
+        note=f"Each m has its hardest {symbol}. In brackets: log–log slopes over "
+        f"{_window_in_words(posed)}.",
         summary=f"The true loss and the bounds against m, at the hardest {symbol} for each m",
         x=replace(x, name="m"),
         y=replace(y, name=measure.name),
@@ -120,6 +141,7 @@ def _draw(scenario: Scenario) -> LineChart:
 
 
 def _takeaway(scenario: Scenario) -> str:
+    """Return sentences on the hardest value, the true slope, and the fastest and slowest bound."""
     posed = _posed(scenario)
     slopes, slider = _slopes(posed), posed.number(_case(posed).slider)
     if math.isnan(truth := slopes.pop(TRUTH)):
@@ -127,8 +149,8 @@ def _takeaway(scenario: Scenario) -> str:
     hardest = number(_hardest_now(posed), 3)
     text = (
         f"At m = {exact(posed.m)} the hardest {slider.symbol} is {hardest}. Over "
-        f"{_span(posed)} the true loss has the slope {two_decimals(truth)}, where −1 is the "
-        "fast rate and −0.5 the slow one."
+        f"{_window_in_words(posed)} the true loss has the slope {two_decimals(truth)}, where −1 "
+        "is the fast rate and −0.5 the slow one."
     )
     ranked = sorted((value, id) for id, value in slopes.items() if not math.isnan(value))
     if len(ranked) > 1:
@@ -147,10 +169,10 @@ def _notes(scenario: Scenario, _: LineChart) -> list[str]:
     if posed is not scenario:
         notes.append(
             f"Your problem has no hardest case, so this is “{posed_problem(posed).label}” at "
-            f"{in_words(posed, _held(posed))}. To change these, choose that problem and its "
+            f"{in_words(posed, _held_names(posed))}. To change these, choose that problem and its "
             f"environment “{preset.label}”."
         )
-    elif any(posed[name] != preset.values[name] for name in _held(posed)):
+    elif any(posed[name] != preset.values[name] for name in _held_names(posed)):
         notes.append(
             "The bounds' slopes show only when n is so large that the task level dominates. To see "
             f"that, choose “{preset.label}” under Environment."
@@ -159,12 +181,13 @@ def _notes(scenario: Scenario, _: LineChart) -> list[str]:
 
 
 def _rows(scenario: Scenario) -> Rows:
+    """Return a row for each curve, with its slope and its value at the current m."""
     posed = _posed(scenario)
     slopes, totals = _slopes(posed), _totals(posed, np.array([float(posed.m)]))
     return [
         {
             "Curve": _label(scenario, id),
-            f"Slope over {_span(posed)}": two_decimals(slopes[id]),
+            f"Slope over {_window_in_words(posed)}": two_decimals(slopes[id]),
             f"Value at m = {exact(posed.m)}": number(float(total[0])),
         }
         for id, total in totals.items()
@@ -172,29 +195,38 @@ def _rows(scenario: Scenario) -> Rows:
 
 
 def _subject(scenario: Scenario) -> str:
+    """Return the opening of the exported caption, which states the problem that was drawn."""
     posed = _posed(scenario)
     slider = posed.number(_case(posed).slider)
-    held = in_words(posed, _held(posed), explained=True)
+    held = in_words(posed, _held_names(posed), explained=True)
     return (
         f"Bounds on the loss on a new task, and its true value {in_problem(posed)} with {held}, "
         f"against m (samples per task). For each m, {slider.symbol} ({slider.label}) is the one "
-        f"of greatest true loss. Slopes are by least squares on log–log axes, over {_span(posed)}."
+        f"of greatest true loss. Slopes are by least squares on log–log axes, over "
+        f"{_window_in_words(posed)}."
     )
 
 
-def _stated(scenario: Scenario) -> list[str]:
-    """The subject states the rest, which need not be the scenario's own."""
+def _caption_names(scenario: Scenario) -> list[str]:
+    """Return the constants, such as δ, that the caption must state.
+
+    `_subject` states the other values, since they may be the substitute's and not the scenario's.
+    """
     posed = _posed(scenario)
     return [x for x in setting_behind(posed, posed.bounds, ["delta"]) if x in _CONSTANTS]
 
 
 def _drawn_bounds(scenario: Scenario) -> list[str]:
+    """Return the ids of the chosen bounds that apply, and so have a curve."""
     posed = _posed(scenario)
     return [id for id in _totals(posed, window(posed, "m")) if id != TRUTH]
 
 
 def hardest_quotes(scenario: Scenario) -> dict[str, Quote]:
-    """For a lesson's step on this figure: the hardest value, and each curve's slope."""
+    """Return the numbers that a lesson can quote: the hardest value, and each curve's slope.
+
+    There are none unless the scenario shows this figure.
+    """
     if scenario.figure != HARDEST_ID:
         return {}
 
@@ -209,11 +241,11 @@ def hardest_quotes(scenario: Scenario) -> dict[str, Quote]:
 
 
 def unused_controls(scenario: Scenario) -> list[str]:
-    """The parameters of the scenario that this figure ignores."""
+    """Return the names of the parameters that this figure ignores, which the page then hides."""
     problem = posed_problem(scenario)
     if problem.hardest:
         return [problem.hardest.slider]
-    return ["n", "m", *(kind.name for kind in problem.parameters)]
+    return ["n", "m", *(parameter.name for parameter in problem.parameters)]
 
 
 HARDEST = View(
@@ -224,8 +256,10 @@ HARDEST = View(
     table_subject=_subject,
     notes=_notes,
     rows=_rows,
-    needs=lambda scenario: point_needs(posed := _posed(scenario), **_varied(posed, _sizes(posed))),
-    caption_names=_stated,
+    needs=lambda scenario: point_needs(
+        posed := _posed(scenario), **_hardest_points(posed, _sizes(posed))
+    ),
+    caption_names=_caption_names,
     bounds=_drawn_bounds,
     asked=_posed,
     of_problem=False,

@@ -1,4 +1,10 @@
-"""Each bound's gap as a multiple of the true gap, loosest first."""
+"""The ladder of `/tightness`: each bound's gap as a multiple of the true gap, loosest first.
+
+A gap is a loss, or a bound on it, minus the training loss. A rung is one bound's entry in the
+ranking. The floor is about the lowest value that any distribution-free bound with probability 1 − δ
+can have, so such bounds are also measured against it. A scenario is the checked values of the
+page's parameters.
+"""
 
 import math
 from itertools import pairwise
@@ -20,20 +26,25 @@ from ..text.notes import at_this_point, below_the_truth, in_problem, point_cavea
 
 
 def _rungs(scenario: Scenario) -> list[Standing]:
+    """Return the chosen bounds that apply, from the largest gap to the smallest."""
     return sorted(ranking(scenario).standings, key=lambda rung: -rung.split.gap)
 
 
 def _true_gap(scenario: Scenario) -> float:
+    """Return the true loss minus the training loss, without evaluating any bound."""
     truth = ranking(scenario.replace(bounds=())).truth
     assert truth
     return truth.gap
 
 
-def _derived(rungs: list[Standing]) -> str:
+def _derived_note(rungs: list[Standing]) -> str:
+    """Return a note on which of these bounds are derived in this project, and not in a paper."""
     bounds = [rung.bound for rung in rungs]
     groups = {
-        "derived here, from the true environment": [b.label for b in bounds if b.source is DERIVED],
-        "derived here": [b.label for b in bounds if b.is_derived],
+        "derived here, from the true environment": [
+            bound.label for bound in bounds if bound.source is DERIVED
+        ],
+        "derived here": [bound.label for bound in bounds if bound.is_derived],
     }
     return " ".join(f"{listed(labels)}: {words}." for words, labels in groups.items() if labels)
 
@@ -47,36 +58,45 @@ def _floor_gap(scenario: Scenario) -> float:
 
 
 def _has_delta(rung: Standing) -> bool:
+    """Return whether this bound holds with probability 1 − δ, and not on average."""
     return rung.bound.guarantee is Guarantee.PROBABILITY
 
 
 def _over_floor(scenario: Scenario, rung: Standing) -> float:
+    """Return a bound's gap divided by the floor's gap, or NaN for a bound without a δ."""
     return rung.split.gap / _floor_gap(scenario) if _has_delta(rung) else math.nan
 
 
 def _draw(scenario: Scenario) -> DotChart:
+    """Return a dot for each bound's ratio to the true gap, with lines at the truth and the floor.
+
+    If the true gap is not above 0, ratios mean nothing, and the gaps themselves are drawn.
+    """
     rungs, is_ratio = _rungs(scenario), _true_gap(scenario) > 0
     values = np.array([rung.ratio if is_ratio else rung.split.gap for rung in rungs])
     series, key = by_guarantee([rung.bound for rung in rungs], values)
     ids = tuple(rung.bound.id for rung in rungs)
     floor = _floor_gap(scenario)
     floor = float(ratio_to_truth(floor, _true_gap(scenario))) if is_ratio else floor
+    truth_at = 1.0 if is_ratio else 0.0
     return DotChart(
-        note=_derived(rungs),
+        note=_derived_note(rungs),
         summary="Each bound's gap as a multiple of the true gap",
         x=Axis(
             "Bound's gap ÷ true gap"
             if is_ratio
             else f"Bound's gap (the true gap is {number(_true_gap(scenario), 3)})",
-            roomy_range(np.append(values, [float(is_ratio), floor]), is_ratio),
+            roomy_range(np.append(values, [truth_at, floor]), is_ratio),
             log=is_ratio,
         ),
         ids=ids,
         rows=tuple(rung.bound.label for rung in rungs),
         series=series,
         key=key,
-        texts=tuple(number(value, 3) + " ×" * bool(is_ratio and value > 0) for value in values),
-        rule=Rule("the truth", float(is_ratio)),
+        texts=tuple(
+            number(value, 3) + (" ×" if is_ratio and value > 0 else "") for value in values
+        ),
+        rule=Rule("the truth", truth_at),
         yardstick=None
         if math.isnan(floor)
         else Rule("approximate floor, for a bound with a δ", floor),
@@ -90,6 +110,7 @@ def _draw(scenario: Scenario) -> DotChart:
 
 
 def _takeaway(scenario: Scenario) -> str:
+    """Return sentences on the ladder's two ends, its longest step, and the floor."""
     rungs, gap = _rungs(scenario), _true_gap(scenario)
     opening = f"{at_this_point(scenario)} the true gap is {number(gap, 3)}"
     if gap <= 0:
@@ -119,33 +140,38 @@ def _against_floor(scenario: Scenario) -> str:
 
 
 def _subject(scenario: Scenario) -> str:
+    """Return the opening of the exported caption, which explains the floor if it is drawn."""
     meaning = "" if math.isnan(_floor_gap(scenario)) else f" {FLOOR.meaning}"
     return f"Each bound's gap against the true gap {in_problem(scenario)}.{meaning}"
 
 
-def _too_low(scenario: Scenario) -> list[str]:
+def _too_low_notes(scenario: Scenario) -> list[str]:
+    """Return notes on the bounds that are below the true loss, or even the training loss."""
     labels = listed([rung.bound.label for rung in _rungs(scenario) if rung.split.gap < 0])
-    off_scale = f"Below even the training loss, and so off the scale: {labels}." * bool(labels)
-    return [text for text in (below_the_truth(scenario, ranking(scenario)), off_scale) if text]
+    off_scale = f"Below even the training loss, and so off the scale: {labels}."
+    notes = (below_the_truth(scenario, ranking(scenario)), off_scale if labels else "")
+    return [note for note in notes if note]
 
 
 def _notes(scenario: Scenario, _: DotChart) -> list[str]:
-    lost = [
+    """Return notes on the floor, and on the bounds that are too low or have no ratio."""
+    without_ratio = [
         rung.bound.label
         for rung in _rungs(scenario)
         if math.isnan(rung.ratio) and not rung.bound.is_claimed
     ]
-    text = f"The gaps are too small for their rounding errors to leave a ratio: {listed(lost)}."
-    floor = [] if math.isnan(_floor_gap(scenario)) else [FLOOR.meaning]
-    return (
-        floor
-        + point_caveats(scenario)
-        + _too_low(scenario)
-        + [text] * bool(lost and _true_gap(scenario) > 0)
-    )
+    notes = [] if math.isnan(_floor_gap(scenario)) else [FLOOR.meaning]
+    notes += point_caveats(scenario) + _too_low_notes(scenario)
+    if without_ratio and _true_gap(scenario) > 0:
+        labels = listed(without_ratio)
+        notes.append(
+            f"The gaps are too small for their rounding errors to leave a ratio: {labels}."
+        )
+    return notes
 
 
 def _rows(scenario: Scenario) -> Rows:
+    """Return a row for each bound, with its ratios and the slack that it removes or keeps."""
     return [
         {
             "Bound": rung.bound.label,

@@ -1,4 +1,11 @@
-"""One level of the gap along a sweep, and the information terms behind it."""
+"""The figures of `/tightness` that follow one level of the gap, or its terms, along a sweep.
+
+A gap is a loss minus the training loss. `level` is "environment", the part that is due to having
+few tasks, or "task", the part that is due to having few samples. The two papers divide the true gap
+differently, and each way is a `Split`, so a bound's part is compared with the true part in its own
+split. A bound is built from a KL value or an information term, which are in nats. A scenario is the
+checked values of the page's parameters.
+"""
 
 import math
 from dataclasses import dataclass
@@ -33,9 +40,16 @@ _KL_MEANINGS = {
 }
 
 
-def _notes(level: str, scenario: Scenario, chart: LineChart) -> list[str]:
-    at_one_alpha = level == "task" and scenario.x_sweep.name not in posed_problem(scenario).sliders
-    return curve_notes(scenario, chart) + point_caveats(scenario) * at_one_alpha
+def _shared_notes(level: str, scenario: Scenario, chart: LineChart) -> list[str]:
+    """Return the notes on the curves, for both kinds of figure in this module.
+
+    A task-level figure adds the problem's warnings about its current values, unless one of the
+    problem's own parameters is swept.
+    """
+    notes = curve_notes(scenario, chart)
+    if level == "task" and scenario.x_sweep.name not in posed_problem(scenario).sliders:
+        notes += point_caveats(scenario)
+    return notes
 
 
 @dataclass(frozen=True)
@@ -45,7 +59,7 @@ class _Compared:
     part: float
     label: str
     split: Split
-    ratio: float  # NaN if that true part is unknown, or is not above 0
+    ratio: float  # It is NaN if that true part is unknown, or is not above 0
 
 
 def _true_levels(level: str, scenario: Scenario) -> dict[Split, float]:
@@ -55,13 +69,13 @@ def _true_levels(level: str, scenario: Scenario) -> dict[Split, float]:
 
 def _compared(level: str, scenario: Scenario) -> list[_Compared]:
     """Return each bound's part at this level, the smallest first."""
-    truths, found = _true_levels(level, scenario), []
+    truths, bounds = _true_levels(level, scenario), []
     for entry in ranking(scenario).standings:
         if entry.split.is_split:
             part, split = getattr(entry.split, level), split_of(entry.bound)
             ratio = float(ratio_to_truth(part, truths.get(split, math.nan)))
-            found.append(_Compared(part, entry.bound.label, split, ratio))
-    return sorted(found, key=lambda compared: compared.part)
+            bounds.append(_Compared(part, entry.bound.label, split, ratio))
+    return sorted(bounds, key=lambda compared: compared.part)
 
 
 def _truth_in_words(level: str, scenario: Scenario) -> str:
@@ -87,7 +101,8 @@ def _level_takeaway(level: str, scenario: Scenario) -> str:
     if len(bounds) < 2:
         return text
     ends = [
-        f"{number(end.part, 3)} for {end.label}" + f" ({number(end.ratio, 3)} ×)" * (end.ratio > 0)
+        f"{number(end.part, 3)} for {end.label}"
+        + (f" ({number(end.ratio, 3)} ×)" if end.ratio > 0 else "")
         for end in (bounds[0], bounds[-1])
     ]
     return f"{text} The bounds' parts run from {ends[0]} to {ends[1]}."
@@ -121,7 +136,7 @@ def _level_notes(level: str, scenario: Scenario, chart: LineChart) -> list[str]:
                 f"{line.label} is negative in places, and is not drawn there. The training tasks "
                 "then have a higher true loss than a new task."
             )
-    return notes + _notes(level, scenario, chart)
+    return notes + _shared_notes(level, scenario, chart)
 
 
 def level_view(level: str) -> View:
@@ -150,14 +165,19 @@ def level_view(level: str) -> View:
 
 
 def information_view(level: str) -> View:
-    def narrowed(scenario: Scenario) -> Scenario:
+    """Return the view of one level's expected KL value and information terms, in nats."""
+
+    def one_per_term(scenario: Scenario) -> Scenario:
+        """Return the scenario with one bound for each term, which lends the term its label."""
         return scenario.replace(bounds=list(terms_in_nats(scenario)))
 
-    def stated(scenario: Scenario) -> list[str]:
+    def caption_names(scenario: Scenario) -> list[str]:
+        """Return the parameters that decide the terms. Those that only bounds read do not."""
         return setting_behind(scenario, (), [*KL_VALUES, scenario.x_sweep.name])
 
     def rows(scenario: Scenario) -> Rows:
-        scenario = narrowed(scenario)
+        """Return a row for each term, with its value at the current point and its meaning."""
+        scenario = one_per_term(scenario)
         results = evaluate(scenario)
         meanings = {id: term.meanings[level] for id, term in terms_in_nats(scenario).items()}
         return [
@@ -170,6 +190,7 @@ def information_view(level: str) -> View:
         ]
 
     def takeaway(scenario: Scenario) -> str:
+        """Return the terms' values, and say which of them are for one task or one sample."""
         terms = listed([f"{row['Nats']} for {row['Term']}" for row in rows(scenario)])
         each = "task" if level == "environment" else "sample"
         per_item = "".join(
@@ -183,17 +204,17 @@ def information_view(level: str) -> View:
     return View(
         name=f"{level.title()} nats",
         table_subject=lambda scenario: f"The {level}-level terms, in nats, {in_problem(scenario)}.",
-        draw=lambda scenario: curves(narrowed(scenario)),
+        draw=lambda scenario: curves(one_per_term(scenario)),
         takeaway=takeaway,
         subject=lambda scenario: (
             f"The {level}-level information terms and the expected KL value, in nats, "
             f"{in_problem(scenario)}, {against(scenario)}."
         ),
-        notes=partial(_notes, level),
+        notes=partial(_shared_notes, level),
         rows=rows,
-        needs=lambda scenario: sweep_needs(narrowed(scenario)),
+        needs=lambda scenario: sweep_needs(one_per_term(scenario)),
         leaves_out=lambda scenario, bound: "with no information term to draw",
-        caption_names=stated,
+        caption_names=caption_names,
         guaranteed=False,
         sweeps=True,
     )

@@ -1,6 +1,10 @@
-"""Measured slopes, beside the orders that Guan & Lu's Table 3 states.
+"""The two figures of `/tightness` on how fast the bounds shrink with more data.
 
-What the fast rate in m needs: the task parts of kl and Catoni at several training losses.
+A bound's gap above the training loss has an environment part, which mainly shrinks with the number
+of tasks n, and a task part, which mainly shrinks with the samples per task m. A slope is taken on
+log–log axes, so −1 is the fast rate 1/m, and −0.5 is the slow rate 1/√m. `RATES` sets measured
+slopes beside those in Guan & Lu's Table 3. `FAST_RATE` shows that the fast rate in m needs a
+training loss of 0. A scenario is the checked values of the page's parameters.
 """
 
 import math
@@ -41,8 +45,16 @@ from ..charts.parts import about_splits
 from ..model.view import Rows, View
 from ..text.notes import has_no_levels, unsplit
 
-_STEEPEST = 5  # an exponential fall would press every other slope onto one mark
-_LEAST_CHANGE = 0.015  # in a slope; a smaller one could vanish when both are rounded
+# Steeper slopes are left off the axis, or an exponential fall would crowd all the others together.
+_STEEPEST = 5
+# A smaller difference between two slopes could vanish when both are rounded.
+_LEAST_CHANGE = 0.015
+
+
+_FAST_RATE_BOUNDS = (KL.id, CATONI.id)
+# The figure of the fast rate evaluates its bounds at these values of m.
+_SIZES = np.geomspace(1, 1e7, 57)
+_LAST_DECADE = _SIZES >= 1e6
 
 
 def _label(scenario: Scenario, id: str) -> str:
@@ -52,47 +64,48 @@ def _label(scenario: Scenario, id: str) -> str:
     return bounds_of(scenario)[id].label
 
 
-def _printed(scenario: Scenario, id: str, name: str) -> float:
-    """Table 3's order, for the level that this size mainly governs."""
+def _table_3_slope(scenario: Scenario, id: str, name: str) -> float:
+    """Return the slope that Table 3 states for a bound in `name` ("n" or "m"), or else NaN.
+
+    It is the slope of the environment part in n, and of the task part in m.
+    """
     orders = None if id in TRUE_SPLITS else bounds_of(scenario)[id].printed_slopes
     return orders["nm".index(name)] if orders else math.nan
 
 
-def _span(scenario: Scenario, name: str) -> str:
+def _window_in_words(scenario: Scenario, name: str) -> str:
+    """Return the range over which slopes in this size are fitted, as in "n = 10 to 100"."""
     low, *_, high = window(scenario, name).tolist()
     return f"{name} = {exact(low)} to {exact(high)}"
 
 
-def _applying(scenario: Scenario, name: str) -> Mapping[str, Slopes]:
-    """Without the bounds whose terms the problem lacks, and those that have no levels."""
+def _measured_slopes(scenario: Scenario, name: str) -> Mapping[str, Slopes]:
+    """Return the slopes in `name` ("n" or "m") of the true gap and of each bound, by id.
+
+    A bound is left out if the problem lacks its terms, or if it has no two levels.
+    """
     problem = posed_problem(scenario)
     kept = [id for id in scenario.bounds if problem.supplies(bounds_of(scenario)[id].requires)]
-    whole = [entry.bound.id for entry in unsplit(scenario)]
-    return slopes(scenario.replace(bounds=[id for id in kept if id not in whole]), name)
+    without_levels = [entry.bound.id for entry in unsplit(scenario)]
+    return slopes(scenario.replace(bounds=[id for id in kept if id not in without_levels]), name)
 
 
-def _dependence(scenario: Scenario, sizes: Iterable[str]) -> str:
-    """Return the sentences on how the slopes in these sizes depend on special values, if they do.
+def _special_value_note(scenario: Scenario, sizes: Iterable[str]) -> str:
+    """Return a warning if the slopes in these sizes depend on a parameter's special value.
 
-    At a special value, they quote the slope that changes most when it moves to a general one.
+    A special value is one at which the results jump. If the scenario is at one, the warning quotes
+    the slope that changes most just beside it. Otherwise it only says that such values exist.
     """
     if beside := off_special_values(scenario):
-        changes = [
-            (
-                abs(there - here),
-                _label(scenario, id),
-                level,
-                size,
-                two_decimals(here),
-                two_decimals(there),
-            )
-            for size in sizes
-            for general in [_applying(scenario.replace(**beside), size)]
-            for id, measured in _applying(scenario, size).items()
-            for level in GOVERNED_LEVEL.values()
-            for here, there in [(getattr(measured, level), getattr(general[id], level))]
-            if abs(there - here) > _LEAST_CHANGE
-        ]
+        changes = []
+        for size in sizes:
+            general = _measured_slopes(scenario.replace(**beside), size)
+            for id, measured in _measured_slopes(scenario, size).items():
+                for level in GOVERNED_LEVEL.values():
+                    here, there = getattr(measured, level), getattr(general[id], level)
+                    if (change := abs(there - here)) > _LEAST_CHANGE:
+                        texts = two_decimals(here), two_decimals(there)
+                        changes.append((change, _label(scenario, id), level, size, *texts))
         if changes:
             _, label, level, size, special, usual = max(changes)
             symbols = {name: scenario.number(name).symbol for name in beside}
@@ -113,65 +126,74 @@ def _dependence(scenario: Scenario, sizes: Iterable[str]) -> str:
 
 
 def _rates_draw(scenario: Scenario) -> DotChart:
-    name, own = scenario.vary, GOVERNED_LEVEL[scenario.vary]
-    found = _applying(scenario, name)
+    """Return a row of dots for each bound: the slopes of its two parts, and Table 3's slope."""
+    name, main_level = scenario.vary, GOVERNED_LEVEL[scenario.vary]
+    by_id = _measured_slopes(scenario, name)
     colours = tuple(
-        INK if id in TRUE_SPLITS else bounds_of(scenario)[id].style.colour for id in found
+        INK if id in TRUE_SPLITS else bounds_of(scenario)[id].style.colour for id in by_id
     )
     measured = {
-        level: np.array([getattr(s, level) for s in found.values()])
+        level: np.array([getattr(both, level) for both in by_id.values()])
         for level in GOVERNED_LEVEL.values()
     }
-    [other] = measured.keys() - {own}
-    printed = np.array([_printed(scenario, id, name) for id in found], dtype=float)
+    [other] = measured.keys() - {main_level}
+    printed = np.array([_table_3_slope(scenario, id, name) for id in by_id], dtype=float)
     series = (
-        Dots(own, f"{own.title()} part", measured[own], "●", colours),
+        Dots(main_level, f"{main_level.title()} part", measured[main_level], "●", colours),
         Dots(other, f"{other.title()} part", measured[other], "□", colours),
-        Dots("table_3", f"Table 3, {own} level", printed, "|"),
+        Dots("table_3", f"Table 3, {main_level} level", printed, "|"),
     )
-    every = np.concatenate([dots.values for dots in series] + [np.array([-1.0, 0.0])])
-    is_steep = np.abs(every) > _STEEPEST
-    every = every[~is_steep]
+    every_slope = np.concatenate([dots.values for dots in series] + [np.array([-1.0, 0.0])])
+    is_steep = np.abs(every_slope) > _STEEPEST
+    every_slope = every_slope[~is_steep]
     off_scale = f"Slopes beyond ±{_STEEPEST} are off the scale: such a part is no power of {name}."
+    note = _special_value_note(scenario, [name])
     return DotChart(
-        note=f"{_dependence(scenario, [name])} {off_scale * bool(is_steep.any())}".strip(),
+        note=f"{note} {off_scale}".strip() if is_steep.any() else note,
         summary=f"The log–log slope of each part in {name}",
         x=Axis(
-            f"Log–log slope over {_span(scenario, name)}",
-            (np.nanmin(every) - 0.1, np.nanmax(every) + 0.1),
+            f"Log–log slope over {_window_in_words(scenario, name)}",
+            (np.nanmin(every_slope) - 0.1, np.nanmax(every_slope) + 0.1),
         ),
-        ids=tuple(found),
-        rows=tuple(_label(scenario, id) for id in found),
+        ids=tuple(by_id),
+        rows=tuple(_label(scenario, id) for id in by_id),
         series=series,
         key=tuple(KeyEntry(dots.label, INK, dots.symbol) for dots in series),
-        texts=tuple(f"● {two_decimals(value)}" for value in measured[own]),
+        texts=tuple(f"● {two_decimals(value)}" for value in measured[main_level]),
         rule=Rule("flat", 0.0),
     )
 
 
 def _rates_takeaway(scenario: Scenario) -> str:
-    name, own = scenario.vary, GOVERNED_LEVEL[scenario.vary]
-    found = {id: getattr(both, own) for id, both in slopes(scenario, name).items()}
-    none = "unknown, or not above 0" if is_simulated(scenario) else "not above 0"
+    """Return sentences on the true slope, and on the bounds that fall fastest and slowest.
+
+    They concern the level that the varied size mainly governs.
+    """
+    name, level = scenario.vary, GOVERNED_LEVEL[scenario.vary]
+    by_id = {id: getattr(both, level) for id, both in slopes(scenario, name).items()}
+    why_no_slope = "unknown, or not above 0" if is_simulated(scenario) else "not above 0"
     text = f"A slope of −1 is the rate 1/{name}, and −0.5 is 1/√{name}."
-    for id in [id for id in TRUE_SPLITS if id in found]:
-        gap, truth = true_label(f"true {own}-level gap", TRUE_SPLITS[id], scenario), found.pop(id)
-        has = (
-            f"is {none}, so it has no slope" if math.isnan(truth) else f"has {two_decimals(truth)}"
+    for id in [id for id in TRUE_SPLITS if id in by_id]:
+        gap, truth = true_label(f"true {level}-level gap", TRUE_SPLITS[id], scenario), by_id.pop(id)
+        predicate = (
+            f"is {why_no_slope}, so it has no slope"
+            if math.isnan(truth)
+            else f"has {two_decimals(truth)}"
         )
-        text += f" The {gap} {has}."
-    ranked = sorted((value, id) for id, value in found.items() if not math.isnan(value))
+        text += f" The {gap} {predicate}."
+    ranked = sorted((value, id) for id, value in by_id.items() if not math.isnan(value))
     if len(ranked) > 1:
         (steep, first), (flat, last) = ranked[0], ranked[-1]
         text += (
-            f" Of the bounds' {own} parts, {_label(scenario, first)}'s falls fastest "
+            f" Of the bounds' {level} parts, {_label(scenario, first)}'s falls fastest "
             f"({two_decimals(steep)}) and {_label(scenario, last)}'s slowest "
             f"({two_decimals(flat)})."
         )
     return text
 
 
-def _notes(scenario: Scenario, _: DotChart) -> list[str]:
+def _rates_notes(scenario: Scenario, _: DotChart) -> list[str]:
+    """Return the notes on what Table 3 assumes, and on the two ways to split the true gap."""
     return [
         "Guan & Lu's Table 3 holds the KL values fixed, though this learner's grow. It also leaves "
         "the training loss out of both parts.",
@@ -180,14 +202,15 @@ def _notes(scenario: Scenario, _: DotChart) -> list[str]:
 
 
 def _rates_rows(scenario: Scenario) -> Rows:
-    in_n, in_m = _applying(scenario, "n"), _applying(scenario, "m")
+    """Return a row for each bound and true gap, with both parts' slopes in n and in m."""
+    in_n, in_m = _measured_slopes(scenario, "n"), _measured_slopes(scenario, "m")
     return [
         {
             "Slope of": _label(scenario, id),
             "Environment in n": two_decimals(in_n[id].environment),
-            "Table 3, in n": two_decimals(_printed(scenario, id, "n")),
+            "Table 3, in n": two_decimals(_table_3_slope(scenario, id, "n")),
             "Task in m": two_decimals(in_m[id].task),
-            "Table 3, in m": two_decimals(_printed(scenario, id, "m")),
+            "Table 3, in m": two_decimals(_table_3_slope(scenario, id, "m")),
             "Environment in m": two_decimals(in_m[id].environment),
             "Task in n": two_decimals(in_n[id].task),
         }
@@ -195,7 +218,7 @@ def _rates_rows(scenario: Scenario) -> Rows:
     ]
 
 
-def _needs(scenario: Scenario) -> Iterator[Computation]:
+def _rates_needs(scenario: Scenario) -> Iterator[Computation]:
     """Yield the slow calls behind the slopes, and behind those beside a special value."""
     yield from point_needs(scenario)
     general = scenario.replace(**off_special_values(scenario))
@@ -204,12 +227,12 @@ def _needs(scenario: Scenario) -> Iterator[Computation]:
         yield from point_needs(general, **{name: window(scenario, name)})
 
 
-def _subject(scenario: Scenario, sizes: Sequence[str]) -> str:
+def _rates_subject(scenario: Scenario, sizes: Sequence[str]) -> str:
     """Return the opening of an exported caption, for the slopes in these sizes."""
-    spans = " and over ".join(_span(scenario, size) for size in sizes)
+    spans = " and over ".join(_window_in_words(scenario, size) for size in sizes)
     return (
         f"Least-squares log–log slopes of each bound's two parts, and of the true gap's, over "
-        f"{spans}, beside the orders in Guan & Lu's Table 3. {_dependence(scenario, sizes)}"
+        f"{spans}, beside the orders in Guan & Lu's Table 3. {_special_value_note(scenario, sizes)}"
     ).rstrip()
 
 
@@ -217,44 +240,48 @@ RATES = View(
     name="Rates",
     draw=_rates_draw,
     takeaway=_rates_takeaway,
-    subject=lambda scenario: _subject(scenario, [scenario.vary]),
-    table_subject=lambda scenario: _subject(scenario, list(GOVERNED_LEVEL)),
-    notes=_notes,
+    subject=lambda scenario: _rates_subject(scenario, [scenario.vary]),
+    table_subject=lambda scenario: _rates_subject(scenario, list(GOVERNED_LEVEL)),
+    notes=_rates_notes,
     leaves_out=has_no_levels,
     rows=_rates_rows,
-    needs=_needs,
+    needs=_rates_needs,
 )
 
 
-_BOUNDS = (KL.id, CATONI.id)
-_SIZES = np.geomspace(1, 1e7, 57)
-_LAST_DECADE = _SIZES >= 1e6
+def _along_m(scenario: Scenario, train_loss: float) -> dict[str, Parts]:
+    """Return the parts of the kl and Catoni bounds along m, at this training loss.
 
-
-def _at(scenario: Scenario, train_loss: float) -> dict[str, Parts]:
-    """Both bounds along m, with the KL values held fixed, as Guan & Lu's Table 3 assumes."""
+    All other inputs, including the KL values, keep their current values, as Table 3 assumes.
+    """
     now = evaluate(scenario.replace(bounds=())).values | {"train_loss": train_loss}
     held = {name: np.full(_SIZES.shape, now[name]) for name in INPUTS}
-    return {id: BOUNDS[id].at(Inputs(**held | {"m": _SIZES}, terms={})) for id in _BOUNDS}
+    return {id: BOUNDS[id].at(Inputs(**held | {"m": _SIZES}, terms={})) for id in _FAST_RATE_BOUNDS}
 
 
-def _losses(scenario: Scenario) -> tuple[float, float, float]:
-    """Three training losses: 0, a small one, and the learner's own (or 0.1, if that is 0)."""
-    own = current_value(scenario, "train_loss") or 0.1
-    return 0.0, float(f"{own / 100:.1g}"), own
+def _three_losses(scenario: Scenario) -> tuple[float, float, float]:
+    """Return three training losses: 0, a small one, and the learner's (or 0.1, if that is 0)."""
+    actual = current_value(scenario, "train_loss") or 0.1
+    return 0.0, float(f"{actual / 100:.1g}"), actual
 
 
 def _late_slope(part: Floats) -> str:
+    """Return, as text, a part's slope over the last factor of 10 in m."""
     return two_decimals(slope(_SIZES[_LAST_DECADE], part[_LAST_DECADE]))
 
 
 def _factor_cost(parts: Parts) -> float:
+    """Return the amount by which Catoni's bound exceeds the training loss with unlimited data.
+
+    The bound multiplies the training loss by a factor above 1 at each level, `a1` and `a2`.
+    """
     return float(
         ((parts.intermediates["a1"] * parts.intermediates["a2"] - 1) * parts.train_loss)[0]
     )
 
 
 def _fast_rate_draw(scenario: Scenario) -> LineChart:
+    """Return the chart of both bounds' task parts against m, at the three training losses."""
     lines = tuple(
         Line(
             f"{id}_at_{name}",
@@ -264,9 +291,9 @@ def _fast_rate_draw(scenario: Scenario) -> LineChart:
             replace(BOUNDS[id].style, weight=weight),
         )
         for name, loss, weight in zip(
-            ("zero", "small", "large"), _losses(scenario), (0.6, 1, 1.5), strict=True
+            ("zero", "small", "large"), _three_losses(scenario), (0.6, 1, 1.5), strict=True
         )
-        for id, parts in _at(scenario, loss).items()
+        for id, parts in _along_m(scenario, loss).items()
     )
     heights = np.concatenate([line.y for line in lines])
     x = fitted_axis(scenario.number("m").caption, _SIZES, "log", True, scenario.xrange, False)
@@ -282,8 +309,9 @@ def _fast_rate_draw(scenario: Scenario) -> LineChart:
 
 
 def _fast_rate_takeaway(scenario: Scenario) -> str:
-    loss = _losses(scenario)[-1]
-    perfect, real = _at(scenario, 0), _at(scenario, loss)
+    """Return sentences on how a training loss above 0 slows the kl bound, and stops Catoni's."""
+    loss = _three_losses(scenario)[-1]
+    perfect, real = _along_m(scenario, 0), _along_m(scenario, loss)
     catoni = real[CATONI.id]
     floor = float((catoni.intermediates["a2"][0] - 1) * loss)
     slopes = [_late_slope(parts[KL.id].task) for parts in (perfect, real)]
@@ -296,7 +324,8 @@ def _fast_rate_takeaway(scenario: Scenario) -> str:
 
 
 def _fast_rate_rows(scenario: Scenario) -> Rows:
-    found = {loss: _at(scenario, loss) for loss in _losses(scenario)}
+    """Return a row for each training loss, with the last slopes and the cost of the factors."""
+    by_loss = {loss: _along_m(scenario, loss) for loss in _three_losses(scenario)}
     return [
         {
             "Training loss": number(loss, 3),
@@ -304,7 +333,7 @@ def _fast_rate_rows(scenario: Scenario) -> Rows:
             "Catoni's last slope": _late_slope(parts[CATONI.id].task),
             "Cost of Catoni's two factors": number(_factor_cost(parts[CATONI.id]), 3),
         }
-        for loss, parts in found.items()
+        for loss, parts in by_loss.items()
     ]
 
 
@@ -321,6 +350,6 @@ FAST_RATE = View(
     ),
     rows=_fast_rate_rows,
     needs=lambda scenario: point_needs(scenario.replace(bounds=())),
-    bounds=lambda scenario: _BOUNDS,
+    bounds=lambda scenario: _FAST_RATE_BOUNDS,
     guaranteed=False,
 )
