@@ -1,1 +1,7 @@
-"""Formulas on numbers, and the catalogue that describes them."""
+"""The generalization bounds: their formulas, and the catalogue that describes them.
+
+Each family of bounds has a module (`pac_bayes`, `information` and `holdout`), in which every
+formula stands beside its catalogue entry. `bound` defines such an entry, `quantities` defines what
+a formula takes and returns, and `catalogue` collects the entries. `user` holds the bounds that
+users bring. Nothing here knows about a particular learning problem.
+"""

@@ -1,9 +1,10 @@
-"""Bounds from each task's score on samples that its base learner did not see.
+"""The hold-out bounds, which score each task on samples that its base learner did not see.
 
-For a fixed hyperparameter the n scores are independent, so only the environment's KL value is
-paid. `docs/holdout.md` has the derivations.
-
-The catalogue's hold-out bounds.
+Each formula stands above its catalogue entry. For a fixed output of the meta-learner the n tasks'
+scores are independent, so these bounds pay only K, the KL divergence of the hyper-posterior from
+the hyper-prior, and no task-level KL value. They hold with probability 1 − δ. kl⁻¹(p, c) is the
+largest q whose Bernoulli KL divergence kl(p, q) is at most c. `docs/holdout.md` has the
+derivations.
 """
 
 from functools import partial
@@ -17,42 +18,6 @@ from .binary_kl import kl_inverse
 from .bound import HOLDOUT, Bound, Guarantee, scores_in_the_way
 from .quantities import TEST_LOSS_TERM, TEST_VARIANCE_TERM, Inputs, Parts
 from .templates import Quantity
-
-
-def holdout_kl(x: Inputs) -> Parts:
-    """The PAC-Bayes-kl inequality, with a task in place of a sample."""
-    mean, cost = x.terms[TEST_LOSS_TERM].environment, _cost(x)
-    return _parts(x, mean, _inverse(mean, cost), {"cost": cost})
-
-
-def holdout_variance(x: Inputs) -> Parts:
-    """Jang et al.'s Theorem 1 for the worst scores of this mean and variance: `low`, or else 1."""
-    mean, cost = x.terms[TEST_LOSS_TERM].environment, _cost(x)
-    rest = 1 - mean
-    # Only rounding can take the variance of scores in [0, 1] out of this range.
-    variance = np.clip(x.terms[TEST_VARIANCE_TERM].environment, 0, mean * rest)
-    rest = np.where(rest == 0, 1.0, rest)  # every score is then 1, and so is `low`
-    low = np.maximum(mean - variance / rest, 0)
-    share = variance / (variance + rest**2)
-    total = np.minimum(low + (1 - low) * _inverse(share, cost), 1)
-    named = {"cost": cost, "test_variance": variance, "low": low, "share": share}
-    return _parts(x, mean, total, named)
-
-
-def _cost(x: Inputs) -> Floats:
-    return (x.kl_env + x.log_over_delta(2 * np.sqrt(x.n))) / x.n
-
-
-def _inverse(p: Floats, cost: Floats) -> Floats:
-    """`kl_inverse`, or NaN where there is no score."""
-    missing = np.isnan(p)
-    return np.where(missing, np.nan, kl_inverse(np.where(missing, 0, np.clip(p, 0, 1)), cost))
-
-
-def _parts(x: Inputs, mean: Floats, total: Floats, named: dict[str, Floats]) -> Parts:
-    named = named | {"test_loss": mean}
-    return Parts(x.train_loss, total - mean, mean - x.train_loss, named, exact_total=total)
-
 
 _DIFFERENCE = (
     "Unlike the others, it does not start from the training loss. It scores each task on samples "
@@ -73,6 +38,13 @@ _from_scores = partial(
     held_back_by=scores_in_the_way,
 )
 
+
+def holdout_kl(x: Inputs) -> Parts:
+    """Return kl⁻¹(mean score, c): the PAC-Bayes-kl bound with a task in place of a sample."""
+    mean, cost = x.terms[TEST_LOSS_TERM].environment, _cost(x)
+    return _parts(x, mean, _inverse(mean, cost), {"cost": cost})
+
+
 HOLDOUT_KL = _from_scores(
     id="holdout_kl",
     label="Hold-out kl",
@@ -87,6 +59,27 @@ HOLDOUT_KL = _from_scores(
     "that its base learner did not see.",
     requires=(TEST_LOSS_TERM,),
 )
+
+
+def holdout_variance(x: Inputs) -> Parts:
+    """Return x₀ + (1 − x₀)·kl⁻¹(p, c), which is tighter if the scores vary little.
+
+    This is Jang et al.'s Theorem 1 for the worst scores in [0, 1] that have the given mean x̄ and
+    variance σ². Those scores are 1 with the chance p = σ²/(σ² + (1 − x̄)²), called `share`, and
+    otherwise x₀ = x̄ − σ²/(1 − x̄), called `low`.
+    """
+    mean, cost = x.terms[TEST_LOSS_TERM].environment, _cost(x)
+    rest = 1 - mean
+    # Only rounding can take the variance of scores in [0, 1] out of this range.
+    variance = np.clip(x.terms[TEST_VARIANCE_TERM].environment, 0, mean * rest)
+    rest = np.where(rest == 0, 1.0, rest)  # Every score is then 1, and so is `low`.
+    low = np.maximum(mean - variance / rest, 0)
+    share = variance / (variance + rest**2)
+    total = np.minimum(low + (1 - low) * _inverse(share, cost), 1)
+    intermediates = {"cost": cost, "test_variance": variance, "low": low, "share": share}
+    return _parts(x, mean, total, intermediates)
+
+
 HOLDOUT_VARIANCE = _from_scores(
     id="holdout_variance",
     label="Hold-out variance",
@@ -107,3 +100,23 @@ HOLDOUT_VARIANCE = _from_scores(
     "assuming that the scores vary as much as 0s and 1s.",
     requires=(TEST_LOSS_TERM, TEST_VARIANCE_TERM),
 )
+
+
+def _cost(x: Inputs) -> Floats:
+    """Return c = (K + ln(2√n/δ))/n, the budget that both bounds give to kl⁻¹."""
+    return (x.kl_env + x.log_over_delta(2 * np.sqrt(x.n))) / x.n
+
+
+def _inverse(p: Floats, cost: Floats) -> Floats:
+    """Return kl⁻¹(p, cost), or NaN where p is NaN because the tasks have no score."""
+    missing = np.isnan(p)
+    return np.where(missing, np.nan, kl_inverse(np.where(missing, 0, np.clip(p, 0, 1)), cost))
+
+
+def _parts(x: Inputs, mean: Floats, total: Floats, intermediates: dict[str, Floats]) -> Parts:
+    """Return the bound `total` as parts, whose task level leads from the training loss to `mean`.
+
+    `mean` is the mean score, and the environment level is the rest of the bound.
+    """
+    intermediates = intermediates | {"test_loss": mean}
+    return Parts(x.train_loss, total - mean, mean - x.train_loss, intermediates, exact_total=total)

@@ -1,6 +1,11 @@
-"""Bounds on the average gap, from information terms in nats.
+"""The information bounds, which limit the gap between true and training loss on average.
 
-The catalogue's information bounds.
+Each formula stands above its catalogue entry. A problem supplies the information terms, in nats.
+I_e is what the meta-learner's output U reveals about the n training tasks, and gives the
+"environment level" of the gap. I_τ is what the base learner's output W reveals about the m samples
+of a task τ, which has the probability p_τ, and gives the "task level". The bounds differ in the
+data that they count: all of it (MI, mutual information), one task or sample (ITMI, individual-task
+MI), or only which half of a doubled data set was used (CMI, conditional MI).
 """
 
 from functools import partial
@@ -24,68 +29,6 @@ from .quantities import (
 )
 from .templates import Quantity
 
-
-def mi(x: Inputs) -> Parts:
-    """Jose & Simeone's bound from whole training sets. A loss in [0, 1] has variance ≤ ¼."""
-    return _roots(x, x.terms[MI_TERM], 1 / (2 * x.n), 1 / (2 * x.m))
-
-
-def itmi(x: Inputs) -> Parts:
-    """Jose & Simeone's bound from one task, and one sample, at a time."""
-    return _roots(x, x.terms[ITMI_TERM], 1 / 2, 1 / 2)
-
-
-def itmi_kl(x: Inputs) -> Parts:
-    """ITMI with the binary kl in place of each root. The environment level is the inner step."""
-    terms = x.terms[ITMI_TERM]
-    info_task = terms.task @ terms.weights
-    across = kl_inverse(x.train_loss, terms.environment)
-    total = kl_inverse(across, info_task)
-    named = {"info_env": terms.environment, "info_task": info_task, "across": across}
-    return Parts(x.train_loss, across - x.train_loss, total - across, named, exact_total=total)
-
-
-def cmi(x: Inputs) -> Parts:
-    """Rezazadeh et al., Theorem 1."""
-    terms = x.terms[CMI_TERM]
-    # The delta method: √(2I/n) has slope 1/√(2In). An I of 0 is exact.
-    slope = 1 / np.sqrt(2 * x.n * np.where(terms.environment > 0, terms.environment, np.inf))
-    return _roots(x, terms, 2 / x.n, 2 / x.m, terms.environment_se * slope)
-
-
-def itmi_cgf(x: Inputs) -> Parts:
-    """ITMI with the loss's exact cumulant function in place of the worst-case variance."""
-    return _ladder(x, x.terms[CGF_TERM])
-
-
-def itmi_centred(x: Inputs) -> Parts:
-    """`itmi_cgf` without the terms of the loss that depend on one variable alone."""
-    return _ladder(x, x.terms[CENTRED_TERM])
-
-
-def _ladder(x: Inputs, levels: TermValues) -> Parts:
-    across, within = levels.environment, levels.task @ levels.weights
-    return Parts(x.train_loss, across, within, {"dv_env": across, "dv_task": within})
-
-
-def _roots(
-    x: Inputs,
-    terms: TermValues,
-    environment_scale: Floats | float,
-    task_scale: Floats | float,
-    standard_error: Floats | None = None,
-) -> Parts:
-    mean_root = np.sum(terms.weights * np.sqrt(terms.task), axis=1)
-    named = {"info_env": terms.environment, "mean_root": mean_root, "info_task": mean_root**2}
-    return Parts(
-        x.train_loss,
-        environment=np.sqrt(environment_scale * terms.environment),
-        task=np.sqrt(task_scale) * mean_root,
-        intermediates=named,
-        standard_error=standard_error,
-    )
-
-
 _AVERAGE = (
     "The loss lies in [0, 1], and tasks and samples are independent. It bounds the average over "
     "training sets, not each one, and its terms need the true distributions."
@@ -100,12 +43,25 @@ _NEEDS_TRUTH = (
 )
 _LADDER = "<train_loss> + <dv_env> + <dv_task>"
 _INFIMUM = r"\inf_{\lambda > 0} (I + \ln \mathbb{E} e^{\lambda (f - \mathbb{E} f)})/\lambda"
-_LADDER_WHERE = {  # the problem defines each f, in its `term_where`
+# Each problem defines the functions f for itself, in its `term_where`.
+_LADDER_WHERE = {
     "dv_env": Quantity(r"\mathrm{DV}(f_e, I_e)"),
     "dv_task": Quantity(r"\sum_\tau p_\tau \mathrm{DV}(f_\tau, I_\tau)"),
     "dv": Quantity(r"\mathrm{DV}(f, I)", _INFIMUM + r"\text{, with ITMI's } I"),
 }
 _on_average = partial(Bound, family=INFORMATION, guarantee=Guarantee.AVERAGE, conditions=_AVERAGE)
+
+
+def cmi(x: Inputs) -> Parts:
+    """Return the bound of Rezazadeh et al.'s Theorem 1, whose gap is √(2I_e/n) + √(2I_τ/m).
+
+    I_e is estimated by sampling, so the result carries a standard error.
+    """
+    terms = x.terms[CMI_TERM]
+    # The error of I is carried over by the slope of √(2I/n), which is 1/√(2In). An I of 0 is exact.
+    slope = 1 / np.sqrt(2 * x.n * np.where(terms.environment > 0, terms.environment, np.inf))
+    return _roots(x, terms, 2 / x.n, 2 / x.m, terms.environment_se * slope)
+
 
 CMI = _on_average(
     id="cmi",
@@ -126,6 +82,16 @@ CMI = _on_average(
     "was used. Its constant is twice MI's.",
     requires=(CMI_TERM,),
 )
+
+
+def mi(x: Inputs) -> Parts:
+    """Return Jose & Simeone's MI bound, whose gap is √(I_e/(2n)) + Σ p_τ √(I_τ/(2m)).
+
+    The constants come from ¼, the largest variance that a loss in [0, 1] can have.
+    """
+    return _roots(x, x.terms[MI_TERM], 1 / (2 * x.n), 1 / (2 * x.m))
+
+
 MI = _on_average(
     id="mi",
     label="MI",
@@ -143,6 +109,13 @@ MI = _on_average(
     saves="Has no δ and no prior: it counts the true mutual information, in place of KL values.",
     requires=(MI_TERM,),
 )
+
+
+def itmi(x: Inputs) -> Parts:
+    """Return Jose & Simeone's ITMI bound, whose gap is √(I_e/2) + Σ p_τ √(I_τ/2)."""
+    return _roots(x, x.terms[ITMI_TERM], 1 / 2, 1 / 2)
+
+
 ITMI = _on_average(
     id="itmi",
     label="ITMI",
@@ -160,6 +133,13 @@ ITMI = _on_average(
     "sample, at a time.",
     requires=(ITMI_TERM,),
 )
+
+
+def itmi_cgf(x: Inputs) -> Parts:
+    """Return ITMI with the loss's exact cumulant generating function, not its worst case."""
+    return _ladder(x, x.terms[CGF_TERM])
+
+
 ITMI_CGF = _on_average(
     id="itmi_cgf",
     label="ITMI cgf",
@@ -172,6 +152,13 @@ ITMI_CGF = _on_average(
     saves="Stops assuming the worst-case variance ¼, and uses the loss's exact cumulant function.",
     requires=(CGF_TERM,),
 )
+
+
+def itmi_centred(x: Inputs) -> Parts:
+    """Return `itmi_cgf` without the terms of the loss that depend on output or data alone."""
+    return _ladder(x, x.terms[CENTRED_TERM])
+
+
 ITMI_CENTRED = _on_average(
     id="itmi_centred",
     label="ITMI centred",
@@ -185,6 +172,24 @@ ITMI_CENTRED = _on_average(
     "alone, which cancel in the gap.",
     requires=(CENTRED_TERM,),
 )
+
+
+def itmi_kl(x: Inputs) -> Parts:
+    """Return kl⁻¹(kl⁻¹(training loss, I_e), Σ p_τ I_τ), with ITMI's terms.
+
+    kl⁻¹(p, c) is the largest q whose Bernoulli KL divergence kl(p, q) is at most c. It takes the
+    place of ITMI's square roots. The inner step is the environment level.
+    """
+    terms = x.terms[ITMI_TERM]
+    info_task = terms.task @ terms.weights
+    across = kl_inverse(x.train_loss, terms.environment)
+    total = kl_inverse(across, info_task)
+    intermediates = {"info_env": terms.environment, "info_task": info_task, "across": across}
+    return Parts(
+        x.train_loss, across - x.train_loss, total - across, intermediates, exact_total=total
+    )
+
+
 ITMI_KL = _on_average(
     id="itmi_kl",
     label="ITMI kl",
@@ -203,3 +208,36 @@ ITMI_KL = _on_average(
     "training loss.",
     requires=(ITMI_TERM,),
 )
+
+
+def _roots(
+    x: Inputs,
+    terms: TermValues,
+    environment_scale: Floats | float,
+    task_scale: Floats | float,
+    standard_error: Floats | None = None,
+) -> Parts:
+    """Return the parts √(environment_scale·I_e) and Σ p_τ √(task_scale·I_τ)."""
+    mean_root = np.sum(terms.weights * np.sqrt(terms.task), axis=1)
+    intermediates = {
+        "info_env": terms.environment,
+        "mean_root": mean_root,
+        "info_task": mean_root**2,
+    }
+    return Parts(
+        x.train_loss,
+        environment=np.sqrt(environment_scale * terms.environment),
+        task=np.sqrt(task_scale) * mean_root,
+        intermediates=intermediates,
+        standard_error=standard_error,
+    )
+
+
+def _ladder(x: Inputs, levels: TermValues) -> Parts:
+    """Return the parts of a bound whose two levels the problem has already computed.
+
+    Each level is a Donsker–Varadhan (DV) bound in units of the loss, so only the mean over the
+    tasks is left to take. The "ladder" is the series of ever tighter bounds that these complete.
+    """
+    across, within = levels.environment, levels.task @ levels.weights
+    return Parts(x.train_loss, across, within, {"dv_env": across, "dv_task": within})

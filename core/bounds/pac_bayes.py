@@ -1,12 +1,11 @@
-"""PAC-Bayes bounds on the transfer loss. `docs/bounds.md` has the formulas and their sources.
+"""The PAC-Bayes bounds on a meta-learner's loss on a new task, each above its catalogue entry.
 
-The catalogue's PAC-Bayes bounds.
-
-How strongly the data count in the hyper-posterior that minimises a PAC-Bayes bound.
-
-A hyper-posterior is a distribution over priors. In both papers here, the best one is proportional
-to the hyper-prior times exp(weight·Σ ln Z). The sum is over the n training tasks, and Z is a task's
-evidence: the prior's mean of exp(−m × the training loss on the task's m samples).
+The meta-learner sees n tasks of m samples, and learns a "hyper-posterior": a distribution over the
+priors from which a task's learner starts. ê is the training loss, K (`kl_env`) is the KL divergence
+of the hyper-posterior from the hyper-prior, k (`kl_task`) is a task's mean KL divergence of
+posterior from prior, and Σ (`kl_total`) is K + nk. A bound holds with probability 1 − δ. It adds to
+ê a "task level" for seeing only m samples, and an "environment level" for seeing only n tasks.
+`docs/bounds.md` has the formulas and their sources.
 """
 
 import math
@@ -24,132 +23,55 @@ from .bound import Bound, Guarantee, SizeRule, Tuning, catonis_factor
 from .quantities import Inputs, Parts
 from .templates import Quantity
 
-
-def catoni(x: Inputs) -> Parts:
-    """Guan & Lu, Theorem 3.2: Catoni's inequality within the tasks, then across them."""
-    task_cost, environment_cost = _catoni_costs(x)
-    within = _catoni_level(x.train_loss, task_cost, x.c2)
-    across = _catoni_level(within, environment_cost, x.c1)
-    named = {"a1": _catoni_factor(x.c1), "a2": _catoni_factor(x.c2)}
-    return _two_levels(x, within, across, named)
-
-
-def catoni_tuned(x: Inputs) -> Parts:
-    """`catoni` at the C1 and C2 that minimise it. C2 is infinite at a training loss of 0."""
-    task_cost, environment_cost = _catoni_costs(x)
-    within, best_c2 = best_catoni_level(x.train_loss, task_cost)
-    across, best_c1 = best_catoni_level(within, environment_cost)
-    named = {"best_c1": best_c1, "best_c2": best_c2, "task_cost": task_cost}
-    return _two_levels(x, within, across, named | {"environment_cost": environment_cost})
-
-
-def kl(x: Inputs) -> Parts:
-    """Guan & Lu, Theorem 3.1, which is Theorem 3.8 with nothing dependent."""
-    ones = np.ones_like(x.n)
-    return chromatic(replace(x, chi_tasks=ones, chi_samples=ones))
-
-
-def chromatic(x: Inputs) -> Parts:
-    """Guan & Lu, Theorem 3.8. A fractional chromatic number cannot exceed its vertex count."""
-    samples = x.n * x.m
-    applies = (x.chi_tasks <= x.n) & (x.chi_samples <= samples)
-    chi_tasks, chi_samples = (np.where(applies, c, np.nan) for c in (x.chi_tasks, x.chi_samples))
-    delta_1 = chi_tasks * (x.kl_env + x.log_over_delta(2 * np.sqrt(x.n / chi_tasks)))
-    delta_2 = chi_samples * (x.kl_total + x.log_over_delta(2 * np.sqrt(samples / chi_samples)))
-    return Parts(
-        x.train_loss,
-        environment=np.sqrt(delta_1 / (2 * x.n)),
-        task=np.sqrt(2 * delta_2 * x.train_loss / samples) + 2 * delta_2 / samples,
-        intermediates={"delta_1": delta_1, "delta_2": delta_2},
-    )
-
-
-def kl_inverted(x: Inputs) -> Parts:
-    """Guan & Lu, Theorem 2.2, once per level at δ/2, inverted without relaxing."""
-    samples = x.n * x.m
-    task_cost = (x.kl_total + x.log_over_delta(4 * np.sqrt(samples))) / samples
-    within = kl_inverse(x.train_loss, task_cost)
-    across = kl_inverse(within, (x.kl_env + x.log_over_delta(4 * np.sqrt(x.n))) / x.n)
-    return _two_levels(x, within, across, {})
-
-
-def pentina(x: Inputs) -> Parts:
-    """Pentina & Lampert, Theorem 1."""
-    confidence = x.log_over_delta(2)
-    return Parts(
-        x.train_loss,
-        environment=(x.kl_env + 1 / 8 + confidence) / np.sqrt(x.n),
-        task=((x.kl_total + confidence) / x.n + 1 / 8) / np.sqrt(x.m),
-    )
-
-
-def rothfuss(x: Inputs) -> Parts:
-    """Rothfuss et al., Theorem 4 and Corollary 5, at λ = √n and β = √m."""
-    lambda_, beta = np.sqrt(x.n), np.sqrt(x.m)
-    return Parts(
-        x.train_loss,
-        environment=x.kl_env / lambda_ + lambda_ / (8 * x.n) + x.log_over_delta(1) / np.sqrt(x.n),
-        task=x.kl_env / (x.n * beta) + x.kl_task / beta + beta / (8 * x.m),
-        intermediates={"lambda": lambda_, "beta": beta},
-    )
-
-
-def amit_meir(x: Inputs) -> Parts:
-    """Amit & Meir, Theorem 2, for n and m of 2 or more."""
-    applies = (x.n >= 2) & (x.m >= 2)
-    n, m = np.where(applies, x.n, np.nan), np.where(applies, x.m, np.nan)
-    return Parts(
-        x.train_loss,
-        environment=np.sqrt((x.kl_env + x.log_over_delta(2 * n)) / (2 * (n - 1))),
-        task=np.sqrt((x.kl_env + x.kl_task + x.log_over_delta(2 * n * m)) / (2 * (m - 1))),
-    )
-
-
-def zakerinia(x: Inputs) -> Parts:
-    """Zakerinia et al.'s bound, with half of δ spent at each level."""
-    samples = x.n * x.m
-    return Parts(
-        x.train_loss,
-        environment=np.sqrt((x.kl_env + x.log_over_delta(4 * np.sqrt(x.n))) / (2 * x.n)),
-        task=np.sqrt((x.kl_total + x.log_over_delta(8 * samples) + 1) / (2 * samples)),
-    )
-
-
-def _two_levels(x: Inputs, within: Floats, across: Floats, named: dict[str, Floats]) -> Parts:
-    named = named | {"within": within}
-    return Parts(x.train_loss, across - within, within - x.train_loss, named, exact_total=across)
-
-
-def _catoni_costs(x: Inputs) -> tuple[Floats, Floats]:
-    confidence = x.log_over_delta(2)
-    return (x.kl_total + confidence) / (x.n * x.m), (x.kl_env + confidence) / x.n
-
-
-def _catoni_factor(c: Floats) -> Floats:
-    return c / (c - 1) * np.log(c)
-
-
-def _catoni_level(loss: Floats, cost: Floats, c: Floats) -> Floats:
-    return _catoni_factor(c) * loss + c / (c - 1) * cost
-
-
-def best_catoni_level(loss: Floats, cost: Floats) -> tuple[Floats, Floats]:
-    """The least `_catoni_level`, loss·C, and its C, which solves C − 1 − ln C = cost/loss."""
-    finite = loss > cost * 1e-200  # otherwise C is taken as infinite, and the level is its cost
-    ratio = cost / np.where(finite, loss, cost)
-    # Newton's method for C − 1. It starts within 20% above the root, so six steps are enough.
-    excess = ratio + np.sqrt(2 * ratio)
-    for _ in range(6):
-        excess = excess - (excess_over_log1p(excess) - ratio) * (1 + 1 / excess)
-    return np.where(finite, loss * (1 + excess), cost), np.where(finite, 1 + excess, np.inf)
-
-
 _INDEPENDENT = (
     "The loss lies in [0, 1], tasks and samples are independent, and the hyper-prior is fixed "
     "before the data are seen."
 )
 
 _with_probability = partial(Bound, guarantee=Guarantee.PROBABILITY, conditions=_INDEPENDENT)
+
+
+def catoni(x: Inputs) -> Parts:
+    """Return the bound of Guan & Lu's Theorem 3.2, which applies Catoni's inequality twice.
+
+    The step within the tasks has the constant C2, and bounds the true loss on the training tasks.
+    The step across tasks has the constant C1, and goes on from there to a new task.
+    """
+    task_cost, environment_cost = _catoni_costs(x)
+    within = _catoni_level(x.train_loss, task_cost, x.c2)
+    across = _catoni_level(within, environment_cost, x.c1)
+    intermediates = {"a1": _catoni_factor(x.c1), "a2": _catoni_factor(x.c2)}
+    return _two_levels(x, within, across, intermediates)
+
+
+def _catoni_costs(x: Inputs) -> tuple[Floats, Floats]:
+    """Return the task level's cost (Σ + ln(2/δ))/(nm), and the environment's (K + ln(2/δ))/n."""
+    confidence = x.log_over_delta(2)
+    return (x.kl_total + confidence) / (x.n * x.m), (x.kl_env + confidence) / x.n
+
+
+def _catoni_factor(c: Floats) -> Floats:
+    """Return C ln C/(C − 1), the factor above 1 that Catoni's inequality puts on the loss."""
+    return c / (c - 1) * np.log(c)
+
+
+def _catoni_level(loss: Floats, cost: Floats, c: Floats) -> Floats:
+    """Return one step of Catoni's inequality, C(loss·ln C + cost)/(C − 1)."""
+    return _catoni_factor(c) * loss + c / (c - 1) * cost
+
+
+def _two_levels(
+    x: Inputs, within: Floats, across: Floats, intermediates: dict[str, Floats]
+) -> Parts:
+    """Return the parts of a bound that goes from ê to `within`, and from there to `across`.
+
+    `within` bounds the true loss on the training tasks, and `across` is the whole bound.
+    """
+    intermediates = intermediates | {"within": within}
+    return Parts(
+        x.train_loss, across - within, within - x.train_loss, intermediates, exact_total=across
+    )
+
 
 CATONI = _with_probability(
     id="catoni",
@@ -173,6 +95,32 @@ CATONI = _with_probability(
     held_back_by=catonis_factor,
     printed_slopes=(-1, -1),
 )
+
+
+def catoni_tuned(x: Inputs) -> Parts:
+    """Return `catoni` at the C1 and C2 that minimise it. C2 is infinite if ê is 0."""
+    task_cost, environment_cost = _catoni_costs(x)
+    within, best_c2 = best_catoni_level(x.train_loss, task_cost)
+    across, best_c1 = best_catoni_level(within, environment_cost)
+    intermediates = {"best_c1": best_c1, "best_c2": best_c2, "task_cost": task_cost}
+    return _two_levels(x, within, across, intermediates | {"environment_cost": environment_cost})
+
+
+def best_catoni_level(loss: Floats, cost: Floats) -> tuple[Floats, Floats]:
+    """Return the least value of C(loss·ln C + cost)/(C − 1) over C > 1, and the C that gives it.
+
+    That C solves C − 1 − ln C = cost/loss, and the least value is loss·C.
+    """
+    # For a smaller loss than this, C is taken as infinite, and the least value is the cost.
+    finite = loss > cost * 1e-200
+    ratio = cost / np.where(finite, loss, cost)
+    # Newton's method finds C − 1. It starts within 20% above the root, so six steps are enough.
+    excess = ratio + np.sqrt(2 * ratio)
+    for _ in range(6):
+        excess = excess - (excess_over_log1p(excess) - ratio) * (1 + 1 / excess)
+    return np.where(finite, loss * (1 + excess), cost), np.where(finite, 1 + excess, np.inf)
+
+
 CATONI_TUNED = _with_probability(
     id="catoni_tuned",
     label="Catoni tuned",
@@ -195,6 +143,14 @@ CATONI_TUNED = _with_probability(
     tuning=Tuning(catoni, {"c1": "best_c1", "c2": "best_c2"}),
     saves="Stops paying for constants that suit another amount of data.",
 )
+
+
+def kl(x: Inputs) -> Parts:
+    """Return the bound of Guan & Lu's Theorem 3.1, which is `chromatic` with nothing dependent."""
+    ones = np.ones_like(x.n)
+    return chromatic(replace(x, chi_tasks=ones, chi_samples=ones))
+
+
 KL = _with_probability(
     id="kl",
     label="kl",
@@ -211,6 +167,21 @@ KL = _with_probability(
     "within tasks.",
     printed_slopes=(-0.5, -1),
 )
+
+
+def kl_inverted(x: Inputs) -> Parts:
+    """Return Guan & Lu's Theorem 2.2, applied within the tasks and then across them, each at δ/2.
+
+    Each step is kl⁻¹(loss, cost): the largest q whose Bernoulli KL divergence kl(loss, q) is at
+    most the cost. The `kl` bound relaxes such steps into square roots.
+    """
+    samples = x.n * x.m
+    task_cost = (x.kl_total + x.log_over_delta(4 * np.sqrt(samples))) / samples
+    within = kl_inverse(x.train_loss, task_cost)
+    across = kl_inverse(within, (x.kl_env + x.log_over_delta(4 * np.sqrt(x.n))) / x.n)
+    return _two_levels(x, within, across, {})
+
+
 KL_INVERTED = _with_probability(
     id="kl_inverted",
     label="kl inverted",
@@ -230,6 +201,18 @@ KL_INVERTED = _with_probability(
     caveat="It never exceeds 1, so a value close to 1 says almost nothing.",
     saves="Stops relaxing the binary kl into square roots.",
 )
+
+
+def pentina(x: Inputs) -> Parts:
+    """Return the bound of Pentina & Lampert's Theorem 1."""
+    confidence = x.log_over_delta(2)
+    return Parts(
+        x.train_loss,
+        environment=(x.kl_env + 1 / 8 + confidence) / np.sqrt(x.n),
+        task=((x.kl_total + confidence) / x.n + 1 / 8) / np.sqrt(x.m),
+    )
+
+
 PENTINA = _with_probability(
     id="pentina",
     label="Pentina",
@@ -244,6 +227,19 @@ PENTINA = _with_probability(
     size_rule=SizeRule.HARMONIC,
     printed_slopes=(-0.5, -0.5),
 )
+
+
+def rothfuss(x: Inputs) -> Parts:
+    """Return the bound of Rothfuss et al.'s Theorem 4 and Corollary 5, at λ = √n and β = √m."""
+    lambda_, beta = np.sqrt(x.n), np.sqrt(x.m)
+    return Parts(
+        x.train_loss,
+        environment=x.kl_env / lambda_ + lambda_ / (8 * x.n) + x.log_over_delta(1) / np.sqrt(x.n),
+        task=x.kl_env / (x.n * beta) + x.kl_task / beta + beta / (8 * x.m),
+        intermediates={"lambda": lambda_, "beta": beta},
+    )
+
+
 ROTHFUSS = _with_probability(
     id="rothfuss",
     label="Rothfuss",
@@ -261,6 +257,19 @@ ROTHFUSS = _with_probability(
     saves="Has Pentina's fixed balance, but spends δ once and not at both levels.",
     printed_slopes=(-0.5, -0.5),
 )
+
+
+def amit_meir(x: Inputs) -> Parts:
+    """Return the bound of Amit & Meir's Theorem 2, or NaN where n or m is below 2."""
+    applies = (x.n >= 2) & (x.m >= 2)
+    n, m = np.where(applies, x.n, np.nan), np.where(applies, x.m, np.nan)
+    return Parts(
+        x.train_loss,
+        environment=np.sqrt((x.kl_env + x.log_over_delta(2 * n)) / (2 * (n - 1))),
+        task=np.sqrt((x.kl_env + x.kl_task + x.log_over_delta(2 * n * m)) / (2 * (m - 1))),
+    )
+
+
 AMIT_MEIR = _with_probability(
     id="amit_meir",
     label="Amit–Meir",
@@ -276,6 +285,28 @@ AMIT_MEIR = _with_probability(
     size_rule=SizeRule.PER_TASK,
     printed_slopes=(-0.5, -0.5),
 )
+
+
+def chromatic(x: Inputs) -> Parts:
+    """Return the bound of Guan & Lu's Theorem 3.8, which allows dependent tasks and samples.
+
+    Each χ is the fractional chromatic number of a dependence graph, and N dependent variables count
+    as N/χ independent ones. No graph has a χ above its number of vertices, so the bound is NaN
+    there.
+    """
+    samples = x.n * x.m
+    applies = (x.chi_tasks <= x.n) & (x.chi_samples <= samples)
+    chi_tasks, chi_samples = (np.where(applies, c, np.nan) for c in (x.chi_tasks, x.chi_samples))
+    delta_1 = chi_tasks * (x.kl_env + x.log_over_delta(2 * np.sqrt(x.n / chi_tasks)))
+    delta_2 = chi_samples * (x.kl_total + x.log_over_delta(2 * np.sqrt(samples / chi_samples)))
+    return Parts(
+        x.train_loss,
+        environment=np.sqrt(delta_1 / (2 * x.n)),
+        task=np.sqrt(2 * delta_2 * x.train_loss / samples) + 2 * delta_2 / samples,
+        intermediates={"delta_1": delta_1, "delta_2": delta_2},
+    )
+
+
 CHROMATIC = _with_probability(
     id="chromatic",
     label="Chromatic",
@@ -306,6 +337,18 @@ CHROMATIC = _with_probability(
     allows_dependence=True,
     saves="Is the kl bound while both χ are 1, and pays for any dependence above that.",
 )
+
+
+def zakerinia(x: Inputs) -> Parts:
+    """Return the bound of Zakerinia et al., with half of δ spent at each level."""
+    samples = x.n * x.m
+    return Parts(
+        x.train_loss,
+        environment=np.sqrt((x.kl_env + x.log_over_delta(4 * np.sqrt(x.n))) / (2 * x.n)),
+        task=np.sqrt((x.kl_total + x.log_over_delta(8 * samples) + 1) / (2 * samples)),
+    )
+
+
 ZAKERINIA = _with_probability(
     id="zakerinia",
     label="Zakerinia",
@@ -322,13 +365,18 @@ ZAKERINIA = _with_probability(
 
 
 def gibbs_weight(m: ArrayLike, c1: float) -> Floats:
-    """Return the weight in Guan & Lu's Corollary 3.4, 1/(1 + m(e − 1)/(e ln C1)).
+    """Return how strongly the data count in the hyper-posterior that minimises Catoni's bound.
 
-    The paper writes it as β/(nm). `c1` is the constant C1 of its Catoni bound, which is above 1.
+    That hyper-posterior is proportional to the hyper-prior times exp(weight × the sum of ln Z over
+    the training tasks), where Z is the prior's mean of exp(−m × the task's training loss). By Guan
+    & Lu's Corollary 3.4 the weight is 1/(1 + m(e − 1)/(e ln C1)), which they write as β/(nm).
     """
     return np.asarray(1 / (1 + np.multiply(m, math.e - 1) / (math.e * math.log(c1))))
 
 
 def pacoh_weight(n: int, m: ArrayLike) -> Floats:
-    """Return the weight in Rothfuss et al.'s PACOH, 1/(√(nm) + 1). Its Z has √m in place of m."""
+    """Return 1/(√(nm) + 1), which replaces `gibbs_weight` in Rothfuss et al.'s PACOH algorithm.
+
+    PACOH also has √m in place of m inside Z.
+    """
     return np.asarray(1 / (np.sqrt(np.multiply(n, m)) + 1))

@@ -1,4 +1,10 @@
-"""The parameters that are the inputs of the bounds."""
+"""The parameters that are the inputs of the bounds, each with its default, range and label.
+
+One declaration serves the slider, the link and the command-line flag, and the attribute's name is
+the parameter's name in all three. `stops` are a slider's positions, `sweep_range` is the usual
+range of an axis along the parameter, and `open` excludes the limits themselves. A formula receives
+these values as `quantities.Inputs`.
+"""
 
 from typing import Any
 
@@ -30,7 +36,7 @@ _CHI: dict[str, Any] = {
 
 
 class Sizes:
-    """The sizes and constants, which the user always chooses."""
+    """The amounts of data and the bounds' constants, which the user always chooses."""
 
     n = Number[int](
         default=200, low=1, high=10_000, whole=True, log=True,
@@ -62,7 +68,10 @@ class Sizes:
 
 
 class Summaries:
-    """What a bound needs to know of the learner and its data."""
+    """The numbers that a bound needs to know about the learner and its data.
+
+    A default of None means that the chosen learning problem computes the value.
+    """
 
     train_loss = Number[float | None](
         default=None, low=0, high=1, sweep_range=(0, 1),
@@ -103,5 +112,6 @@ INPUTS = {parameter.name: parameter for parameter in declared_in(Sizes, Summarie
 SIZES_AND_CONSTANTS = tuple(parameter.name for parameter in declared_in(Sizes))
 KL_VALUES = ("kl_env", "kl_task")
 CHI_VALUES = ("chi_tasks", "chi_samples")
-# Without a problem to solve, n and m cost nothing, and can be far larger.
+# A page that only evaluates formulas gives n and m these far wider ranges, since it has no learning
+# problem whose work would grow with them.
 ANY_SIZE = {"high": 1e9, "stops": log_stops(1, 1e9, whole=True), "sweep_range": (1, 1e6)}

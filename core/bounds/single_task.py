@@ -1,16 +1,10 @@
-"""PAC-Bayes bounds on the true loss of one task with m samples.
+"""PAC-Bayes bounds on the true loss of one task with m samples, and the lemma behind them.
 
 The meta-learning bounds in `pac_bayes` apply such bounds twice, within tasks and across them. Here
 ê is the training loss, KL is the divergence of the posterior from the prior in nats, and each bound
 holds with probability 1 − δ for losses in [0, 1]. kl(p, q) is the divergence between two Bernoulli
-distributions, and kl⁻¹(p, c) is the largest q with kl(p, q) ≤ c. Every argument may be an array.
-
-An exact illustration of Guan & Lu's Lemma 2.1, which the `/formulas` page draws.
-
-The lemma is about the average of independent variables in [0, 1]. For a convex function g, the mean
-of g(average) is at most what it is for Bernoulli variables with the same overall mean p. That lets
-a bound which is proved for losses of 0 or 1 cover every loss in [0, 1]. This module computes both
-sides.
+distributions, and kl⁻¹(p, c) is the largest q with kl(p, q) ≤ c. A bound's arguments may be arrays.
+`Average` computes both sides of Guan & Lu's Lemma 2.1, which the `/formulas` page draws.
 """
 
 import math
@@ -79,7 +73,8 @@ def _floats(values: ArrayLike) -> Floats:
     return np.asarray(values, dtype=float)
 
 
-# These are the choices of g. Each takes the average x, its mean p, and the number of variables.
+# These are the choices of the function g in Lemma 2.1, which `Average` explains. Each takes the
+# average x, its mean p, and the number of variables.
 # "root" is concave, and shows that the lemma needs convexity.
 FUNCTIONS: dict[str, Callable[[Floats, float, int], Floats]] = {
     "square": lambda x, p, count: (x - p) ** 2,
@@ -92,6 +87,10 @@ FUNCTIONS: dict[str, Callable[[Floats, float, int], Floats]] = {
 @dataclass(frozen=True)
 class Average:
     """The exact distribution of the average of independent variables in [0, 1].
+
+    Guan & Lu's Lemma 2.1 says that for a convex function g, the mean of g(average) is at most what
+    it is for Bernoulli variables with the same overall mean p. That lets a bound which is proved
+    for losses of 0 or 1 cover every loss in [0, 1].
 
     Attributes:
         values: The values that the average can take.
