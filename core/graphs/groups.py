@@ -3,7 +3,7 @@
 The n tasks come in independent groups, each with the same dependence graph, in which an edge joins
 two dependent tasks. Where the tasks run out, the last group has only the first vertices of that
 graph. A bound pays for dependence by the graph's fractional chromatic number χ*: the least total
-weight of a cover by independent sets, as `graphs` defines it.
+weight of a cover by independent sets, as `graph` defines it.
 """
 
 from dataclasses import dataclass

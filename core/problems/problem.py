@@ -1,4 +1,11 @@
-"""What a learning problem must answer, so that the pages can draw any bound against its truth."""
+"""`Problem`: what a learning problem must answer, so that any bound can be drawn against it.
+
+A problem is a distribution of tasks together with a meta-learner, which sees n tasks of m samples
+each. It gives its true loss as `Parts` (training loss + environment level + task level), and the
+inputs that the bounds need: the KL values, and "terms" such as a mutual information. Methods that
+take `Points` answer at many points at once. Those that take `Values` are about the one point that a
+page's controls choose.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
@@ -14,9 +21,11 @@ from ..support.arrays import Floats
 from ..support.parameters import Number, Parameter, Values
 from ..support.workload import Computation
 
-# n, m and a problem's sliders as arrays with one entry per point, and its other parameters' values.
+# Points hold n, m and a problem's sliders as arrays with one entry for each point, and its other
+# parameters as plain values.
 Points = Mapping[str, Any]
-# Changes to the defaults, of which a setting takes at most one.
+# Alternatives are changes to the defaults. The search for counterexamples takes at most one of them
+# at a time, and combines it with one from each other group.
 Alternatives = tuple[Mapping[str, object], ...]
 
 
@@ -27,6 +36,7 @@ SEED = Number[int](
 
 
 def each_of(name: str, *values: object) -> Alternatives:
+    """Return the alternatives that set the parameter `name` to each of these values in turn."""
     return tuple({name: value} for value in values)
 
 
@@ -35,78 +45,125 @@ EXTREME_SIZES = (each_of("n", 1, 3, 10, 1000, 10_000), each_of("m", 1, 2, 5, 20,
 
 @dataclass(frozen=True)
 class Draws:
-    """One entry per training set."""
+    """Randomly drawn training sets, in arrays with one entry for each set.
+
+    Attributes:
+        true_loss: The true loss of what was learned from the set.
+        train_loss: Its training loss.
+        kl_env: The KL divergence of its hyper-posterior from the hyper-prior, in nats.
+        kl_task: The mean KL divergence of its tasks' posteriors from their prior, in nats.
+        terms: The set's own value of any other terms, such as its mean leave-one-out score.
+    """
 
     true_loss: Floats
     train_loss: Floats
     kl_env: Floats
     kl_task: Floats
-    # Each set's own value of any terms that the draws give. A bound with a δ needs these.
     terms: Mapping[Term, Floats] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Preset:
-    """Ready-made `values`, in which None stands for a default."""
+    """A ready-made setting of a problem, which the user picks from a menu.
+
+    Attributes:
+        label: Its entry in the menu.
+        values: The parameter values that it sets, in which None stands for the default.
+        view: Further values with which the front page opens it, such as the sweep.
+        shows: The bounds that make its point, which it adds to the chosen ones.
+        remark: A function that writes a note for the figure. It takes n, the order of the bounds in
+            `remark_on` as text, and the tightest of them.
+        remark_on: The bounds that the note compares.
+        help: A tooltip.
+    """
 
     label: str
     values: Mapping[str, object]
-    view: Mapping[str, object] = field(default_factory=dict)  # further values that `/` opens it at
-    shows: tuple[Bound, ...] = ()  # bounds that make its point, which it adds to the chosen ones
-    # Writes a note from n, the order of the bounds in `remark_on` as text, and the tightest one.
+    view: Mapping[str, object] = field(default_factory=dict)
+    shows: tuple[Bound, ...] = ()
     remark: Callable[[int, str, Bound], str] | None = None
     remark_on: tuple[Bound, ...] = ()
     help: str = ""
 
     def matches(self, values: Values) -> bool:
+        """Return whether the page's parameters currently have this preset's `values`."""
         return all(values[k] == values.parameters[k].parse(x) for k, x in self.values.items())
 
 
 @dataclass(frozen=True)
 class HardestCase:
-    """A slider whose worst value moves with m. Rates in m are about the loss at that value."""
+    """A slider whose worst value moves with m, so that rates in m must be measured at that value.
+
+    Attributes:
+        slider: The parameter's name.
+        find: A function that returns the slider's value of greatest true loss, at each point.
+        preset: A setting in which the rates show clearly.
+    """
 
     slider: str
-    find: Callable[[Points], Floats]  # its value of greatest true loss, at each point
-    preset: Preset  # a setting in which the rates show
+    find: Callable[[Points], Floats]
+    preset: Preset
 
 
 class Problem(ABC):
-    """Tasks and a learner. `docs/developing.md` shows how to add one."""
+    """A distribution of tasks, and a learner. `docs/developing.md` shows how to add one.
+
+    Attributes:
+        id: Its name in links and flags.
+        name: Its name in a sentence, as in "the true loss in a Bernoulli environment".
+        title: Its entry in the menu, if that differs from `name`.
+        statement: One sentence that says what the problem is.
+        citation: Where it comes from.
+        parameters: The parameters that belong to it.
+        pictured: The names of the parameters that `picture` shows.
+        priors: The names of the parameters that change only the KL values.
+        supports: The terms that `term` can compute.
+        closed_forms: Those of them that are quick even at thousands of points.
+        truth_latex: The true loss as a formula template, like a bound's.
+        truth_where: The helper quantities that this formula uses.
+        term_where: For each term, the symbols in a bound's formula that this problem must define.
+        presets: Its ready-made settings, by id.
+        failing_preset: A setting in which bounds on average fail on some training sets.
+        featured: The ids of bounds that every page adds to those that it opens with.
+        hardest: The slider, if any, whose worst value moves with m.
+        rounding: The absolute error of its losses. A bound that is short by less has not failed.
+        notation: An explanation of its symbols, in Markdown.
+        extremes: The values that the search for counterexamples tries.
+        adaptations: Changes to its pages' other parameters, such as the range of n, by name.
+        is_simulated: Whether its truth and KL values are means over simulated training sets.
+    """
 
     id: str
-    name: str  # as in "the true loss in a Bernoulli environment"
-    title: str = ""  # for the menu, in place of its name
-    statement: str  # one sentence that says what the problem is
+    name: str
+    title: str = ""
+    statement: str
     citation: str
     parameters: tuple[Parameter[Any], ...]
-    pictured: tuple[str, ...]  # the parameters that its picture shows
-    priors: tuple[str, ...] = ()  # the parameters that change only the KL values
+    pictured: tuple[str, ...]
+    priors: tuple[str, ...] = ()
     supports: tuple[Term, ...] = ()
-    closed_forms: tuple[Term, ...] = ()  # those of them that are quick at thousands of points
-    truth_latex: str  # a template, as for a bound
+    closed_forms: tuple[Term, ...] = ()
+    truth_latex: str
     truth_where: Mapping[str, Quantity] = MappingProxyType({})
-    # Symbols in a bound's formula that depend on the problem, by the term that it requires.
     term_where: Mapping[Term, Mapping[str, Quantity]] = MappingProxyType({})
     presets: Mapping[str, Preset] = MappingProxyType({})
-    failing_preset: Preset | None = None  # where bounds on average fail on some training sets
-    featured: tuple[str, ...] = ()  # ids of bounds that its pages open with, beside their own
+    failing_preset: Preset | None = None
+    featured: tuple[str, ...] = ()
     hardest: HardestCase | None = None
-    rounding: float = 1e-12  # the absolute error of its losses; a smaller shortfall is no failure
-    notation: str = ""  # its symbols, in Markdown
-    extremes: tuple[Alternatives, ...] = EXTREME_SIZES  # where to look for a bound's failure
-    # Changes to other parameters of its pages, such as the range of n, by their names.
+    rounding: float = 1e-12
+    notation: str = ""
+    extremes: tuple[Alternatives, ...] = EXTREME_SIZES
     adaptations: Mapping[str, Mapping[str, Any]] = MappingProxyType({})
-    is_simulated: bool = False  # its truth and KL values are means of `runs` training sets
+    is_simulated: bool = False
 
     @property
     def label(self) -> str:
-        """Its entry in the menu of problems."""
+        """Return the problem's entry in the menu."""
         return self.title or self.name[:1].upper() + self.name[1:]
 
     @property
     def sliders(self) -> tuple[str, ...]:
-        """The parameters that can be swept, dragged and mapped."""
+        """Return the names of its parameters that can vary along an axis or a slider."""
         return tuple(p.name for p in self.parameters if isinstance(p, Number) and p.sweep_range)
 
     @abstractmethod
@@ -118,22 +175,26 @@ class Problem(ABC):
 
     @abstractmethod
     def kl_values(self, points: Points) -> tuple[Floats, Floats]:
-        """The expected `kl_env` and `kl_task`, in nats."""
+        """Return the expected `kl_env` and `kl_task` at each point, in nats."""
 
     @abstractmethod
     def simulation(self, point: Points, draws: int, seed: int) -> Computation:
-        """A call that gives the `Draws` of so many training sets at one point."""
+        """Return a call, not yet made, that gives the `Draws` of so many sets at one point."""
 
     @abstractmethod
     def picture(self, values: Values) -> Figure:
-        """A small figure of its tasks."""
+        """Return a small figure of the problem's tasks."""
 
     def simulation_steps(self, point: Points, draws: int, seed: int) -> Iterable[Computation]:
-        """Short calls that leave a slow `simulation` nothing to do, so that it can be stopped."""
+        """Return short calls that do a slow `simulation`'s work, so that a user can stop it."""
         return ()
 
     def input_errors(self, points: Points) -> list[dict[str, Floats]]:
-        """Where the bounds' inputs are estimates: independent errors of one deviation each."""
+        """Return the errors of the bounds' inputs, if they are estimates.
+
+        Each entry is one independent error. It maps the inputs' names to how far one standard
+        deviation of that error moves them.
+        """
         return []
 
     def multi_task_split(self, points: Points, truth: Parts) -> Parts | None:
@@ -146,40 +207,41 @@ class Problem(ABC):
         return None
 
     def alone_loss(self, points: Points) -> Floats | None:
-        """The true loss of learning each task without the others, or None if it is not known."""
+        """Return the true loss of learning each task without the others, or None if unknown."""
         return None
 
     def advice(self, values: Values) -> str:
-        """A short sentence on how its learner could do best at this point."""
+        """Return a short sentence on how the learner could do best at this point, or ""."""
         return ""
 
     def supplies(self, terms: Iterable[Term]) -> bool:
+        """Return whether the problem can compute all of these terms."""
         return all(term in self.supports for term in terms)
 
     def term(self, term: Term, points: Points) -> TermValues:
-        """The values of a term that it supports."""
+        """Return the values of one of the terms that the problem `supports`."""
         raise NotImplementedError
 
     def needs(self, points: Points, terms: Iterable[Term], kl: bool) -> Iterable[Computation]:
-        """The slow calls behind these terms, and with `kl` behind the KL values too."""
+        """Return the slow, cached calls behind these terms, and with `kl` the KL values too."""
         return ()
 
     def slow_kl(self, values: Values) -> bool:
-        """Whether the KL values are too slow for the planner to try every size."""
+        """Return whether the KL values are too slow for the planner to try every size."""
         return False
 
     def point_caveats(self, values: Values) -> list[str]:
-        """What a reader could misread in its terms at this point."""
+        """Return notes on what a reader could misread in the terms at this point."""
         return []
 
     def curve_caveats(self, values: Values, chart: LineChart) -> list[str]:
-        """What a reader could misread in these curves."""
+        """Return notes on what a reader could misread in this chart's curves."""
         return []
 
     def why_kl_is_constant(self, values: Values) -> str:
-        """A sentence for when every training set has the same KL value."""
+        """Return a sentence that says why all drawn training sets have one KL value, or ""."""
         return ""
 
     def neighbours(self, values: Values) -> dict[str, tuple[float, float]]:
-        """For each slider along which its terms are jagged, a value on either side of this one."""
+        """Return a value on either side for each slider along which the terms are jagged."""
         return {}

@@ -1,4 +1,8 @@
-"""Lines to compare the bounds with. They are no bounds, and are never ranked as such."""
+"""Yardsticks: lines to compare the bounds with, which are no bounds and are never ranked.
+
+`ALONE` is the true loss of learning each task without the others. `FLOOR` is roughly the lowest
+that a bound can be if it must hold with probability 1 − δ for every distribution of tasks.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,13 +18,25 @@ TIE = 1e-9  # Losses this close, relative to their size, count as equal.
 
 @dataclass(frozen=True, kw_only=True)
 class Yardstick:
+    """One line for comparison.
+
+    Attributes:
+        id: Its name in links and flags.
+        column: Its heading in a CSV.
+        label: Its name in a legend.
+        style: The colour and dash of its line.
+        meaning: A sentence that explains it, for notes and captions.
+        reads: The inputs of the bounds, such as δ, on which it depends too.
+        loss: A function of the problem, the points and the true loss there, which returns the
+            line's height. That is NaN where it is unknown.
+    """
+
     id: str
     column: str
     label: str
     style: Style
-    meaning: str  # a sentence, for notes and captions
-    reads: tuple[str, ...] = ()  # the inputs of bounds that it depends on too
-    # From the problem, the points with their δ, and the true loss there. NaN where it is unknown.
+    meaning: str
+    reads: tuple[str, ...] = ()
     loss: Callable[[Problem, Points, Floats], Floats]
 
 
@@ -30,6 +46,7 @@ def just_below(loss: Floats) -> Floats:
 
 
 def _alone(problem: Problem, points: Points, true_loss: Floats) -> Floats:
+    """Return the problem's loss of learning each task alone, or NaN if it does not know it."""
     known = problem.alone_loss(points)
     return np.full_like(true_loss, np.nan) if known is None else known
 

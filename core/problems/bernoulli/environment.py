@@ -1,6 +1,9 @@
-"""A finite set of Bernoulli tasks, and the closed-form losses of the learner on it.
+"""The coin problem's distribution of tasks, and the learner's losses on it in closed form.
 
-Tasks in blocks of b that share one draw of the environment. The last block may be smaller.
+A task is a coin whose chance of a 1 is μ, and D is the mean of its m flips. The meta-learner
+outputs U, the mean of all flips of n training tasks, and a task is predicted by αD + (1 − α)U with
+squared loss. The formulas use μ̄ = E μ, s = Var μ and v = E μ(1 − μ). The last two functions are
+for dependent tasks, which come in "blocks" that share one coin. The last block may be smaller.
 """
 
 import math
@@ -16,14 +19,21 @@ from ...support.memo import memo
 
 @dataclass(frozen=True)
 class Environment:
-    """Task τ has probability `probs[τ]` and data Bernoulli(`means[τ]`). Build it with `of`."""
+    """A finite set of coins, in which coin τ has the probability `probs[τ]` and mean `means[τ]`.
+
+    Build it with `of`. The properties `p` and `mu` give the same numbers as arrays.
+    """
 
     probs: tuple[float, ...]
     means: tuple[float, ...]
 
     @classmethod
     def of(cls, weights: Sequence[float], means: Sequence[float]) -> "Environment":
-        """Rescales, sorts, merges equal tasks and drops impossible ones, so that caches match."""
+        """Return the environment in a standard form, so that equal ones share their cached results.
+
+        The weights are rescaled to sum to 1, the coins are sorted, equal coins are merged, and
+        coins of weight 0 are dropped.
+        """
         merged: dict[float, float] = {}
         for mean, weight in sorted(zip(means, weights, strict=True)):
             if weight > 0:
@@ -41,27 +51,34 @@ class Environment:
 
     @property
     def mean(self) -> float:
-        """μ̄ = E μ."""
+        """Return μ̄ = E μ, the chance of a 1 from a random coin."""
         return float(self.p @ self.mu)
 
     @property
     def between_variance(self) -> float:
-        """s = Var μ."""
+        """Return s = Var μ, the variance between the coins' means."""
         return float(self.p @ (self.mu - self.mean) ** 2)
 
     @property
     def within_variance(self) -> float:
-        """v = E μ(1 − μ)."""
+        """Return v = E μ(1 − μ), the mean variance of one coin's flips."""
         return float(self.p @ (self.mu * (1 - self.mu)))
 
     def true_loss(self, m: Floats | int, alpha: Floats | float, miss: Floats) -> Floats:
-        """The loss on a new task, when (U − μ̄)², or its mean, is `miss`."""
+        """Return the loss on a new task, v + α²v/m + (1 − α)²(s + miss).
+
+        `miss` is the meta-learner's squared error (U − μ̄)², or the mean of that over training
+        sets.
+        """
         v = self.within_variance
         return v + alpha**2 * v / m + (1 - alpha) ** 2 * (self.between_variance + miss)
 
 
 def truth(environment: Environment, n: Floats, m: Floats, alpha: Floats) -> Parts:
-    """The expected loss on a new task, split as in Rezazadeh et al., Eq. 8."""
+    """Return the expected loss on a new task, as training loss + environment level + task level.
+
+    The levels meet at the training loss on a new task, as in Rezazadeh et al., Eq. 8.
+    """
     s, v = environment.between_variance, environment.within_variance
     shrunk_variance = (1 - alpha) ** 2 * (s + v / m)
     return Parts(
@@ -96,22 +113,27 @@ def alone_loss(environment: Environment, m: Floats) -> Floats:
 
 
 def best_alpha(environment: Environment, n: int, m: int) -> float:
-    """The α of least true loss, which weighs the error of U against that of a task's own mean.
-    NaN if the data are constant, as every α then loses nothing."""
-    own = environment.within_variance / m
-    pooled = environment.between_variance + (environment.between_variance + own) / n
-    return pooled / (pooled + own) if pooled + own else math.nan
+    """Return the α of least true loss, which weighs the error of U against the error of D.
+
+    It is NaN if the data are constant, since every α then has a loss of 0.
+    """
+    error_of_d = environment.within_variance / m
+    error_of_u = environment.between_variance + (environment.between_variance + error_of_d) / n
+    return error_of_u / (error_of_u + error_of_d) if error_of_u + error_of_d else math.nan
 
 
 def block_losses(
     environment: Environment, n: Floats, m: Floats, alpha: Floats, block: Floats
 ) -> tuple[Floats, Floats, Floats]:
-    """The means of the training loss, a new task's loss on its own samples, and the true loss."""
+    """Return three mean losses for tasks that share one coin in blocks of `block`.
+
+    They are the training loss, a new task's loss on its own samples, and the true loss.
+    """
     s, v = environment.between_variance, environment.within_variance
     squares = n // block * block**2 + (n % block) ** 2
     variance_of_u = (s * squares + n * v / m) / n**2
     shrink, within = (1 - alpha) ** 2, v * (1 - 1 / m)
-    # Var D − Var U, written so that one block leaves no rounding below 0.
+    # This is Var D − Var U, written so that one block leaves no rounding below 0.
     between = s * (1 - squares / n**2) + v / m * (1 - 1 / n)
     return (
         within + shrink * between,
@@ -120,11 +142,11 @@ def block_losses(
     )
 
 
-@memo(size=1024)  # one step of a lesson can quote over 200 of these small results
+@memo(size=1024)  # One step of a lesson can quote over 200 of these small results.
 def simulate_blocks(
     environment: Environment, n: int, m: int, alpha: float, block: int, draws: int, seed: int
 ) -> tuple[Floats, Floats]:
-    """Each training set's training loss ê and true loss L(U)."""
+    """Return the training loss and the true loss of `draws` random training sets with blocks."""
     random = np.random.default_rng(seed)
     shared = random.choice(environment.mu, (draws, -(-n // block)), p=environment.p)
     means = random.binomial(m, shared[:, np.arange(n) // block]) / m

@@ -1,6 +1,9 @@
-"""The coins' parameters, and the special values of α at which their bounds jump.
+"""The coin problem's parameters, its presets, and the special values of α.
 
-Ready-made environments.
+A task is a coin. The learner predicts α times the mean of the task's m flips, plus 1 − α times the
+mean of all flips of the n training tasks. At special values of α, two different data sets give
+exactly the same prediction: they "collide". The prediction then reveals less about the data, and
+the information bounds drop at that single α. A "general" α is one at which nothing collides.
 """
 
 from collections.abc import Mapping
@@ -55,7 +58,10 @@ def _general_alpha(alpha: float) -> float:
     denominators = np.arange(1, int(most_m) + 1)
 
     def is_general(units: int) -> bool:
-        """Try each n that cancels enough of 1 − α to leave a denominator of at most m."""
+        """Return whether this α, in millionths, has no collision at any allowed size.
+
+        It tries each n that cancels enough of 1 − α to leave a denominator of at most m.
+        """
         rest = ALPHA_UNITS - units
         ns = rest // denominators[rest % denominators == 0]
         ns = np.append(ns[ns <= most_n], (1, int(most_n)))
@@ -71,14 +77,14 @@ class _Alpha(Number[float]):
     def spaced(self, low: float, high: float, points: int) -> Floats:
         """Return at most `points` values: the two ends, and hundredths between them."""
         values = np.linspace(low, high, points)
-        values[1:-1] = np.round(values[1:-1], 2)  # hundredths are what the slider reaches
+        values[1:-1] = np.round(values[1:-1], 2)  # The slider moves in hundredths.
         if low <= 0.5 <= high:
             values[np.argmin(np.abs(values - 0.5))] = 0.5
         return np.unique(np.clip(values, low, high))
 
     def with_landmarks(self, values: Floats) -> Floats:
         """Return the sweep with points moved onto the twentieths, where bounds drop furthest."""
-        if len(values) >= 30:  # enough to spare twenty points
+        if len(values) >= 30:  # A shorter sweep cannot spare twenty points.
             inner = values[1:-1]
             for landmark in (*np.arange(1, 20) / 20, 0.01):
                 if values[0] < landmark < values[-1]:
@@ -97,15 +103,19 @@ class _Alpha(Number[float]):
 
 
 def _listed(values: tuple[float, ...]) -> str:
+    """Return the numbers as text, separated by commas."""
     return ", ".join(number(value, 6) for value in values)
 
 
 def _probabilities(values: Values) -> str:
+    """Return a caption's phrase for the tasks' probabilities, which says if they were rescaled."""
     rescaled = " rescaled to sum to 1" if Coins.probs.notices(values) else ""
     return f"task probabilities ({_listed(values.probs)}){rescaled}"
 
 
 class Coins:
+    """The parameters of the coin problem."""
+
     alpha = _Alpha(
         default=0.5, low=0, high=1, decimals=6, stops=hundredths(), sweep_range=(0, 1),
         symbol="α", latex=r"\alpha", label="weight on a task's own data",
@@ -138,13 +148,16 @@ class Coins:
 
 
 def environment_of(values: Values | Points) -> Environment:
+    """Return the distribution of coins that the parameters `probs` and `means` describe."""
     return Environment.of(values["probs"], values["means"])
 
 
+# In a preset, None stands for the parameter's default.
 _USUAL_TASKS = dict.fromkeys(("probs", "means"))
 
 
 def _against_fig_2(n: int, order: str, tightest: Bound) -> str:
+    """Return a note that compares our `order` of the bounds with Fig. 2 of Rezazadeh et al."""
     verdict = "agrees with" if tightest is CMI else "differs from"
     return (
         f"This is the setting of Fig. 2 of Rezazadeh et al., not a reproduction: the paper does "
@@ -177,7 +190,8 @@ PRESETS = {
     ),
     "many": Preset("n = 10,000", _USUAL_TASKS | {"n": 10_000}, view={"m": None, "sweep": None}),
 }
-# For pages whose n, m and α have other ranges, or are absent.
+# These presets set only the coins. They suit pages on which n, m and α have other ranges, or are
+# absent.
 TASK_PRESETS = {
     id: Preset(preset.label, preset.values)
     for id, preset in PRESETS.items()
@@ -189,8 +203,9 @@ FAILING_ON_SOME_DRAWS = Preset(
     {"probs": (0.9, 0.1), "means": (0, 1), "n": 1, "alpha": 0},
     help="One training task, from an environment with a rare task of the opposite kind.",
 )
-# Where a false bound shows: tasks that differ most, samples that vary most, and rare tasks that
-# a training set can miss; a learner that trusts one level alone; and the smallest KL values.
+# The search for counterexamples tries these values. A false bound shows where the tasks differ
+# most, the samples vary most, or a training set can miss a rare task. It also shows where the
+# learner trusts only its own task or only the others, and where the KL values are smallest.
 EXTREMES = (
     *EXTREME_SIZES,
     each_of("alpha", 1, 0),

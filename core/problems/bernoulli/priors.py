@@ -1,4 +1,11 @@
-"""Expected KL values of the learner's point-mass posteriors, under priors on its own values."""
+"""The coin problem's expected KL values, which the PAC-Bayes bounds take as inputs.
+
+A task is a coin with K ones in m flips, and T_n is the number of ones in n training tasks. The
+learner is deterministic: the meta-learner outputs U = T_n/(nm), and given U a prediction depends
+only on K. So each posterior is a single point, and its KL divergence is its "surprise": −ln of the
+prior's mass there. The "uniform" priors are even on the possible values, the "oracle" priors are
+the true distributions of T_n and K, and the "learned" prior on K is a beta-binomial centred on U.
+"""
 
 import math
 
@@ -12,14 +19,17 @@ from .environment import Environment
 from .information import Point
 from .laws import coarsened
 
-_MOST_POINTS = 400  # a law of T_(n−1) with more points than this is binned
+_MOST_POINTS = 400  # A distribution of T_(n−1) on more points than this is binned.
 
 
 def expected_kls(point: Point, prior: str, concentration: float) -> tuple[float, float]:
-    """`kl_env` and `kl_task`, in nats."""
+    """Return the expected KL values of the meta-learner and of one task, in nats.
+
+    `concentration` sets how narrow the learned prior is, and matters to no other.
+    """
     environment, n, m, alpha = point
     kl_env = total_entropy(environment, n, m) if prior == "oracle" else math.log(n * m + 1)
-    if alpha == 0:  # W = U, whatever the task's data
+    if alpha == 0:  # The prediction is then U, whatever the task's data.
         return kl_env, 0.0
     if prior == "oracle":
         return kl_env, total_entropy(environment, 1, m)
@@ -30,7 +40,11 @@ def expected_kls(point: Point, prior: str, concentration: float) -> tuple[float,
 
 @memo(size=16_384)
 def learned_kl_task(environment: Environment, n: int, m: int, concentration: float) -> float:
-    """E −ln BetaBinomial(K₁; m, cU, c(1 − U)), where U = (K₁ + T_(n−1))/(nm)."""
+    """Return a task's expected KL value under the learned prior, whose concentration is c.
+
+    That is E −ln BetaBinomial(K; m, cU, c(1 − U)). The task is one of the training tasks, so U is
+    (K + T_(n−1))/(nm), and the mean is over both K and the other tasks' total T_(n−1).
+    """
     law = count_law(environment, m)
     others, masses = law.total_law(n - 1)
     if others.size > _MOST_POINTS:
@@ -48,7 +62,10 @@ def learned_kl_task(environment: Environment, n: int, m: int, concentration: flo
 
 
 def learned_surprise(ones: Floats, others: Floats, n: int, m: int, concentration: float) -> Floats:
-    """−ln of the learned prior's mass at a task's count, given the other tasks' total."""
+    """Return −ln of the learned prior's mass at a task's count of `ones`.
+
+    `others` is the number of ones in the other n − 1 training tasks.
+    """
     total = ones + others
     log_ways = special.gammaln(m + 1) - special.gammaln(ones + 1) - special.gammaln(m - ones + 1)
     return np.asarray(
@@ -60,7 +77,7 @@ def learned_surprise(ones: Floats, others: Floats, n: int, m: int, concentration
 
 
 def _log_rising(a: Floats, k: Floats) -> Floats:
-    """ln a(a + 1)…(a + k − 1). For a large a, Stirling's series avoids a cancellation."""
+    """Return ln(a(a + 1)…(a + k − 1)), by Stirling's series where a large a would lose digits."""
     a = np.maximum(a, np.finfo(float).tiny)
     direct: Floats = special.gammaln(a + k) - special.gammaln(a)
     if np.all(a < 1e4):

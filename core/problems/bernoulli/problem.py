@@ -1,6 +1,9 @@
-"""The coins of Rezazadeh et al., section V, as a `Problem`.
+"""The coin problem of Rezazadeh et al., section V, as the `Problem` that the pages ask.
 
-What a reader could misread in the coins' information terms.
+A task is a coin. The learner predicts α times the mean of the task's m flips, plus 1 − α times the
+mean of all flips of the n training tasks. `Bernoulli` passes each question on to the module that
+computes it, and its base class explains each attribute and method. The notes here warn that the
+information bounds are jagged: they "dip" wherever different data sets give the same prediction.
 """
 
 from collections.abc import Iterable
@@ -54,8 +57,19 @@ _WHY_JAGGED = (
 )
 
 
-def in_a_dip(values: Values) -> list[str]:
-    """Warns if αn/(1 − α) has a small denominator, since many data sets then give one output."""
+# Each slow term has a method that computes it, and a function that lists the slow calls behind it.
+_TERMS = {
+    MI_TERM: (BernoulliInformation.mi, leak_needs),
+    ITMI_TERM: (BernoulliInformation.itmi, leak_needs),
+    CMI_TERM: (BernoulliInformation.cmi, selection_needs),
+    CGF_TERM: (BernoulliInformation.cgf, partial(ladder_needs, centred=False)),
+    CENTRED_TERM: (BernoulliInformation.centred, partial(ladder_needs, centred=True)),
+}
+_CLOSED_FORMS = {TEST_LOSS_TERM: expected_score, TEST_VARIANCE_TERM: score_variance}
+
+
+def _point_caveats(values: Values) -> list[str]:
+    """Return a note if αn/(1 − α) has a small denominator, so that data sets share outputs."""
     alpha = Fraction(str(values.alpha))
     if not (0 < alpha < 1 and (alpha * values.n / (1 - alpha)).denominator <= 4):
         return []
@@ -65,17 +79,18 @@ def in_a_dip(values: Values) -> list[str]:
     ]
 
 
-def neighbours(values: Values) -> dict[str, tuple[float, float]]:
-    """The slider's next stops, where other data sets share an output."""
+def _neighbours(values: Values) -> dict[str, tuple[float, float]]:
+    """Return the values of α one slider step to either side, unless one is outside (0, 1)."""
     below, above = (round(values.alpha + step, 6) for step in (-0.01, 0.01))
     return {"alpha": (below, above)} if below > 0 and above < 1 else {}
 
 
-def along_curves(values: Values, chart: LineChart) -> list[str]:
+def _curve_caveats(values: Values, chart: LineChart) -> list[str]:
     """Return notes on why these curves jump along α, or along n."""
     alpha, notes = Fraction(str(values.alpha)), []
     drawn = [line for line in chart.lines if line.id in BOUNDS]
     informed = [line for line in drawn if BOUNDS[line.id].family is INFORMATION]
+    # A line's rings mark its values at the single points where it jumps.
     ringed = [x[~np.isnan(y)] for x, y in (line.rings for line in informed if line.rings)]
     if any(np.any(alphas > 0) for alphas in ringed):
         notes.append(
@@ -97,17 +112,11 @@ def along_curves(values: Values, chart: LineChart) -> list[str]:
     return notes
 
 
-_TERMS = {
-    MI_TERM: (BernoulliInformation.mi, leak_needs),
-    ITMI_TERM: (BernoulliInformation.itmi, leak_needs),
-    CMI_TERM: (BernoulliInformation.cmi, selection_needs),
-    CGF_TERM: (BernoulliInformation.cgf, partial(ladder_needs, centred=False)),
-    CENTRED_TERM: (BernoulliInformation.centred, partial(ladder_needs, centred=True)),
-}
-_CLOSED_FORMS = {TEST_LOSS_TERM: expected_score, TEST_VARIANCE_TERM: score_variance}
-
-
 def _ladder_functions(environment: str, task: str) -> dict[str, Quantity]:
+    """Return the definitions of f at each level, for the formula of an `itmi_cgf`-like bound.
+
+    Both arguments are LaTeX. f is the function whose mean that level bounds.
+    """
     return {
         "f_e": Quantity("f_e", environment + r"\text{, for a task's mean } D"),
         "f_task": Quantity(r"f_\tau", task + r"\text{, for a sample } Z"),
@@ -115,6 +124,8 @@ def _ladder_functions(environment: str, task: str) -> dict[str, Quantity]:
 
 
 class Bernoulli(Problem):
+    """The coin problem, in which the learner predicts a new coin's flips with squared loss."""
+
     id = "bernoulli"
     name = "Bernoulli environment"
     title = "Predicting a coin"
@@ -147,9 +158,9 @@ class Bernoulli(Problem):
     failing_preset = FAILING_ON_SOME_DRAWS
     extremes = EXTREMES
     notation = asset_text("notation/environment.md")
-    point_caveats = staticmethod(in_a_dip)
-    curve_caveats = staticmethod(along_curves)
-    neighbours = staticmethod(neighbours)
+    point_caveats = staticmethod(_point_caveats)
+    curve_caveats = staticmethod(_curve_caveats)
+    neighbours = staticmethod(_neighbours)
 
     def truth(self, points: Points) -> Parts:
         return truth(environment_of(points), points["n"], points["m"], points["alpha"])
@@ -166,37 +177,45 @@ class Bernoulli(Problem):
         return alone_loss(environment_of(points), points["m"])
 
     def advice(self, values: Values) -> str:
+        """Return a sentence that gives the α of least true loss, or "" if every α is as good."""
         best = best_alpha(environment_of(values), values.n, values.m)
         return "" if np.isnan(best) else f"The best α is {number(best, 3)}."
 
     def kl_values(self, points: Points) -> tuple[Floats, Floats]:
         prior = points["prior"], points["concentration"]
-        kl_env, kl_task = np.array([expected_kls(point, *prior) for point in _each(points)]).T
+        kl_env, kl_task = np.array(
+            [expected_kls(point, *prior) for point in _single_points(points)]
+        ).T
         return kl_env, kl_task
 
     def term(self, term: Term, points: Points) -> TermValues:
+        """Return a leave-one-out term in closed form, or an information term point by point."""
         if closed_form := _CLOSED_FORMS.get(term):
             sizes = points["n"], points["m"], points["alpha"]
             return TermValues.across_tasks(closed_form(environment_of(points), *sizes))
-        return _TERMS[term][0](BernoulliInformation(_each(points)))
+        return _TERMS[term][0](BernoulliInformation(_single_points(points)))
 
     def needs(self, points: Points, terms: Iterable[Term], kl: bool) -> Iterable[Computation]:
-        kinds: list[Any] = list(dict.fromkeys(_TERMS[term][1] for term in terms if term in _TERMS))
+        """Return the slow calls behind these terms and, with `kl`, the prior's KL values."""
+        listers: list[Any] = list(
+            dict.fromkeys(_TERMS[term][1] for term in terms if term in _TERMS)
+        )
         if kl and points["prior"] == "learned":
-            kinds.append(partial(learned_prior_needs, concentration=points["concentration"]))
+            listers.append(partial(learned_prior_needs, concentration=points["concentration"]))
         if kl and points["prior"] == "oracle":
-            kinds.append(oracle_prior_needs)
-        distinct = dict.fromkeys(_each(points) if kinds else ())
-        return (call for point in distinct for kind in kinds for call in kind(point))
+            listers.append(oracle_prior_needs)
+        distinct = dict.fromkeys(_single_points(points) if listers else ())
+        return (call for point in distinct for list_calls in listers for call in list_calls(point))
 
     def slow_kl(self, values: Values) -> bool:
         return bool(values.prior != "uniform")
 
     def simulation(self, point: Points, draws: int, seed: int) -> Computation:
-        arguments = (*_each(point), point["prior"], point["concentration"], draws, seed)
+        arguments = (*_single_points(point), point["prior"], point["concentration"], draws, seed)
         return Computation(simulate, simulation_seconds, arguments)
 
     def picture(self, values: Values) -> Figure:
+        """Return a chart with a stem for each coin, at its mean and as high as its probability."""
         environment, ticks = environment_of(values), ((0, "0"), (0.5, "0.5"), (1, "1"))
         return StemChart(
             summary="Each task's probability, at its mean",
@@ -211,7 +230,8 @@ class Bernoulli(Problem):
         return text if values.prior == "uniform" else ""
 
 
-def _each(points: Points) -> list[Point]:
+def _single_points(points: Points) -> list[Point]:
+    """Return the arrays of `points` as a list of single points, by which results are cached."""
     environment = environment_of(points)
     columns = zip(*(points[name].tolist() for name in ("n", "m", "alpha")), strict=True)
     return [Point(environment, int(n), int(m), alpha) for n, m, alpha in columns]

@@ -1,9 +1,10 @@
-"""Training sets drawn from the environment, each with the learner's own losses and KL values.
+"""Random training sets of the coin problem, and the leave-one-out scores of their tasks.
 
-The tasks' leave-one-out scores: each flip is predicted from U and its task's other m − 1.
-
-For a task whose flips have mean D, that score is (1 − α)²(U − D)² + r²D(1 − D), where
-r = 1 + α/(m − 1). It is NaN at m = 1, where no flip is left to learn from.
+A task is a coin, and D is the mean of its m flips. U is the mean of all flips of the n training
+tasks, and a task is predicted by αD + (1 − α)U with squared loss. A task's "score", which the
+hold-out bounds use, is its loss when each flip is predicted from U and the task's other flips.
+`simulate` draws training sets, and the other public functions give the scores' exact moments. These
+use μ̄, the mean of the coins' means, s, their variance, and v, the mean variance of a flip.
 """
 
 import math
@@ -19,58 +20,16 @@ from .environment import Environment
 from .information import Point
 from .priors import learned_surprise
 
-
-def score(d: Floats, u: Floats, m: int, alpha: float) -> Floats:
-    return np.asarray((1 - alpha) ** 2 * (u - d) ** 2 + _stretch(m, alpha) * d * (1 - d))
-
-
-def expected_score(environment: Environment, n: Floats, m: Floats, alpha: Floats) -> Floats:
-    s, v = environment.between_variance, environment.within_variance
-    return (1 - alpha) ** 2 * (s + v / m) * (1 - 1 / n) + _stretch(m, alpha) * v * (1 - 1 / m)
-
-
-def score_variance(environment: Environment, n: Floats, m: Floats, alpha: Floats) -> Floats:
-    """The variance of one task's score, over training sets.
-
-    With d = D − μ̄, U − D is Z − (1 − 1/n)d, where Z, from the other tasks, is independent of d.
-    So the score is a constant and three uncorrelated terms: one in d, one in Z², and one in dZ.
-    """
-    second, third, fourth = _central_moments(environment, m)
-    others, shrink, stretch = 1 - 1 / n, (1 - alpha) ** 2, _stretch(m, alpha)
-    square, slope = shrink * others**2 - stretch, stretch * (1 - 2 * environment.mean)
-    own = square**2 * (fourth - second**2) + 2 * square * slope * third + slope**2 * second
-    z_variance = others * second / n
-    z_squared = 2 * z_variance**2 + others * (fourth - 3 * second**2) / n**3
-    return np.maximum(own + shrink**2 * (z_squared + 4 * others**2 * second * z_variance), 0)
-
-
-def _stretch(m: Floats | int, alpha: Floats | float) -> Floats:
-    """r²."""
-    return (1 + alpha / np.where(m > 1, m - 1, np.nan)) ** 2
-
-
-def _central_moments(environment: Environment, m: Floats) -> tuple[Floats, Floats, Floats]:
-    """Of D, of orders 2 to 4, from each task's binomial moments."""
-    p, mu = environment.p, environment.mu
-    shift, v = mu - environment.mean, mu * (1 - mu)
-    skew = v * (1 - 2 * mu)
-    second = p @ shift**2 + p @ v / m
-    third = p @ shift**3 + 3 * p @ (shift * v) / m + p @ skew / m**2
-    fourth = (
-        p @ shift**4
-        + 6 * p @ (shift**2 * v) / m
-        + p @ (4 * shift * skew + 3 * v**2) / m**2
-        + p @ (v * (1 - 6 * v)) / m**3
-    )
-    return second, third, fourth
-
-
-_BATCH_COUNTS = 2**19  # tallies drawn at once, to limit memory
+_BATCH_COUNTS = 2**19  # The tallies of one batch have this many entries, to limit memory.
 
 
 @memo(size=32)
 def simulate(point: Point, prior: str, concentration: float, draws: int, seed: int) -> Draws:
-    """The learner sees only how many tasks had each count of ones, so only that is drawn."""
+    """Return the losses, KL values and scores of `draws` training sets, drawn from this seed.
+
+    The learner depends only on how many tasks had each count of ones, so only that "tally" is
+    drawn. `prior` and `concentration` choose the priors of the KL values, as `priors` explains.
+    """
     environment, n, m, alpha = point
     law, rng = count_law(environment, m), np.random.default_rng(seed)
     counts = np.flatnonzero(law.masses)
@@ -100,11 +59,14 @@ def simulate(point: Point, prior: str, concentration: float, draws: int, seed: i
 
 
 def _score_moments(point: Point, counts: np.ndarray, tallies: np.ndarray) -> tuple[Floats, Floats]:
-    """The mean and the variance of each training set's n leave-one-out scores."""
+    """Return the mean and the variance of each training set's n scores.
+
+    `tallies[i, j]` is the number of tasks in training set i that have `counts[j]` ones.
+    """
     _, n, m, alpha = point
-    draw, kind = np.nonzero(tallies)
-    shares = tallies[draw, kind] / n
-    scores = score(counts[kind] / m, (tallies @ counts)[draw] / (n * m), m, alpha)
+    draw, column = np.nonzero(tallies)
+    shares = tallies[draw, column] / n
+    scores = score(counts[column] / m, (tallies @ counts)[draw] / (n * m), m, alpha)
     mean = np.bincount(draw, shares * scores)
     return np.asarray(mean), np.asarray(np.bincount(draw, shares * (scores - mean[draw]) ** 2))
 
@@ -112,6 +74,7 @@ def _score_moments(point: Point, counts: np.ndarray, tallies: np.ndarray) -> tup
 def _mean_kl_task(
     point: Point, prior: str, concentration: float, counts: np.ndarray, tallies: np.ndarray
 ) -> Floats:
+    """Return the mean KL value of each training set's tasks, for tallies as in `_score_moments`."""
     environment, n, m, alpha = point
     if alpha == 0 or prior == "uniform":
         return np.full(len(tallies), math.log(m + 1) if alpha else 0.0)
@@ -119,7 +82,57 @@ def _mean_kl_task(
         return np.asarray(
             np.maximum(tallies @ -np.log(count_law(environment, m).masses[counts]) / n, 0)
         )
-    draw, kind = np.nonzero(tallies)
-    ones = counts[kind].astype(float)
+    draw, column = np.nonzero(tallies)
+    ones = counts[column].astype(float)
     surprise = learned_surprise(ones, (tallies @ counts)[draw] - ones, n, m, concentration)
-    return np.asarray(np.maximum(np.bincount(draw, tallies[draw, kind] * surprise) / n, 0))
+    return np.asarray(np.maximum(np.bincount(draw, tallies[draw, column] * surprise) / n, 0))
+
+
+def score(d: Floats, u: Floats, m: int, alpha: float) -> Floats:
+    """Return a task's score, (1 − α)²(U − D)² + r²D(1 − D), where r = 1 + α/(m − 1).
+
+    It is NaN at m = 1, where no flip is left to learn from.
+    """
+    return np.asarray((1 - alpha) ** 2 * (u - d) ** 2 + _stretch(m, alpha) * d * (1 - d))
+
+
+def expected_score(environment: Environment, n: Floats, m: Floats, alpha: Floats) -> Floats:
+    """Return the mean of a task's score over training sets."""
+    s, v = environment.between_variance, environment.within_variance
+    return (1 - alpha) ** 2 * (s + v / m) * (1 - 1 / n) + _stretch(m, alpha) * v * (1 - 1 / m)
+
+
+def score_variance(environment: Environment, n: Floats, m: Floats, alpha: Floats) -> Floats:
+    """Return the variance of one task's score over training sets.
+
+    With d = D − μ̄, U − D is Z − (1 − 1/n)d, where Z, from the other tasks, is independent of d.
+    So the score is a constant and three uncorrelated terms: one in d, one in Z², and one in dZ.
+    """
+    second, third, fourth = _central_moments(environment, m)
+    others, shrink, stretch = 1 - 1 / n, (1 - alpha) ** 2, _stretch(m, alpha)
+    square, slope = shrink * others**2 - stretch, stretch * (1 - 2 * environment.mean)
+    term_in_d = square**2 * (fourth - second**2) + 2 * square * slope * third + slope**2 * second
+    z_variance = others * second / n
+    z_squared = 2 * z_variance**2 + others * (fourth - 3 * second**2) / n**3
+    return np.maximum(term_in_d + shrink**2 * (z_squared + 4 * others**2 * second * z_variance), 0)
+
+
+def _stretch(m: Floats | int, alpha: Floats | float) -> Floats:
+    """Return r² = (1 + α/(m − 1))², by which leaving a flip out raises the loss within a task."""
+    return (1 + alpha / np.where(m > 1, m - 1, np.nan)) ** 2
+
+
+def _central_moments(environment: Environment, m: Floats) -> tuple[Floats, Floats, Floats]:
+    """Return the second, third and fourth central moments of D, for a random coin."""
+    p, mu = environment.p, environment.mu
+    shift, v = mu - environment.mean, mu * (1 - mu)
+    skew = v * (1 - 2 * mu)
+    second = p @ shift**2 + p @ v / m
+    third = p @ shift**3 + 3 * p @ (shift * v) / m + p @ skew / m**2
+    fourth = (
+        p @ shift**4
+        + 6 * p @ (shift**2 * v) / m
+        + p @ (4 * shift * skew + 3 * v**2) / m**2
+        + p @ (v * (1 - 6 * v)) / m**3
+    )
+    return second, third, fourth

@@ -1,10 +1,9 @@
-"""Finding a rule, as a `Problem`.
+"""The rule-finding problem as the pages see it: its parameters, its presets and its `Problem`.
 
-What a reader could misread in the curves of finding a rule.
-
-The parameters of finding a rule.
-
-Ready-made settings.
+There are G families of g rules, and each of the n tasks is one rule of the same hidden family. On
+each of a task's m samples, every other rule errs with the chance ε, the "flaw". The learner picks a
+family and then a rule that fit the data. `learner` computes the numbers, `simulation` draws
+training sets, and the base class `Problem` explains each attribute and method of `Rules`.
 """
 
 from types import MappingProxyType
@@ -26,19 +25,6 @@ from .learner import Learner, hardest_flaw
 from .picture import picture
 from .simulation import simulate
 
-
-def along_curves(values: Values, chart: LineChart) -> list[str]:
-    if chart.x.name != "flaw" and values.flaw in (0, 1):
-        why = "every rule is right" if values.flaw == 0 else "one sample exposes every wrong rule"
-        return [f"At ε = {values.flaw:.0f} {why}, so the true loss is 0."]
-    if chart.x.name == "m" and any(np.any(line.y < 1e-6) for line in chart.lines):
-        return [
-            "At a fixed ε the true loss falls exponentially in m. The rate 1/m belongs to the "
-            "hardest ε for each m, which the Tightness page draws."
-        ]
-    return []
-
-
 _COUNT: dict[str, Any] = {
     "low": 1,
     "high": 10**6,
@@ -50,12 +36,16 @@ _COUNT: dict[str, Any] = {
 
 
 class _Flaw(Number[float]):
+    """The parameter ε, whose sweep needs most of its points near 0."""
+
     def with_landmarks(self, values: Floats) -> Floats:
-        """Crowds the points towards 0, since the true loss peaks near ln(g)/m."""
+        """Return the sweep crowded towards its low end, since the loss peaks near ln(g)/m."""
         return np.asarray(values[0] + np.ptp(values) * np.linspace(0, 1, len(values)) ** 2)
 
 
 class Rulebook:
+    """The parameters of the rule-finding problem."""
+
     families = Number[int](
         default=10**6, **_COUNT, symbol="G", latex="G", label="families of rules",
         help="How many families the meta-learner must choose from. All tasks come from one.",
@@ -91,7 +81,8 @@ PRESETS = {
     ),
     "fast": FAST_RATE,
 }
-# Where a false bound shows: one level alone has to choose, and many wrong candidates fit the data.
+# The search for counterexamples tries these values. A false bound shows where only one of the two
+# learners has a choice to make, and many wrong candidates fit the data.
 EXTREMES = (
     *EXTREME_SIZES,
     each_of("flaw", 0.5, 0.9, 0.005),
@@ -100,14 +91,34 @@ EXTREMES = (
 )
 
 
-_SECONDS_A_DRAW = 3e-5  # at the limits; it only has to tell a wait from none
+# This is the time at the parameters' limits. It only has to tell whether the user will wait.
+_SECONDS_A_DRAW = 3e-5
+
+
+def _curve_caveats(values: Values, chart: LineChart) -> list[str]:
+    """Return a note if the chart's true loss is always 0, or falls exponentially in m."""
+    if chart.x.name != "flaw" and values.flaw in (0, 1):
+        why = "every rule is right" if values.flaw == 0 else "one sample exposes every wrong rule"
+        return [f"At ε = {values.flaw:.0f} {why}, so the true loss is 0."]
+    if chart.x.name == "m" and any(np.any(line.y < 1e-6) for line in chart.lines):
+        return [
+            "At a fixed ε the true loss falls exponentially in m. The rate 1/m belongs to the "
+            "hardest ε for each m, which the Tightness page draws."
+        ]
+    return []
 
 
 def _wrong_pick(candidates: str, survival: str) -> str:
+    """Return a LaTeX template for the chance that an even pick among the survivors is wrong.
+
+    One of the `candidates` is right, and each of the others survives with the chance `survival`.
+    """
     return rf"1 - \frac{{1 - (1 - {survival})^{{{candidates}}}}}{{{candidates} * {survival}}}"
 
 
 class Rules(Problem):
+    """The rule-finding problem, whose training loss is 0 and whose true loss has a closed form."""
+
     id = "rules"
     name = "rule-finding problem"
     title = "Finding a rule"
@@ -133,7 +144,7 @@ class Rules(Problem):
     hardest = HardestCase(Rulebook.flaw.name, hardest_flaw, FAST_RATE)
     extremes = EXTREMES
     notation = asset_text("notation/rules.md")
-    curve_caveats = staticmethod(along_curves)
+    curve_caveats = staticmethod(_curve_caveats)
 
     def truth(self, points: Points) -> Parts:
         return Learner.at(points).truth()
@@ -154,6 +165,7 @@ class Rules(Problem):
         return learner.family_search.kl(), learner.kl_task()
 
     def term(self, term: Term, points: Points) -> TermValues:
+        """Return the mean leave-one-out loss, or a mutual information at each of the two levels."""
         learner = Learner.at(points)
         if term is TEST_LOSS_TERM:
             return TermValues.across_tasks(learner.test_loss())
@@ -162,6 +174,7 @@ class Rules(Problem):
         return TermValues(across, learner.task_information(term.per_item)[:, None], np.ones(1))
 
     def simulation(self, point: Points, draws: int, seed: int) -> Computation:
+        """Return the call that draws training sets at the one point, with its estimated time."""
         families, rules, n, m = (int(point[name][0]) for name in ("families", "rules", "n", "m"))
         arguments = (families, rules, float(point["flaw"][0]), n, m, draws, seed)
         return Computation(simulate, lambda *_: draws * _SECONDS_A_DRAW, arguments)

@@ -1,7 +1,9 @@
-"""Training sets, each with its posteriors' own true loss and KL values.
+"""Random training sets of the rule-finding problem, each with its true loss and KL values.
 
-These depend only on how many families survive, and on how many of their rules fit each task, so
-only those counts are drawn.
+Each of n tasks is one rule of a hidden family, and a wrong rule errs on each of a task's m samples
+with the chance `flaw`. The learner picks evenly among the families that "survive", by having an
+error-free rule for every task, and then among those fitting rules. The results depend only on how
+many families survive and how many of their rules fit each task, so only those counts are drawn.
 """
 
 from dataclasses import dataclass
@@ -14,16 +16,23 @@ from ..problem import Draws
 from .learner import HARDLY_EVER, Learner
 from .search import Binomials
 
-_ONE_BY_ONE = 100  # up to this many tasks are drawn singly, and more are tallied
+# Up to this many tasks are drawn singly. For more, one multinomial "tally" says how many tasks have
+# each count of fitting rules.
+_ONE_BY_ONE = 100
 # A tally over thousands of counts is slow. Evenly spaced ones give the same moments.
 _TALLIED_PER_DEVIATION = 5
-_NEGLIGIBLE = 1e-20  # a count's chance, when 10,000 draws hold at most 10¹⁴ tasks
+# A count with a smaller chance is dropped, since 10,000 draws hold at most 10¹⁴ tasks.
+_NEGLIGIBLE = 1e-20
 
 
 @memo(size=32)
 def simulate(
     families: int, rules: int, flaw: float, n: int, m: int, draws: int, seed: int
 ) -> Draws:
+    """Return the losses and KL values of `draws` training sets, drawn from this seed.
+
+    A set's values are means over its surviving families: the hidden one, and its `rivals`.
+    """
     learner = Learner(*np.array([[families], [rules], [flaw], [n], [m]], dtype=float))
     rng, log_fit = np.random.default_rng(seed), learner.rule_search.log_survival
     rivals = rng.binomial(families - 1, np.exp(learner.family_search.log_survival[0]), draws)
@@ -40,14 +49,20 @@ def simulate(
 
 @dataclass(frozen=True)
 class _FittingRules:
-    """How many rules of a surviving family fit a training task. At least one does."""
+    """The distribution of how many rules of a surviving family fit a task. At least one does.
+
+    Attributes:
+        rules: The number of rules in the family.
+        log_fit: The logarithm of the chance that a wrong rule fits all of a task's samples.
+        has_own: Whether the task's own rule is in the family, as it is in the hidden one.
+    """
 
     rules: int
     log_fit: Floats
-    has_own: bool  # whether the task's own rule is among them
+    has_own: bool
 
     def kl_sum(self, tasks: Integers, rng: np.random.Generator) -> Floats:
-        """For each draw, the sum of the KL values of so many tasks."""
+        """Return a random sum of KL values for each draw, over its number of `tasks`."""
         sums, few = np.zeros(tasks.size), tasks <= _ONE_BY_ONE
         kls, chances = self._law(np.inf)
         if kls.size == 1:
@@ -59,8 +74,11 @@ class _FittingRules:
         return sums
 
     def _law(self, per_deviation: float) -> tuple[Floats, Floats]:
-        """One task's KL values and their chances. The likeliest come first, so that a tally runs
-        out of tasks early."""
+        """Return the KL values ln(rules/fitting rules) that a task can have, and their chances.
+
+        The likeliest come first, so that a tally runs out of tasks early. A wide distribution is
+        thinned to about `per_deviation` values in each standard deviation.
+        """
         law = Binomials.of(
             np.array([self.rules - self.has_own], float), self.log_fit, per_deviation
         )
