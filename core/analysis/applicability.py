@@ -1,7 +1,9 @@
-"""Why a bound has no value in some setting.
+"""The reason why a bound has no value, as a sentence for the reader.
 
-Figures, tables, commands and the search for counterexamples all take the cause from here, so that
-they name the same one.
+A bound can lack a value because the learning problem cannot compute a "term" that it requires (such
+as a mutual information), because its theorem's conditions fail, or because a user's formula gives
+none. Figures, tables, commands and the search for counterexamples all take the cause from here, so
+that they name the same one. A scenario is the checked values of one page's parameters.
 """
 
 from collections.abc import Iterable, Mapping
@@ -48,7 +50,10 @@ def cause(bound: Bound, scenario: Scenario, on_draws: bool = False) -> str:
 def not_applying(
     scenario: Scenario, ids: Iterable[str], where: str = "here", on_draws: bool = False
 ) -> list[str]:
-    """Return sentences that name these bounds, which have no value `where`, with the causes."""
+    """Return sentences that say why the bounds with these ids have no value, one for each cause.
+
+    `where` is the phrase that follows "does not apply", and `on_draws` is passed on to `cause`.
+    """
     bounds = [bounds_of(scenario)[id] for id in ids]
     by_cause: dict[str, list[str]] = {}
     for bound in bounds:
@@ -68,19 +73,26 @@ def not_applying(
 
 
 def empty_cells(scenario: Scenario, columns: Mapping[str, Any]) -> list[str]:
-    """Return sentences that explain the empty cells in the bounds' columns of a table."""
+    """Return sentences that explain the empty (NaN) cells in the bounds' columns of a table.
+
+    They cover columns that are wholly empty, columns that are empty in some rows, and the columns
+    for the two levels of a bound that is not split into levels.
+    """
     empty = {id: np.isnan(columns[id]) for id in scenario.get("bounds", ()) if id in columns}
     sentences = not_applying(scenario, [id for id, rows in empty.items() if rows.all()])
     for id, rows in empty.items():
         if rows.any() and not rows.all():
             name, others = scenario.sweep.name, rows.sum() - 1
             value = float(columns[name][rows.argmax()])
-            where = f"at {name} = {exact(value)}" + f" and {others:,} more" * bool(others)
+            where = f"at {name} = {exact(value)}" + (f" and {others:,} more" if others else "")
             sentences += not_applying(scenario.replace(**{name: value}), [id], where)
     unsplit = [
         bounds_of(scenario)[id].label
         for id, rows in empty.items()
         if not rows.all() and np.isnan(columns.get(f"{id}_env_part", 0)).all()
     ]
-    text = f"There is no split into two levels for {listed(unsplit)}, so those parts are empty."
-    return sentences + [text] * bool(unsplit)
+    if unsplit:
+        sentences.append(
+            f"There is no split into two levels for {listed(unsplit)}, so those parts are empty."
+        )
+    return sentences

@@ -1,4 +1,10 @@
-"""How often each bound fails, over training sets drawn from the problem."""
+"""How often each bound fails, counted over training sets that are drawn from a problem.
+
+A "draw" is one such training set. It has its own true loss, training loss and KL values, and so its
+own value of each bound, which is the bound's "claim". The bound fails on the draw if the true loss
+is above that claim. A PAC-Bayes bound may fail on a share δ of the draws, whereas a bound on
+average promises nothing about one draw. A scenario is the checked values of one page's parameters.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -24,6 +30,8 @@ _RELATIVE_ROUNDING = 1e-12
 
 @dataclass(frozen=True)
 class Rate:
+    """The number of draws on which a bound failed, out of all the draws."""
+
     failures: int
     draws: int
 
@@ -33,7 +41,7 @@ class Rate:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """The Clopper–Pearson confidence interval for the chance of failing."""
+        """Return the 95% Clopper–Pearson confidence interval for the chance of failing."""
         tail, k, n = (1 - CONFIDENCE) / 2, self.failures, self.draws
         low = special.betaincinv(k, n - k + 1, tail) if k else 0.0
         return float(low), float(special.betaincinv(k + 1, n - k, 1 - tail) if k < n else 1.0)
@@ -41,16 +49,27 @@ class Rate:
 
 @dataclass(frozen=True)
 class Coverage:
+    """Drawn training sets, and each bound's value on each of them.
+
+    Attributes:
+        draws: The training sets' losses and KL values.
+        bounds: The values of each bound that applies, by its id.
+        rounding: A bound that is below the truth by less than this has not failed.
+        silent: By the bound's id, the number of draws on which it has no value, and so counts as 1.
+    """
+
     draws: Draws
-    bounds: Mapping[str, Floats]  # those that apply
-    rounding: float  # a bound that is below the truth by less than this has not failed
-    silent: Mapping[str, int]  # the draws on which a bound has no value, and so counts as 1
+    bounds: Mapping[str, Floats]
+    rounding: float
+    silent: Mapping[str, int]
 
     def rate(self, claimed: Floats) -> Rate:
+        """Return how often the true loss is above these values, of which each draw has one."""
         return failures_of(claimed, self.draws, self.rounding)
 
 
 def failures_of(claimed: Floats, draws: Draws, rounding: float) -> Rate:
+    """Return how often a draw's true loss is above its `claimed` value by more than rounding."""
     allowed = claimed * (1 + _RELATIVE_ROUNDING) + rounding
     return Rate(int(np.sum(draws.true_loss > allowed)), claimed.size)
 
@@ -70,37 +89,49 @@ def coverage(scenario: Scenario) -> Coverage:
 
 
 def claims_on(draws: Draws, bound: Bound, expected: Results) -> Floats:
-    """Its value on each draw, with a row for each choice of δ and constants in `expected`."""
+    """Return the bound's value on each draw, with a row for each point of `expected`.
+
+    `expected` holds the results at the mean inputs. Its points may differ only in δ and the bounds'
+    constants, since they share the draws.
+    """
     parts, size = expected.bounds[bound.id], draws.train_loss.size
-    if bound.guarantee is Guarantee.AVERAGE:  # one bound on the gap serves every draw
+    if bound.guarantee is Guarantee.AVERAGE:  # One bound on the gap serves every draw.
         return draws.train_loss + parts.gap[:, None]
-    own = _own_inputs(draws, expected)
-    if tuning := bound.tuning:  # its guarantee needs constants chosen before the draw
+    inputs = _inputs_of_draws(draws, expected)
+    if tuning := bound.tuning:  # Its guarantee needs constants chosen before the draw.
         best: dict[str, Any] = {
             constant: np.repeat(np.minimum(parts.intermediates[name], LARGEST), size)
             for constant, name in tuning.best.items()
         }
-        return tuning.at_fixed_constants(replace(own, **best)).total.reshape(-1, size)
-    return bound.at(own).total.reshape(-1, size)
+        return tuning.at_fixed_constants(replace(inputs, **best)).total.reshape(-1, size)
+    return bound.at(inputs).total.reshape(-1, size)
 
 
-def _own_inputs(draws: Draws, expected: Results) -> Inputs:
+def _inputs_of_draws(draws: Draws, expected: Results) -> Inputs:
+    """Return the bounds' inputs for every pair of a point of `expected` and a draw."""
     rows = expected.inputs.n.size
     places = np.repeat(np.arange(rows), draws.train_loss.size)
     shared = {name: expected.values[name][places] for name in INPUTS}
     drawn = {name: np.tile(getattr(draws, name), rows) for name in ("train_loss", *KL_VALUES)}
-    # An information term belongs to the law of the training sets, so they all share it.
+    # An information term belongs to the distribution of the training sets, so they all share it.
     terms = {term: x.rows(places) for term, x in expected.inputs.terms.items() if not term.per_draw}
     terms |= {term: TermValues.across_tasks(np.tile(x, rows)) for term, x in draws.terms.items()}
     return Inputs(**shared | drawn, terms=terms)
 
 
 def coverage_needs(scenario: Scenario) -> Iterator[Computation]:
+    """Yield the slow, cached calls that `coverage` makes, so that a page can show progress."""
     yield from point_needs(scenario)
     yield from simulation_of(scenario)
 
 
 def simulation_of(scenario: Scenario) -> list[Computation]:
-    """The last call gives the `Draws`. Any before it do its work in shorter steps."""
-    problem, asked = posed_problem(scenario), (points_of(scenario), scenario.draws, scenario.seed)
-    return [*problem.simulation_steps(*asked), problem.simulation(*asked)]
+    """Return the calls that draw the scenario's training sets, without running them.
+
+    The last call gives the `Draws`. Any calls before it do its work in shorter steps.
+    """
+    problem, arguments = (
+        posed_problem(scenario),
+        (points_of(scenario), scenario.draws, scenario.seed),
+    )
+    return [*problem.simulation_steps(*arguments), problem.simulation(*arguments)]

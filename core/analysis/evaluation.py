@@ -1,10 +1,10 @@
-"""From a scenario to numbers.
+"""The step from a scenario to numbers: the true loss and each chosen bound, at many points.
 
-The slow, cached computations that a figure will need, listed before any of them is run.
-
-Pages use these lists to estimate the time, to ask first, and to show progress. The slow quantities
-are a problem's terms, such as a mutual information, and sometimes its KL values. The parameter
-`drag` names the slider of an exported HTML file, whose values are chosen here by what they cost.
+A scenario is the checked values of one page's parameters. `evaluate` varies some of them, asks the
+scenario's learning problem (if it has one) for the truth and the bounds' inputs, and applies the
+formulas. A "term" is an input, such as a mutual information, that only the problem can compute, and
+it may be slow. So the `*_needs` functions list the slow, cached calls beforehand, for pages to
+estimate the wait and to show progress. A "sweep" is the values along a figure's x axis.
 """
 
 import math
@@ -27,25 +27,42 @@ from ..support.memo import memo
 from ..support.parameters import Number
 from ..support.workload import Computation
 
+_MOST_FRAMES = 110
+_SMOOTH_FRAMES = 70  # With this many frames, a drag looks continuous.
+
 
 @dataclass(frozen=True)
 class Results:
-    """One entry per point. `truth` is None without a problem."""
+    """The numbers of a scenario, in arrays with one entry for each point.
 
-    values: dict[str, Floats]  # of the parameters, the computed ones too
+    Attributes:
+        values: The value of each numeric parameter, including those that the problem computed.
+        inputs: The same values and the problem's terms, as the bounds' formulas take them.
+        truth: The true loss, or None if the scenario has no problem.
+        bounds: Each chosen bound, by its id.
+        yardsticks: The chosen lines for comparison, such as the loss of learning each task alone.
+        errors: The standard error of each input that is estimated by simulation.
+    """
+
+    values: dict[str, Floats]
     inputs: Inputs
     truth: Parts | None
     bounds: Mapping[str, Parts]
     yardsticks: Mapping[Yardstick, Floats] = field(default_factory=dict)
-    errors: Mapping[str, Floats] = field(default_factory=dict)  # of the inputs that are estimates
+    errors: Mapping[str, Floats] = field(default_factory=dict)
 
 
 def evaluate(scenario: Scenario, **varied: ArrayLike) -> Results:
-    """The scenario's bounds at its own point, or wherever `varied` parameters take it."""
+    """Return the scenario's true loss and bounds, at its own point or at many.
+
+    Each keyword gives a parameter an array of values, as in `evaluate(scenario, n=[10, 100])`. The
+    arrays are broadcast together. A KL value that is given here or set in the scenario replaces the
+    one that the problem would compute.
+    """
     values, truth, terms = _columns(scenario, varied), None, {}
     yardsticks, shifts = {}, []
     if problem := problem_of(scenario):
-        points = _own_values(scenario) | values
+        points = _problem_values(scenario) | values
         truth = problem.truth(points)
         values["train_loss"] = truth.train_loss
         for id in scenario.yardsticks:
@@ -66,27 +83,102 @@ def evaluate(scenario: Scenario, **varied: ArrayLike) -> Results:
     return Results(values, inputs, truth, bounds, yardsticks, errors)
 
 
+def _columns(scenario: Scenario, varied: Mapping[str, ArrayLike]) -> dict[str, Floats]:
+    """Return the bounds' inputs and the problem's sliders as arrays of one length, by name.
+
+    The `varied` values replace the scenario's. An input that the problem will compute is left out.
+    """
+    problem = problem_of(scenario)
+    values = {name: scenario.get(name, parameter.default) for name, parameter in INPUTS.items()}
+    values |= {name: scenario[name] for name in (problem.sliders if problem else ())} | dict(varied)
+    known = {name: np.array(x, dtype=float, ndmin=1) for name, x in values.items() if x is not None}
+    return dict(zip(known, np.broadcast_arrays(*known.values()), strict=True))
+
+
+def _problem_values(scenario: Scenario) -> dict[str, Any]:
+    """Return the scenario's values of the parameters that belong to its problem."""
+    return {
+        parameter.name: scenario[parameter.name] for parameter in posed_problem(scenario).parameters
+    }
+
+
+def _distinct(points: Points, names: Sequence[str]) -> tuple[Points, Integers]:
+    """Return the points that differ in these parameters, and each point's index among them.
+
+    Varying δ, for example, repeats every point, and the problem need answer for it only once.
+    """
+    indices: dict[tuple[float, ...], int] = {}
+    rows = zip(*(points[name].tolist() for name in names), strict=True)
+    places = np.array([indices.setdefault(row, len(indices)) for row in rows])
+    return {**points, **dict(zip(names, np.array(list(indices)).T, strict=True))}, places
+
+
 def _with_error(bound: Bound, inputs: Inputs, shifts: Sequence[Mapping[str, Floats]]) -> Parts:
-    """Its parts, with the standard error that estimated inputs give it, by the delta method."""
+    """Return the bound's parts, with the standard error that estimated inputs give it.
+
+    Each of the `shifts` is an independent error of one standard deviation in the inputs. Their
+    effects on the bound are found by central differences, and added in quadrature.
+    """
 
     def at(shift: Mapping[str, Floats], sign: int) -> Floats:
         moved: dict[str, Any] = {
-            name: np.clip(getattr(inputs, name) + sign * x, kind.low, kind.high)
+            name: np.clip(getattr(inputs, name) + sign * x, parameter.low, parameter.high)
             for name, x in shift.items()
-            if isinstance(kind := INPUTS[name], Number)
+            if isinstance(parameter := INPUTS[name], Number)
         }
         return bound.at(replace(inputs, **moved)).total
 
     if not shifts:
         return bound.at(inputs)
-    with np.errstate(invalid="ignore"):  # an infinite bound has no error
+    with np.errstate(invalid="ignore"):  # An infinite bound has no error.
         error = np.hypot.reduce([(at(shift, 1) - at(shift, -1)) / 2 for shift in shifts])
     return replace(bound.at(inputs), standard_error=error)
 
 
 def points_of(scenario: Scenario, **varied: ArrayLike) -> Points:
-    """What its problem is asked about, for `evaluate` with the same arguments."""
-    return _own_values(scenario) | _columns(scenario, varied)
+    """Return the points at which `evaluate`, given the same arguments, asks the problem."""
+    return _problem_values(scenario) | _columns(scenario, varied)
+
+
+def current_value(scenario: Scenario, name: str) -> float:
+    """Return a parameter's value, which the problem computes if the scenario leaves it unset."""
+    value = scenario.get(name)
+    return _computed_values(scenario)[name] if value is None else float(value)
+
+
+@memo(size=256)
+def _computed_values(scenario: Scenario) -> Mapping[str, float]:
+    """Return each numeric parameter's value at the scenario's point, computed ones too."""
+    values = evaluate(scenario.replace(bounds=())).values
+    return {name: float(column[0]) for name, column in values.items()}
+
+
+@memo(size=256)
+def yardstick_at(scenario: Scenario, yardstick: Yardstick) -> float:
+    """Return the loss that a line for comparison has at the scenario's own point."""
+    problem, point = posed_problem(scenario), points_of(scenario)
+    return float(yardstick.loss(problem, point, problem.truth(point).total)[0])
+
+
+def terms_of(scenario: Scenario) -> list[Term]:
+    """Return the terms that the scenario's bounds require and its problem can compute."""
+    required = dict.fromkeys(
+        term for id in scenario.bounds for term in bounds_of(scenario)[id].requires
+    )
+    return [term for term in required if term in posed_problem(scenario).supports]
+
+
+def has_slow_terms(scenario: Scenario, ids: Iterable[str]) -> bool:
+    """Return whether any of these bounds needs a term that the problem computes slowly."""
+    problem = problem_of(scenario)
+    slow = set(problem.supports) - set(problem.closed_forms) if problem else set()
+    return any(term in slow for id in ids for term in bounds_of(scenario)[id].requires)
+
+
+def moves_terms(scenario: Scenario, name: str) -> bool:
+    """Return whether the problem's slow terms depend on this parameter."""
+    problem = problem_of(scenario)
+    return problem is not None and name in ("n", "m", *problem.sliders)
 
 
 def has_special_values(scenario: Scenario, name: str) -> bool:
@@ -97,48 +189,21 @@ def has_special_values(scenario: Scenario, name: str) -> bool:
 def general_values(scenario: Scenario, name: str, **varied: ArrayLike) -> Floats:
     """Return a parameter's value at each point of `evaluate`, moved off its special values.
 
-    The parameter must be a slider of the scenario's problem, or one of the `varied`.
+    A value is special if the results jump at that single value, as the coins' do at α = ½. A
+    general value is one just beside it. The parameter must be a slider of the scenario's problem,
+    or one of the `varied`.
     """
     with_terms = has_slow_terms(scenario, scenario.bounds)
     return scenario.number(name).general_values(_columns(scenario, varied), with_terms)
 
 
-def terms_of(scenario: Scenario) -> list[Term]:
-    """The terms that its bounds require, and that its problem supports."""
-    required = dict.fromkeys(
-        term for id in scenario.bounds for term in bounds_of(scenario)[id].requires
-    )
-    return [term for term in required if term in posed_problem(scenario).supports]
-
-
-def has_slow_terms(scenario: Scenario, ids: Iterable[str]) -> bool:
-    """Whether any of these bounds requires a term that its problem has, but not in closed form."""
-    problem = problem_of(scenario)
-    slow = set(problem.supports) - set(problem.closed_forms) if problem else set()
-    return any(term in slow for id in ids for term in bounds_of(scenario)[id].requires)
-
-
-def current_value(scenario: Scenario, name: str) -> float:
-    """A parameter's value, computed if the scenario leaves it to its problem."""
-    given = scenario.get(name)
-    return _computed_values(scenario)[name] if given is None else float(given)
-
-
-@memo(size=256)
-def yardstick_at(scenario: Scenario, yardstick: Yardstick) -> float:
-    """Its loss at the scenario's own point."""
-    problem, point = posed_problem(scenario), points_of(scenario)
-    return float(yardstick.loss(problem, point, problem.truth(point).total)[0])
-
-
-@memo(size=256)
-def _computed_values(scenario: Scenario) -> Mapping[str, float]:
-    values = evaluate(scenario.replace(bounds=())).values
-    return {name: float(column[0]) for name, column in values.items()}
-
-
 def sweep_values(scenario: Scenario, with_current: bool) -> Floats:
-    """A figure's sweep includes the current point, and its usual range stretches to reach it."""
+    """Return the values of the scenario's swept parameter.
+
+    They are the user's list, or are spaced over the user's range, or else over the parameter's
+    usual range. A figure passes `with_current`, which adds the parameter's current value, stretches
+    the usual range to reach it, and moves points onto features that even steps would miss.
+    """
     sweep = scenario.x_sweep
     parameter = scenario.number(sweep.name)
     current = [current_value(scenario, sweep.name)] if with_current else []
@@ -147,7 +212,7 @@ def sweep_values(scenario: Scenario, with_current: bool) -> Floats:
     elif sweep.span:
         low, high = map(parameter.parse, sweep.span)
         values = parameter.spaced(low, high, scenario.points)
-        if with_current and parameter.why_special:  # any range should mark its special values
+        if with_current and parameter.why_special:  # Any range should mark its special values.
             values = parameter.with_landmarks(values)
     else:
         assert parameter.sweep_range
@@ -159,7 +224,11 @@ def sweep_values(scenario: Scenario, with_current: bool) -> Floats:
 
 
 def _with_landmarks(scenario: Scenario, values: Floats) -> Floats:
-    """Also crowds a constant's points towards 1, since its best value can be very close to it."""
+    """Return the sweep's values, moved to where even steps would miss a feature of the curves.
+
+    For a constant of a tuned bound they are crowded towards 1, since its best value can be very
+    close to 1. Any other parameter knows its own features.
+    """
     name = scenario.x_sweep.name
     for bound in bounds_of(scenario).values():
         if bound.tuning and name in bound.tuning.best and len(values) >= 10:
@@ -169,31 +238,6 @@ def _with_landmarks(scenario: Scenario, values: Floats) -> Floats:
             steep = 1 + np.geomspace(nearest, 1, len(values) // 2)
             return np.union1d(steep, np.linspace(2, values[-1], len(values) - len(steep) + 1))
     return scenario.number(name).with_landmarks(values)
-
-
-def _own_values(scenario: Scenario) -> dict[str, Any]:
-    return {kind.name: scenario[kind.name] for kind in posed_problem(scenario).parameters}
-
-
-def _distinct(points: Points, names: Sequence[str]) -> tuple[Points, Integers]:
-    """The points that differ in these names, and each point's place among them. A drag of δ
-    repeats every point, and the problem need answer for it only once."""
-    found: dict[tuple[float, ...], int] = {}
-    rows = zip(*(points[name].tolist() for name in names), strict=True)
-    places = np.array([found.setdefault(row, len(found)) for row in rows])
-    return {**points, **dict(zip(names, np.array(list(found)).T, strict=True))}, places
-
-
-def _columns(scenario: Scenario, varied: Mapping[str, ArrayLike]) -> dict[str, Floats]:
-    problem = problem_of(scenario)
-    given = {name: scenario.get(name, kind.default) for name, kind in INPUTS.items()}
-    given |= {name: scenario[name] for name in (problem.sliders if problem else ())} | dict(varied)
-    known = {name: np.array(x, dtype=float, ndmin=1) for name, x in given.items() if x is not None}
-    return dict(zip(known, np.broadcast_arrays(*known.values()), strict=True))
-
-
-_MOST_FRAMES = 110
-_SMOOTH_FRAMES = 70  # With this many frames, a drag looks continuous.
 
 
 def point_needs(scenario: Scenario, **varied: ArrayLike) -> Iterator[Computation]:
@@ -227,14 +271,11 @@ def sweep_needs(scenario: Scenario, frames: bool = False) -> Iterator[Computatio
             yield from curve_needs(scenario, name, **{scenario.drag: value} | along)
 
 
-def moves_terms(scenario: Scenario, name: str) -> bool:
-    """Return whether the problem's slow terms depend on this parameter."""
-    problem = problem_of(scenario)
-    return problem is not None and name in ("n", "m", *problem.sliders)
-
-
 def drag_values(scenario: Scenario) -> Floats:
-    """Return the positions of the HTML export's slider, for a scenario whose `drag` names one."""
+    """Return the positions of the slider in an exported HTML file.
+
+    The scenario's `drag` names that slider's parameter. Each position is a "frame" of curves.
+    """
     name = scenario.drag
     if name == scenario.x_sweep.name:
         values = sweep_values(scenario, with_current=True)

@@ -1,8 +1,10 @@
-"""What fresh tasks certify of a network whose prior was frozen before they were drawn.
+"""Bounds on a network's error, from "fresh" tasks that were drawn after its prior was frozen.
 
-That prior is both hyper-prior and hyper-posterior, so K = 0. Each certificate bounds the mean error
-over new tasks, their samples and the learner's own randomness, with probability 1 − δ. They differ
-in the images that they cover: only `unseen_certificate` reaches beyond a fixed pool.
+The meta-learner has not seen these tasks, so the bounds pay no KL value for learning the prior.
+Each certificate bounds the mean error over new tasks, their samples and the learner's randomness,
+with probability 1 − δ. A task takes its m training images from an "adaptation pool", and is tested
+on a separate "test pool". Only `unseen_certificate` covers images outside those fixed pools.
+kl⁻¹(p, c) is the largest q whose Bernoulli KL divergence kl(p, q) is at most c.
 """
 
 import math
@@ -38,19 +40,26 @@ def unseen_certificate(scores: FreshScores, count: int, test_images: int, delta:
 
 
 def meta_certificate(scores: FreshScores, count: int, m: int, delta: float) -> float:
-    """For the error on the adaptation pool, from the m samples of each of the first `count`
-    tasks. It is NaN without KL values."""
+    """Return a PAC-Bayes bound on the error on the adaptation pool, from the first `count` tasks.
+
+    It uses each task's training error on its m samples and its KL value, so it is NaN for a network
+    without KL values. The training error is estimated from random predictions, and a share of δ
+    pays for an upper limit on it.
+    """
     kl = float(scores.fresh_kl[:count].mean())
     if math.isnan(kl):
         return math.nan
     error = ErrorRate(float(scores.fresh_train_error[:count].mean()), count * scores.draws)
     share = MONTE_CARLO_SHARE * delta
-    given = dict.fromkeys(INPUTS, math.nan) | {"n": count, "m": m, "delta": delta - share}
-    given |= {"train_loss": float(error.upper(share)), "kl_env": 0, "kl_task": kl}
-    arrays = {name: np.array([value], dtype=float) for name, value in given.items()}
+    inputs = dict.fromkeys(INPUTS, math.nan) | {"n": count, "m": m, "delta": delta - share}
+    inputs |= {"train_loss": float(error.upper(share)), "kl_env": 0, "kl_task": kl}
+    arrays = {name: np.array([value], dtype=float) for name, value in inputs.items()}
     return float(KL_INVERTED.at(Inputs(**arrays, terms={})).total[0])
 
 
 def holdout_certificate(scores: FreshScores, count: int, delta: float) -> float:
-    """For the error on the test pool. Each task's score is unbiased, so all of δ goes here."""
+    """Return the hold-out variance bound on the error on the test pool, from `count` tasks.
+
+    Each task's score is an unbiased estimate, so no share of δ is spent on its sampling error.
+    """
     return certify_scores(scores.test_pool_error[:count], delta).bounds[HOLDOUT_VARIANCE.id]

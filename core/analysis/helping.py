@@ -1,10 +1,11 @@
 """Whether meta-learning helps, and which bound proves it.
 
-Meta-learning helps where its true loss is below the loss of learning each task alone. A valid
-bound below that loss is a proof. A bound on average is one number, so it either is a proof or is
-not. A bound with a δ differs from one training set to the next, and where its curve first crosses
-that loss, only about half of the training sets give a proof. So this module simulates training
-sets and counts. `planner` finds where the curves cross, and `coverage` evaluates the draws.
+Meta-learning helps where its true loss is below the loss of learning each task alone. A valid bound
+below that loss is a proof. A bound on average is one number, so it either is a proof or is not. A
+bound that holds with probability 1 − δ differs between training sets, and where its "curve" (its
+value at the mean inputs) first crosses that loss, only about half of them give a proof. So this
+module simulates training sets and counts. `planner` finds where the curves cross, and `coverage`
+evaluates the draws. A scenario is the checked values of one page's parameters.
 """
 
 import math
@@ -50,7 +51,7 @@ class Proof:
 
 @dataclass(frozen=True)
 class Verdict:
-    """The two losses at one point, and the bound that comes closest to proving that it helps."""
+    """The true loss and the loss of learning alone at one point, with the best proof, if any."""
 
     true_loss: float
     alone_loss: float
@@ -69,11 +70,17 @@ class Verdict:
 
 @dataclass(frozen=True)
 class ProofPlan:
-    """How many tasks one bound needs to prove that meta-learning helps."""
+    """How many tasks one bound needs to prove that meta-learning helps.
 
-    crossing: Plan  # where its curve first falls below the loss of learning alone
-    least: int | None  # the n from which its proof is reliable, or None if no n was found
-    proof: Proof | None  # its proof at `least`, or else at the crossing
+    Attributes:
+        crossing: Where the bound's curve first falls below the loss of learning alone.
+        least: The n from which its proof is reliable, or None if no such n was found.
+        proof: Its proof at `least`, or else at the crossing. It is None if the curve never crosses.
+    """
+
+    crossing: Plan
+    least: int | None
+    proof: Proof | None
 
     @property
     def bound(self) -> Bound:
@@ -82,7 +89,11 @@ class ProofPlan:
 
     @property
     def value(self) -> float:
-        """Return its curve's value at `least`, or NaN if it only crosses, or else its lowest."""
+        """Return the bound's value at `least` tasks.
+
+        If its curve crosses but gives no reliable proof, this is NaN. If the curve never crosses,
+        this is its lowest value.
+        """
         if self.proof:
             return self.proof.value if self.least else math.nan
         return self.crossing.value
@@ -139,8 +150,8 @@ def verdict(scenario: Scenario) -> Verdict | None:
 @memo(size=64)
 def proof_plans(scenario: Scenario) -> list[ProofPlan]:
     """Return a plan for each bound of a scenario from `with_certificates`, the quickest first."""
-    found = [_proof_plan(scenario, crossing) for crossing in plans(scenario, ALONE)]
-    return sorted(found, key=lambda plan: plan.least or math.inf)
+    unsorted = [_proof_plan(scenario, crossing) for crossing in plans(scenario, ALONE)]
+    return sorted(unsorted, key=lambda plan: plan.least or math.inf)
 
 
 def _proof_plan(scenario: Scenario, crossing: Plan) -> ProofPlan:

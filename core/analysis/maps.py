@@ -1,4 +1,9 @@
-"""The bounds over a grid of two parameters."""
+"""The bounds over a grid of two parameters, for maps such as "which bound is tightest where".
+
+A scenario is the checked values of one page's parameters, and its `map_x` and `map_y` name the two
+that vary. A value of a parameter is "special" if the bounds jump at that single value, as the
+coins' do at α = ½. The grid uses a "general" value just beside it instead.
+"""
 
 from dataclasses import dataclass
 
@@ -11,6 +16,8 @@ from .evaluation import Results, evaluate, general_values
 
 @dataclass(frozen=True)
 class MapGrid:
+    """The cells of a scenario's map, with the values `xs` across and `ys` up."""
+
     scenario: Scenario
     xs: Floats
     ys: Floats
@@ -21,8 +28,8 @@ class MapGrid:
 
         A cell has a width, so a value that holds at a single point must not colour it.
         """
-        xs = _side(scenario, scenario.map_x, scenario.xrange)
-        even = cls(scenario, xs, _side(scenario, scenario.map_y, scenario.yrange))
+        xs = _axis_values(scenario, scenario.map_x, scenario.xrange)
+        even = cls(scenario, xs, _axis_values(scenario, scenario.map_y, scenario.yrange))
         across, up = (
             even.shaped(general_values(scenario, name, **even.points)) for name in even.points
         )
@@ -30,6 +37,7 @@ class MapGrid:
 
     @property
     def points(self) -> dict[str, Floats]:
+        """Return both parameters' values at every cell, row by row, as `evaluate` takes them."""
         across, up = np.meshgrid(self.xs, self.ys)
         return {self.scenario.map_x: across.ravel(), self.scenario.map_y: up.ravel()}
 
@@ -45,13 +53,19 @@ class MapGrid:
         )
 
     def results(self) -> Results:
+        """Return the truth and the bounds at every cell, in the order of `points`."""
         return evaluate(self.scenario, **self.points)
 
     def shaped(self, values: Floats) -> Floats:
+        """Return one value for each of `points` as a matrix, with a row for each of `ys`."""
         return values.reshape(len(self.ys), len(self.xs))
 
     def winners(self) -> tuple[Integers, Floats]:
-        """Each cell's tightest bound, as a place in `bounds` or −1 for none, and its value."""
+        """Return two matrices: the index of each cell's tightest bound, and that bound's value.
+
+        The index is into the scenario's `bounds`. Where no bound applies it is −1, and the value
+        NaN.
+        """
         nothing = np.full((len(self.ys), len(self.xs)), np.inf)
         totals = np.array(
             [nothing, *(self.shaped(p.total) for p in self.results().bounds.values())]
@@ -64,12 +78,15 @@ class MapGrid:
 
 
 def competing(scenario: Scenario) -> Scenario:
-    """With only those of its bounds that give the chosen kind of guarantee."""
+    """Return the scenario with only those of its bounds that `may_compete`."""
     return scenario.replace(bounds=[id for id in scenario.bounds if may_compete(scenario, id)])
 
 
 def may_compete(scenario: Scenario, id: str) -> bool:
-    """Every bound may, on a page that has no choice of guarantee."""
+    """Return whether this bound gives the kind of guarantee that the user has chosen to compare.
+
+    The kinds are "probability" and "average". On a page without that choice, every bound competes.
+    """
     return scenario.get("guarantee", "both") in (
         bounds_of(scenario)[id].guarantee.name.lower(),
         "both",
@@ -81,8 +98,12 @@ def _furthest_moved(side: Floats, rows: Floats) -> Floats:
     return np.unique(rows[np.abs(rows - side).argmax(axis=0), np.arange(side.size)])
 
 
-def _side(scenario: Scenario, name: str, wanted: tuple[float, float] | None) -> Floats:
-    """One axis's values: over the `wanted` range, or a usual one that holds the current value."""
+def _axis_values(scenario: Scenario, name: str, wanted: tuple[float, float] | None) -> Floats:
+    """Return the values along one axis of the map.
+
+    They cover the `wanted` range, as far as the parameter's slider reaches. Without one they cover
+    its usual range, stretched to include the current value.
+    """
     parameter = scenario.number(name)
     assert parameter.sweep_range
     low, high = (parameter.low, parameter.high) if parameter.whole else parameter.sweep_range

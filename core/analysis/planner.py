@@ -1,6 +1,10 @@
-"""The inverse questions: how much data a target needs, and how to split a budget.
+"""The planner: how much data a bound needs to reach a target, and how best to spend a budget.
 
-Bounds need not fall steadily, so nothing here bisects. Every candidate is evaluated.
+There are n tasks with m samples each. A scenario is the checked values of one page's parameters:
+its `vary` names the size to solve for, its `target` is the loss to reach, and its `budget` limits
+nm. Bounds need not fall steadily as the data grow, so nothing here bisects, and every candidate
+size is evaluated. A "yardstick" is a line for comparison, such as the loss of learning each task
+alone.
 """
 
 import math
@@ -21,16 +25,29 @@ from .rates import GOVERNED_LEVEL
 
 @dataclass(frozen=True)
 class Plan:
+    """The least size at which one bound reaches its target.
+
+    Attributes:
+        bound: The bound.
+        least: That size, or None if no candidate reaches the target.
+        value: The bound at `least`, or its lowest value if there is no `least`.
+        obstacle: If there is no `least`, a phrase that follows "held back by" and says why.
+        stays: Whether every larger candidate reaches the target too.
+        exhaustive: Whether every allowed size was tried, and not only the round ones.
+    """
+
     bound: Bound
-    least: int | None  # None if no candidate reaches the target
-    value: float  # the bound at `least`, or its lowest value if there is no `least`
+    least: int | None
+    value: float
     obstacle: str
-    stays: bool  # whether every larger candidate reaches it too
+    stays: bool
     exhaustive: bool
 
 
 @dataclass(frozen=True)
 class Allocation:
+    """The n and m within a budget at which the bound or truth `id` has its lowest `value`."""
+
     id: str
     n: int
     m: int
@@ -38,7 +55,7 @@ class Allocation:
 
 
 def is_exhaustive(scenario: Scenario, bound: Bound) -> bool:
-    """Whether every allowed size is tried. Bounds in closed form are quick enough for that."""
+    """Return whether every allowed size is tried, as it is for a quick bound or on request."""
     is_slow = has_slow_terms(scenario, [bound.id]) or posed_problem(scenario).slow_kl(scenario)
     return scenario.thorough or not is_slow
 
@@ -58,22 +75,25 @@ def candidates(scenario: Scenario, bound: Bound) -> Floats:
 
 @memo(size=64)
 def plans(scenario: Scenario, goal: Yardstick | None = None) -> list[Plan]:
-    """The first to arrive comes first. With a `goal`, a bound must get below that yardstick,
-    and otherwise to the scenario's target."""
-    found = []
+    """Return a plan for each of the scenario's bounds, with the one that needs least data first.
+
+    A bound must get below the yardstick `goal` if there is one, and otherwise reach the scenario's
+    target. Plans of equal size, and those that never arrive, are ordered by their value.
+    """
+    all_plans = []
     scenario = scenario.replace(yardsticks=[goal.id] if goal else None)
     bounds = [bounds_of(scenario)[id] for id in scenario.bounds]
     for exhaustive in {is_exhaustive(scenario, bound) for bound in bounds}:
         group = [bound for bound in bounds if is_exhaustive(scenario, bound) == exhaustive]
         tried = candidates(scenario, group[0])
         results = evaluate(scenario.replace(bounds=[b.id for b in group]), **{scenario.vary: tried})
-        found += [_plan(scenario, bound, tried, results) for bound in group]
-    found.sort(key=lambda plan: (np.nan_to_num(plan.value, nan=math.inf), plan.bound.id))
-    return sorted(found, key=lambda plan: plan.least or math.inf)
+        all_plans += [_plan(scenario, bound, tried, results) for bound in group]
+    all_plans.sort(key=lambda plan: (np.nan_to_num(plan.value, nan=math.inf), plan.bound.id))
+    return sorted(all_plans, key=lambda plan: plan.least or math.inf)
 
 
 def splits(scenario: Scenario) -> dict[str, Floats]:
-    """Each (n, m) within the budget and the limits to which no task or sample can be added."""
+    """Return arrays of n and m: each pair in the budget that leaves no room to raise either."""
     ms = np.arange(min(scenario.budget, scenario.number("m").high), 0, -1.0)
     ns, first = np.unique(
         np.minimum(scenario.budget // ms, scenario.number("n").high), return_index=True
@@ -82,7 +102,7 @@ def splits(scenario: Scenario) -> dict[str, Floats]:
 
 
 def best_splits(scenario: Scenario) -> tuple[Allocation, list[Allocation]]:
-    """The best split for the true loss, and that for each bound that applies, lowest first."""
+    """Return the best use of the budget for the true loss, and for each bound, lowest first."""
     sizes = splits(scenario)
     results = evaluate(scenario, **sizes)
 
@@ -91,17 +111,19 @@ def best_splits(scenario: Scenario) -> tuple[Allocation, list[Allocation]]:
         return Allocation(id, int(sizes["n"][at]), int(sizes["m"][at]), float(parts.total[at]))
 
     assert results.truth
-    found = [best(id, p) for id, p in results.bounds.items() if not np.isnan(p.total).all()]
-    return best("true_loss", results.truth), sorted(found, key=lambda split: split.value)
+    allocations = [best(id, p) for id, p in results.bounds.items() if not np.isnan(p.total).all()]
+    return best("true_loss", results.truth), sorted(allocations, key=lambda split: split.value)
 
 
 def _targets(scenario: Scenario, results: Results) -> Floats:
+    """Return the value to reach at each point: just below the yardstick, or else the target."""
     for loss in results.yardsticks.values():
         return just_below(loss)
     return np.full_like(results.inputs.n, scenario.target)
 
 
 def _plan(scenario: Scenario, bound: Bound, tried: Floats, results: Results) -> Plan:
+    """Return one bound's plan, from its `results` at the sizes that were `tried`."""
     parts, targets = results.bounds[bound.id], _targets(scenario, results)
     exhaustive, reached = is_exhaustive(scenario, bound), parts.total <= targets
     if np.isnan(parts.total).all():
@@ -123,7 +145,7 @@ def _plan(scenario: Scenario, bound: Bound, tried: Floats, results: Results) -> 
 
 
 def _obstacle(scenario: Scenario, bound: Bound, parts: Parts, at: int, target: float) -> str:
-    """A phrase to follow "held back by", about the size at which the bound is lowest."""
+    """Return a phrase to follow "held back by", about the bound's lowest point, at index `at`."""
     if (train := float(parts.train_loss[at])) >= target:
         return f"the training loss, {number(train, 3)}, which is already at the target or above"
     return bound.held_back_by(parts, at, target, GOVERNED_LEVEL[scenario.vary])

@@ -1,4 +1,11 @@
-"""What a bound's number promises in a scenario. It is not always what its theorem promises."""
+"""What a bound's number promises in a scenario, which can be less than its theorem promises.
+
+A scenario is the checked values of one page's parameters. A bound loses its guarantee if the user
+replaces a KL value that the learning problem would compute ("what-if"), if its constants are tuned
+on the user's own numbers ("hindsight"), or if it assumes independence and the user has declared
+dependent data with a χ above 1. A user's bound is only "claimed". `along_sweep` asks about a whole
+curve, along which the swept parameter takes other values than the scenario's.
+"""
 
 from collections.abc import Collection
 from enum import Enum
@@ -10,6 +17,8 @@ from ..support.wording import listed
 
 
 class Promise(Enum):
+    """What a bound's number promises. Each value is the heading of a group of such bounds."""
+
     PROBABILITY = "Hold with probability 1 − δ"
     WHAT_IF = "What-if: no guarantee for this learner"
     ASSUMES_INDEPENDENCE = "Assume independence: no guarantee with χ above 1"
@@ -19,6 +28,7 @@ class Promise(Enum):
     CLAIMED_ON_AVERAGE = "Claimed to hold on average"
 
 
+# These are the promises that are no guarantee, with the words that are added to a bound's label.
 _MARKS = {
     Promise.WHAT_IF: "what-if",
     Promise.ASSUMES_INDEPENDENCE: "if independent",
@@ -30,7 +40,10 @@ _CLAIMS = {Guarantee.PROBABILITY: Promise.CLAIMED, Guarantee.AVERAGE: Promise.CL
 def is_what_if(
     scenario: Scenario, along_sweep: bool = False, read: Collection[str] = KL_VALUES
 ) -> bool:
-    """Whether a KL value that is `read` is not the learner's own, as it is not along its sweep."""
+    """Return whether a KL value among those `read` is not the one that the problem's learner has.
+
+    That happens when the user sets it by hand, or sweeps it along a curve.
+    """
     names = [name for name in KL_VALUES if name in read]
     by_hand = any(scenario.get(name) is not None for name in names)
     swept = along_sweep and scenario.x_sweep.name in names
@@ -38,14 +51,17 @@ def is_what_if(
 
 
 def is_dependent(scenario: Scenario, along_sweep: bool = False) -> bool:
-    """Whether the user has declared dependent data. A problem's tasks are independent."""
+    """Return whether the user has declared dependent data. A problem's tasks never are."""
     declared = any(scenario.get(name, 1) > 1 for name in CHI_VALUES)
     swept = along_sweep and scenario.x_sweep.name in CHI_VALUES
     return not problem_of(scenario) and (declared or swept)
 
 
 def promises(bound: Bound, scenario: Scenario, along_sweep: bool = False) -> list[Promise]:
-    """Every reason why it has no guarantee here, the gravest first, or else its guarantee."""
+    """Return every reason why the bound has no guarantee here, gravest first.
+
+    If there is no such reason, the list holds only the guarantee that it gives or claims.
+    """
     if bound.guarantee is Guarantee.AVERAGE and not bound.is_claimed:
         return [Promise.AVERAGE]
     dependent = is_dependent(scenario, along_sweep)
@@ -59,27 +75,34 @@ def promises(bound: Bound, scenario: Scenario, along_sweep: bool = False) -> lis
 
 
 def promise(bound: Bound, scenario: Scenario, along_sweep: bool = False) -> Promise:
-    """The one under which it is grouped and ranked."""
+    """Return the first of the bound's `promises`, under which it is grouped and ranked."""
     return promises(bound, scenario, along_sweep)[0]
 
 
 def is_guaranteed(bound: Bound, scenario: Scenario) -> bool:
-    """Whether a proof stands behind its value here."""
+    """Return whether a proof stands behind the bound's value in this scenario."""
     return promise(bound, scenario) in (Promise.PROBABILITY, Promise.AVERAGE)
 
 
 def marked_label(bound: Bound, scenario: Scenario, along_sweep: bool = False) -> str:
-    """The label carries the warning, so that it travels with an exported figure."""
-    marks = [_MARKS[kind] for kind in promises(bound, scenario, along_sweep) if kind in _MARKS]
+    """Return the bound's label with any warnings added, as in "kl (what-if)".
+
+    The label carries them so that they travel with an exported figure. A user's bound already ends
+    in "(claimed)", and its warnings go inside those brackets.
+    """
+    marks = [
+        _MARKS[reason] for reason in promises(bound, scenario, along_sweep) if reason in _MARKS
+    ]
     label = bound.label.removesuffix(")") + ", " if bound.is_claimed else f"{bound.label} ("
     return f"{label}{', '.join(marks)})" if marks else bound.label
 
 
 def guarantee_text(bound: Bound, scenario: Scenario) -> str:
+    """Return the bound's guarantee for a table's cell, such as "none (hindsight)"."""
     words = _MARKS | {Promise.ASSUMES_INDEPENDENCE: "assumes independence"}
-    match kinds := promises(bound, scenario):
+    match reasons := promises(bound, scenario):
         case [first, *_] if first in words:
-            return f"none ({', '.join(words[kind] for kind in kinds)})"
+            return f"none ({', '.join(words[reason] for reason in reasons)})"
         case _ if bound.is_claimed:
             return f"{bound.guarantee.value} (as its author claims)"
         case _ if bound.tuning:
@@ -89,12 +112,12 @@ def guarantee_text(bound: Bound, scenario: Scenario) -> str:
 
 
 def no_guarantees(scenario: Scenario) -> list[str]:
-    """A sentence for each reason why some of its bounds are no guarantee, with their ids."""
-    kinds = {
+    """Return a sentence for each reason why some bounds are no guarantee, with their ids."""
+    reasons = {
         id: promises(bounds_of(scenario)[id], scenario, along_sweep=True) for id in scenario.bounds
     }
     return [
-        f"{kind.value} ({listed(ids)})."
-        for kind in (*_MARKS, *_CLAIMS.values())
-        if (ids := [id for id in kinds if kind in kinds[id]])
+        f"{reason.value} ({listed(ids)})."
+        for reason in (*_MARKS, *_CLAIMS.values())
+        if (ids := [id for id in reasons if reason in reasons[id]])
     ]

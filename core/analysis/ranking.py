@@ -1,6 +1,9 @@
-"""The bounds at the current point, tightest first.
+"""The bounds at a scenario's current point, ranked from the tightest up.
 
-Orders of the bounds that hold only in a dip: at this very point, and at none beside it.
+A scenario is the checked values of one page's parameters. A bound's "gap" is its distance above the
+training loss, and is the sum of an environment level and a task level. The true gap is the same
+distance for the true loss. Some bounds are jagged in a parameter, so this module also finds "dips":
+points at which a bound beats another, although it loses to it on both sides.
 """
 
 import math
@@ -21,12 +24,12 @@ from ..support.workload import Computation
 from .evaluation import Results, evaluate, point_needs, terms_of
 from .promises import guarantee_text
 
-TextRow = dict[str, str]  # a table's cells as text, by column heading
+TextRow = dict[str, str]  # A row holds its cells as text, by column heading.
 
 
 @dataclass(frozen=True)
 class PartsAtPoint:
-    """`Parts` at one point."""
+    """A loss or a bound at one point: its `value`, and the parts that add up to it."""
 
     value: float
     train_loss: float
@@ -36,11 +39,13 @@ class PartsAtPoint:
 
     @classmethod
     def of(cls, parts: Parts, place: int = 0) -> "PartsAtPoint":
+        """Return the numbers at the index `place` of these arrays."""
         columns = (parts.total, parts.train_loss, parts.environment, parts.task, parts.gap)
         return cls(*(float(column[place]) for column in columns))
 
     @property
     def is_split(self) -> bool:
+        """Return whether the gap is divided into its two levels."""
         return not math.isnan(self.environment)
 
 
@@ -49,20 +54,32 @@ NO_PARTS = PartsAtPoint(math.nan, math.nan, math.nan, math.nan, math.nan)
 
 @dataclass(frozen=True)
 class Standing:
+    """One bound's entry in a ranking.
+
+    Attributes:
+        bound: The bound.
+        split: Its value and its parts.
+        ratio: Its gap divided by the true gap, or NaN where that has no meaning.
+    """
+
     bound: Bound
     split: PartsAtPoint
-    ratio: float  # its gap over the true gap; NaN where that has no meaning
+    ratio: float
 
     @property
     def vacuous(self) -> bool:
+        """Return whether the bound is 1 or more, which says nothing about a loss in [0, 1]."""
         return self.split.value >= 1
 
     def ties(self, other: "Standing") -> bool:
+        """Return whether the two bounds differ only by rounding."""
         return math.isclose(self.split.value, other.split.value, rel_tol=1e-9)
 
 
 @dataclass(frozen=True)
 class Ranking:
+    """The truth if there is one, the bounds from the tightest up, and those without a value."""
+
     truth: PartsAtPoint | None
     standings: tuple[Standing, ...]
     not_applicable: tuple[Bound, ...]
@@ -70,10 +87,12 @@ class Ranking:
 
 @memo(size=256)
 def ranking(scenario: Scenario) -> Ranking:
+    """Return the ranking at the scenario's own point."""
     return ranking_at(scenario, evaluate(scenario), 0)
 
 
 def ranking_at(scenario: Scenario, results: Results, place: int) -> Ranking:
+    """Return the ranking at the point of `results` that has the index `place`."""
     truth = PartsAtPoint.of(results.truth, place) if results.truth else None
     splits = {id: PartsAtPoint.of(parts, place) for id, parts in results.bounds.items()}
     standings = [
@@ -93,23 +112,25 @@ def ranking_at(scenario: Scenario, results: Results, place: int) -> Ranking:
 
 
 def ratio_to_truth(gap: ArrayLike, true_gap: ArrayLike) -> Floats:
-    """NaN where either is 0 or too small to divide. Beside a true gap, a bound's gap of 0 only
-    means that its terms are below their rounding error."""
+    """Return gap ÷ true gap, or NaN if the gap is 0 or the true gap is too small to divide by.
+
+    Where there is a true gap, a bound's gap of 0 only means that its terms were lost to rounding.
+    """
     above, below = np.broadcast_arrays(np.asarray(gap, float), np.asarray(true_gap, float))
     return np.asarray(above / np.where((above != 0) & (below > abs(above) * 1e-300), below, np.nan))
 
 
 def order_in_words(standings: Sequence[Standing]) -> str:
-    """Such as ITMI = MI < CMI."""
+    """Return the order of ranked bounds as text, such as "ITMI = MI < CMI"."""
     signs = ["", *(" = " if a.ties(b) else " < " for a, b in pairwise(standings))]
     return "".join(sign + entry.bound.label for sign, entry in zip(signs, standings, strict=False))
 
 
 def ranked_rows(scenario: Scenario) -> list[TextRow]:
-    """The truth, and then the bounds from the tightest up."""
+    """Return a table of the truth, the bounds from the tightest up, and those with no value."""
     ranked = ranking(scenario)
 
-    def row(label: str, split: PartsAtPoint, ratio: float, vacuous: str, kind: str) -> TextRow:
+    def row(label: str, split: PartsAtPoint, ratio: float, vacuous: str, guarantee: str) -> TextRow:
         cells = {"Bound": label, "Value": number(split.value)}
         if ranked.truth:
             cells |= {"Gap": number(split.gap), "Gap ÷ true gap": number(ratio, 3)}
@@ -118,14 +139,14 @@ def ranked_rows(scenario: Scenario) -> list[TextRow]:
                 "Environment part": number(split.environment),
                 "Task part": number(split.task),
             }
-        return cells | {"Vacuous": vacuous, "Guarantee": kind}
+        return cells | {"Vacuous": vacuous, "Guarantee": guarantee}
 
     rows = []
     if truth := ranked.truth:
         rows.append(row("True loss", truth, 1 if truth.gap > 0 else math.nan, DASH, "exact"))
     for entry in ranked.standings:
-        vacuous, kind = "yes" if entry.vacuous else "no", guarantee_text(entry.bound, scenario)
-        rows.append(row(entry.bound.label, entry.split, entry.ratio, vacuous, kind))
+        vacuous, guarantee = "yes" if entry.vacuous else "no", guarantee_text(entry.bound, scenario)
+        rows.append(row(entry.bound.label, entry.split, entry.ratio, vacuous, guarantee))
     rows += [
         row(b.label, NO_PARTS, math.nan, DASH, "does not apply here") for b in ranked.not_applicable
     ]
@@ -133,6 +154,7 @@ def ranked_rows(scenario: Scenario) -> list[TextRow]:
 
 
 def _with_errors(rows: list[TextRow], scenario: Scenario) -> list[TextRow]:
+    """Add standard errors to the rows of `ranked_rows` for a simulated problem, and return them."""
     results, standings = evaluate(scenario), ranking(scenario).standings
     assert results.truth
     estimated = [results.truth, *(results.bounds[entry.bound.id] for entry in standings)]
@@ -145,7 +167,14 @@ def _with_errors(rows: list[TextRow], scenario: Scenario) -> list[TextRow]:
 
 @dataclass(frozen=True)
 class Dip:
-    """`bound` is tighter than the `beaten` here, and looser where `name` is one of `beside`."""
+    """A bound that beats others at the current point, but not at a point on either side of it.
+
+    Attributes:
+        bound: The bound that dips.
+        beaten: The bounds that it beats only here.
+        name: The parameter along which it dips.
+        beside: The two neighbouring values of that parameter.
+    """
 
     bound: Bound
     beaten: tuple[Bound, ...]
@@ -154,6 +183,7 @@ class Dip:
 
 
 def dips(scenario: Scenario) -> Iterator[Dip]:
+    """Yield each dip at the scenario's point in which the bound is below 1 and its neighbours."""
     for name, beside in _neighbours(scenario).items():
         results = evaluate(scenario, **{name: [scenario[name], *beside]}).bounds
         for id, parts in results.items():
@@ -168,10 +198,12 @@ def dips(scenario: Scenario) -> Iterator[Dip]:
 
 
 def dip_needs(scenario: Scenario) -> Iterator[Computation]:
+    """Yield the slow, cached calls that `dips` makes at the neighbouring points."""
     for name, beside in _neighbours(scenario).items():
         yield from point_needs(scenario, **{name: beside})
 
 
 def _neighbours(scenario: Scenario) -> dict[str, tuple[float, float]]:
+    """Return a value on either side for each parameter along which the bounds can be jagged."""
     problem = problem_of(scenario)
     return problem.neighbours(scenario) if problem and terms_of(scenario) else {}

@@ -1,4 +1,10 @@
-"""Measured log–log slopes of the two levels."""
+"""The measured rates at which the bounds and the true gap fall as the data grow.
+
+The gap above the training loss has two levels. The environment level mainly shrinks with the number
+of tasks n, and the task level with the samples per task m. A rate is a slope on log–log axes, so −½
+means 1/√n. The two papers divide the true gap differently, so the truth has slopes for each
+`Split`. A scenario is the checked values of one page's parameters.
+"""
 
 import math
 from collections.abc import Mapping
@@ -9,27 +15,32 @@ import numpy as np
 from ..scenario import Scenario
 from ..support.arrays import Floats
 from .evaluation import evaluate, general_values, has_special_values
-from .tables import Split, true_parts
+from .gap_splits import Split, true_parts
 
 TRUTH = "true_loss"
-TRUE_SPLITS = {split.id_of(TRUTH): split for split in Split}  # by the id of their slopes
-GOVERNED_LEVEL = {"n": "environment", "m": "task"}  # the level that each size mainly shrinks
+TRUE_SPLITS = {split.id_of(TRUTH): split for split in Split}  # The keys are those of `slopes`.
+GOVERNED_LEVEL = {"n": "environment", "m": "task"}  # Each size mainly shrinks this level.
 
 
 @dataclass(frozen=True)
 class Slopes:
+    """The log–log slope of each level of a gap, as n or m grows."""
+
     environment: float
     task: float
 
 
 def window(scenario: Scenario, name: str) -> Floats:
-    """Up to seven values over a factor of 10 around the current one, inside the limits."""
+    """Return up to seven whole values of the size `name`, over a factor of 10 around its value.
+
+    The window is shifted where it would leave the size's limits.
+    """
     low = min(max(scenario[name] / math.sqrt(10), 1), scenario.number(name).high / 10)
     return np.unique(np.round(np.geomspace(low, 10 * low, 7)))
 
 
 def slopes(scenario: Scenario, name: str) -> Mapping[str, Slopes]:
-    """Return the slopes as `name` varies, for the truth in each split and for each bound."""
+    """Return the slopes as the size `name` varies, by the id of each true split and each bound."""
     x = window(scenario, name)
     results = evaluate(scenario, **{name: x})
     truths = {split.id_of(TRUTH): parts for split, parts in true_parts(scenario, results).items()}
@@ -40,21 +51,22 @@ def slopes(scenario: Scenario, name: str) -> Mapping[str, Slopes]:
 
 
 def off_special_values(scenario: Scenario) -> dict[str, float]:
-    """Return a general value beside each of its sliders that is special where slopes are measured.
+    """Return a nearby value for each slider whose current value would distort the slopes.
 
-    The slopes in n and in m each cover a window of sizes, and one special point in either counts.
+    A value is "special" if the bounds jump at that single value, as the coins' do at α = ½ for some
+    sizes. A slider is moved if it is special anywhere in the window of n or in that of m.
     """
-    found = {}
+    replacements = {}
     for slider in (name for name in scenario.sliders if has_special_values(scenario, name)):
         for size in GOVERNED_LEVEL:
             beside = general_values(scenario, slider, **{size: window(scenario, size)})
             if (moved := beside[beside != scenario[slider]]).size:
-                found[slider] = float(moved[0])
-    return found
+                replacements[slider] = float(moved[0])
+    return replacements
 
 
 def slope(x: Floats, y: Floats) -> float:
-    """Return the least-squares log–log slope, or NaN if the part is anywhere 0 or negative."""
+    """Return the least-squares slope of ln y against ln x, or NaN if y is anywhere 0 or less."""
     usable = y > 0
     if np.any(y <= 0) or usable.sum() < 2:
         return math.nan

@@ -1,1 +1,5 @@
-"""The search for a setting that breaks a bound. `docs/checking.md` has the method."""
+"""The search for a counterexample: a setting at which a bound is below the true loss.
+
+`search` chooses the settings and tries them. `finding` weighs the evidence at one setting, and puts
+the outcome into words. `docs/checking.md` has the method.
+"""

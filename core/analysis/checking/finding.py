@@ -1,6 +1,10 @@
-"""What a search found for one bound, as words, a link and a row of a table.
+"""The evidence that a setting breaks a bound, and the report of what a search found.
 
-What one setting shows against a bound, and whether chance or rounding could explain it.
+A "setting" is a learning problem with values for its parameters, and `search` tries many of them. A
+bound that should hold with probability 1 − δ is broken if it fails on too many drawn training sets
+(`Failures`). A bound that should hold on average is broken if it is below the mean true loss
+(`Shortfall`). Each kind of evidence can say whether chance or rounding explains it. A `Finding`
+gives the outcome for one bound as words, a link and a row of a table.
 """
 
 import math
@@ -30,33 +34,46 @@ _RELATIVE_ERROR = 1e-9
 
 @dataclass(frozen=True)
 class Failures:
-    """Against a bound with a δ."""
+    """Evidence against a bound with a δ: its `rate` of failures, and the `allowed` rate δ."""
 
     rate: Rate
     allowed: float
 
     @property
     def p_value(self) -> float:
-        """The chance of so many failures or more, at the highest rate that the bound allows."""
+        """Return the chance of this many failures or more, if the true rate were `allowed`."""
         return float(special.bdtrc(self.rate.failures - 1, self.rate.draws, self.allowed))
 
     def is_significant(self, level: float) -> bool:
+        """Return whether a valid bound fails this often with a chance of at most `level`."""
         return self.p_value <= level
 
 
 @dataclass(frozen=True)
 class Shortfall:
-    """Against a bound on average."""
+    """Evidence against a bound on average: its value beside the mean true loss.
+
+    Attributes:
+        true_loss: The mean true loss.
+        value: The bound's value.
+        doubt: How much of their difference numerical error could explain.
+        standard_error: An upper limit on the difference's standard error, if both are simulated.
+        runs: The number of simulated training sets, or 0 if both numbers are exact.
+    """
 
     true_loss: float
     value: float
-    doubt: float  # how much of the difference the terms' errors and rounding could explain
-    standard_error: float = 0.0  # of the difference at most, if both are means of `runs`
+    doubt: float
+    standard_error: float = 0.0
     runs: int = 0
 
     def is_significant(self, level: float) -> bool:
-        """For means, by the empirical Bernstein inequality for a difference of two losses. Its last
-        term allows for training sets too rare to have come up."""
+        """Return whether the bound is further below the truth than error and chance explain.
+
+        For simulated means, the allowance for chance is the empirical Bernstein inequality for a
+        difference of two losses, which errs with a probability of at most `level`. Its term
+        `unseen` allows for training sets that are too rare to have been drawn.
+        """
         log = math.log(2 / level)
         unseen = 14 * log / (3 * (self.runs - 1)) if self.runs else 0
         noise = math.sqrt(2 * log) * self.standard_error + unseen
@@ -69,18 +86,26 @@ Evidence = Failures | Shortfall
 def failures(
     bound: Bound, results: Results, rounding: float, draws: Draws
 ) -> list[Evidence | None]:
-    """One for each point of the results, or None where the bound does not apply."""
-    rates = results.inputs.delta.tolist()
+    """Return the bound's failures on the draws, for each choice of δ and constants in `results`.
+
+    An entry is None where the bound does not apply. Missing the truth by less than `rounding` is no
+    failure.
+    """
+    deltas = results.inputs.delta.tolist()
     return [
         Failures(failures_of(claims, draws, rounding), allowed)
         if not np.isnan(claims).all()
         else None
-        for claims, allowed in zip(claims_on(draws, bound, results), rates, strict=True)
+        for claims, allowed in zip(claims_on(draws, bound, results), deltas, strict=True)
     ]
 
 
 def shortfalls(bound: Bound, results: Results, rounding: float, runs: int) -> list[Evidence | None]:
-    """One for each point of the results, or None where the bound does not apply."""
+    """Return the bound beside the true loss at each point, or None where it does not apply.
+
+    `rounding` is the absolute error of the problem's losses, and `runs` is the number of training
+    sets behind them, or 0 if they are exact.
+    """
     truth, parts = results.truth, results.bounds[bound.id]
     assert truth
     shifted = [_with_errors(bound, results, sign) for sign in (1, -1) if bound.requires]
@@ -96,7 +121,10 @@ def shortfalls(bound: Bound, results: Results, rounding: float, runs: int) -> li
 
 
 def _with_errors(bound: Bound, results: Results, sign: int) -> Floats:
-    """The bound with its terms moved by their numerical error and by eight standard errors."""
+    """Return the bound with its information terms moved up (`sign` 1) or down (−1) by their error.
+
+    That error is the numerical one, plus eight standard errors for a term that is sampled.
+    """
     terms = {
         term: replace(
             x,
@@ -110,12 +138,23 @@ def _with_errors(bound: Bound, results: Results, sign: int) -> Floats:
 
 @dataclass(frozen=True)
 class Counterexample:
-    searched: Scenario  # of `/coverage`
+    """A setting that breaks a bound.
+
+    Attributes:
+        searched: The setting, as a scenario of the `/coverage` page.
+        evidence: What was seen there.
+    """
+
+    searched: Scenario
     evidence: Evidence
 
     @property
     def scenario(self) -> Scenario:
-        """The view that shows it: the failures' count, or else the curve below the truth."""
+        """Return the scenario of the page that shows the counterexample best.
+
+        That is `/coverage` for a count of failures, and otherwise the front page, where the bound's
+        curve lies below the truth.
+        """
         if isinstance(self.evidence, Failures):
             return self.searched
         kept = {k: x for k, x in self.searched.changes().items() if k not in ("page", "draws")}
@@ -124,13 +163,24 @@ class Counterexample:
 
 @dataclass(frozen=True, repr=False)
 class Finding:
+    """The outcome of a search for one bound.
+
+    Attributes:
+        bound: The bound that was tested.
+        counterexample: The simplest setting that broke it, if there was one.
+        tried: The number of settings that tested it, by the problem's id.
+        left_out: The number of settings that were skipped because they would take too long.
+        held: The parameter values that the user fixed for every setting.
+        faults: A message for each setting at which a user's function raised an error.
+        why_untested: For each problem in which the bound never had a value, a clause that says why.
+    """
+
     bound: Bound
     counterexample: Counterexample | None
-    tried: Mapping[str, int]  # how many settings of each problem tested it
-    left_out: int  # settings that would have taken too long
+    tried: Mapping[str, int]
+    left_out: int
     held: Mapping[str, object]
-    faults: Sequence[str] = ()  # a message for each setting at which a user's function failed
-    # For each problem in which the bound had no value at all, a clause that gives the cause.
+    faults: Sequence[str] = ()
     why_untested: Mapping[str, str] = field(default_factory=dict)
 
     @property
@@ -143,23 +193,28 @@ class Finding:
 
     @property
     def link(self) -> str:
-        """From the dashboard's root, or empty."""
+        """Return the counterexample's address from the dashboard's root, or "" if there is none."""
         if not (shown := self.scenario):
             return ""
-        return link("/" + shown.page * (shown.page != PAGE.default), to_query(shown))
+        return link("/" if shown.page == PAGE.default else f"/{shown.page}", to_query(shown))
 
     def __repr__(self) -> str:
         return f"{self.words} {self.link}".rstrip()
 
     @property
     def words(self) -> str:
+        """Return sentences that say where and how the bound broke, or else what was tried."""
         if self.counterexample:
-            found = self.counterexample
-            return f"{self.bound.label} is broken {_where(found.searched)}: {_how(found.evidence)}."
+            example = self.counterexample
+            where, how = _where(example.searched), _how(example.evidence)
+            return f"{self.bound.label} is broken {where}: {how}."
         return summary([self])
 
     def row(self) -> dict[str, object]:
-        """The counterexample's setting, with the values as flags take them, and its evidence."""
+        """Return the counterexample as a table's row: its setting, its evidence and its link.
+
+        The setting's values are written as the command line's flags take them.
+        """
         assert self.counterexample
         scenario, evidence = self.counterexample.searched, self.counterexample.evidence
         setting = {
@@ -167,30 +222,32 @@ class Finding:
             for name, value in (_setting(scenario) | {"seed": scenario.seed}).items()
         }
         if isinstance(evidence, Failures):
-            found = {"failures": evidence.rate.failures, "draws": evidence.rate.draws}
-            numbers = found | {"allowed_rate": evidence.allowed, "p_value": evidence.p_value}
+            counts = {"failures": evidence.rate.failures, "draws": evidence.rate.draws}
+            numbers = counts | {"allowed_rate": evidence.allowed, "p_value": evidence.p_value}
         else:
             numbers = {"true_loss": evidence.true_loss, "value": evidence.value}
         return {"bound": self.bound.id, **setting, **numbers, "link": self.link}
 
 
 def summary(unbroken: Sequence[Finding]) -> str:
-    """Return what one search tried and could not try, for the bounds that it did not break."""
+    """Return sentences on what one search tried and skipped, for the bounds left unbroken."""
     if not unbroken:
         return ""
     held = listed([f"{name} = {_text(x)}" for name, x in unbroken[0].held.items()])
-    among = f" with {held}" * bool(held)
+    among = f" with {held}" if held else ""
     untested: dict[str, list[str]] = {}
     for finding in (x for x in unbroken if not x.tried):
         why = listed(list(dict.fromkeys(finding.why_untested.values())))
-        untested.setdefault(f", since {why}" * bool(why), []).append(finding.bound.label)
+        untested.setdefault(f", since {why}" if why else "", []).append(finding.bound.label)
     sentences = [
         f"No setting{among} could test {listed(labels, 'or')}{since}."
         for since, labels in untested.items()
     ]
     if tested := [x for x in unbroken if x.tried]:
         counts = {id: [x.tried[id] for x in tested if id in x.tried] for id in PROBLEMS}
-        each = [f"{_settings(x)} of the {PROBLEMS[id].name}" for id, x in counts.items() if x]
+        each = [
+            f"{_range_of_settings(x)} of the {PROBLEMS[id].name}" for id, x in counts.items() if x
+        ]
         labels = listed([x.bound.label for x in tested], "or")
         sentences.append(f"Nothing broke {labels}{among}. Tried: {listed(each)}.")
         for id, problem in PROBLEMS.items():
@@ -199,37 +256,48 @@ def summary(unbroken: Sequence[Finding]) -> str:
                 why = listed(list(dict.fromkeys(x.why_untested[id] for x in missed)))
                 sentences.append(f"The {problem.name} could not test {labels}, since {why}.")
     if skipped := [x.left_out for x in unbroken if x.left_out]:
-        sentences.append(f"Left out for lack of time: {_settings(skipped)}.")
+        sentences.append(f"Left out for lack of time: {_range_of_settings(skipped)}.")
     for first in dict.fromkeys(x.faults[0] for x in unbroken if x.faults):
         counts_left = [len(x.faults) for x in unbroken if first in x.faults[:1]]
-        sentences.append(f"Left out for an error: {_settings(counts_left)}. The first: {first}")
-    return " ".join(sentences + ["This is no proof."] * bool(tested))
+        sentences.append(
+            f"Left out for an error: {_range_of_settings(counts_left)}. The first: {first}"
+        )
+    if tested:
+        sentences.append("This is no proof.")
+    return " ".join(sentences)
 
 
-def _settings(counts: Sequence[int]) -> str:
+def _range_of_settings(counts: Sequence[int]) -> str:
+    """Return the range of these counts as a phrase, such as "40 to 52 settings"."""
     fewest, most = min(counts), max(counts)
-    return f"{fewest:,} to " * (fewest < most) + counted(most, "setting")
+    return (f"{fewest:,} to " if fewest < most else "") + counted(most, "setting")
 
 
 def _text(value: object) -> str:
+    """Return a parameter's value as a link would write it."""
     return link_text(list(value) if isinstance(value, tuple) else value)
 
 
 def _setting(scenario: Scenario) -> dict[str, Any]:
+    """Return the scenario's problem, and the values that decide its numbers, by name."""
     return {name: scenario[name] for name in ("problem", *shared_names(scenario))}
 
 
 def _where(scenario: Scenario) -> str:
+    """Return a phrase that names the problem, n, m and every value that is not a default."""
     changed = {"n", "m", *scenario.changes()} - {"problem"}
     values = [
-        f"{kind.symbol or name} = {exact(value) if kind.symbol else kind.text(value)}"
+        f"{parameter.symbol} = {exact(value)}"
+        if parameter.symbol
+        else f"{name} = {parameter.text(value)}"
         for name, value in _setting(scenario).items()
-        if name in changed and (kind := scenario.parameters[name])
+        if name in changed and (parameter := scenario.parameters[name])
     ]
     return f"in the {PROBLEMS[scenario.problem].name}, at {listed(values)}"
 
 
 def _how(evidence: Evidence) -> str:
+    """Return a clause that states the evidence, in enough digits to tell bound from truth."""
     if isinstance(evidence, Failures):
         rate = evidence.rate
         return (
