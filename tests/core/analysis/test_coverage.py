@@ -61,10 +61,10 @@ def test_information_bounds_hold_on_average_alone():
 def test_an_invalid_bound_is_caught():
     code = """
 from metabounds.core import Scenario, add_bound
-from metabounds.core.topics.common.lookup import view_of
+from metabounds.core.topics.lookup import view_of
 add_bound("hopeful", lambda x: (0.1 / x.n, 0.1 / x.m), "Hopeful")
 scenario = Scenario(page="coverage", bounds="kl,hopeful")
-print(view_of(scenario).reading(scenario), view_of(scenario).draw(scenario).key)
+print(view_of(scenario).takeaway(scenario), view_of(scenario).draw(scenario).key)
 """
     said = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
     assert re.search(r"Hopeful \(claimed\) fails on [\d,]+ of [\d,]+, more often than δ", said)
