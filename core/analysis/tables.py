@@ -16,12 +16,7 @@ from ..bounds.parameters import KL_VALUES
 from ..scenario import Scenario
 from ..support.arrays import Floats
 from .evaluation import Results, evaluate, sweep_values
-from .gap_splits import Split as Split
 from .gap_splits import multi_task_truth
-from .gap_splits import split_of as split_of
-from .gap_splits import splits_among as splits_among
-from .gap_splits import true_label as true_label
-from .gap_splits import true_parts as true_parts
 from .promises import no_guarantees
 
 

@@ -17,8 +17,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...analysis.evaluation import Results, evaluate, general_values, has_special_values, terms_of
+from ...analysis.gap_splits import Split, true_label, true_parts
 from ...analysis.promises import marked_label
-from ...analysis.tables import Split, true_label, true_parts
 from ...bounds.parameters import INPUTS
 from ...bounds.quantities import Term
 from ...figures.description import Line

@@ -11,9 +11,9 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from ...analysis.evaluation import evaluate
+from ...analysis.gap_splits import Split, splits_among, true_label, true_parts
 from ...analysis.promises import marked_label
 from ...analysis.ranking import PartsAtPoint, ranking
-from ...analysis.tables import Split, splits_among, true_label, true_parts
 from ...figures.description import Axis, BarChart, Rule, Segment
 from ...scenario import Scenario
 from ...support.memo import memo

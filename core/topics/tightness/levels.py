@@ -14,8 +14,8 @@ from functools import partial
 import numpy as np
 
 from ...analysis.evaluation import evaluate, sweep_needs
+from ...analysis.gap_splits import Split, split_of, true_label
 from ...analysis.ranking import ranking, ratio_to_truth
-from ...analysis.tables import Split, split_of, true_label
 from ...bounds.parameters import KL_VALUES
 from ...figures.description import LineChart
 from ...scenario import Scenario, bounds_of, posed_problem

@@ -20,6 +20,7 @@ from ...analysis.evaluation import (
     has_special_values,
     point_needs,
 )
+from ...analysis.gap_splits import true_label
 from ...analysis.rates import (
     GOVERNED_LEVEL,
     TRUE_SPLITS,
@@ -29,7 +30,6 @@ from ...analysis.rates import (
     slopes,
     window,
 )
-from ...analysis.tables import true_label
 from ...bounds.catalogue import BOUNDS
 from ...bounds.pac_bayes import CATONI, KL
 from ...bounds.parameters import INPUTS
