@@ -1,7 +1,10 @@
-"""`/certify`: a user's own table of tasks, and what it certifies.
+"""The page `/certify`, which turns a user's table of tasks into a bound on the loss of a new task.
 
-The page opens on a made-up example. An uploaded table takes the example's place until it is
-cleared. A table may hold test tasks, training tasks or both, and each kind gets one result.
+The page opens on a made-up example, and an uploaded table takes its place until it is cleared. A
+table may hold test tasks, training tasks or both, and each kind gets one result. Training tasks
+also need K, the KL divergence of the hyper-posterior from the hyper-prior. `_UPLOAD` keeps the
+file: its `latest` is the last one given, and `shown` the last that could be read. The results come
+from `core/topics/certify/`. The scenario is the checked values of the page's parameters.
 """
 
 import zlib
@@ -28,12 +31,12 @@ from .widgets import controls, details, typed_bound, view_controls
 from .widgets.add_to_lesson import add_to_lesson
 from .widgets.figure_block import show_explained
 from .widgets.kept_upload import KeptUpload
-from .widgets.share import share_button
 from .widgets.table_reading import table_columns, table_question
+from .widgets.view_controls import share_button
 
 _UPLOAD = KeptUpload("tasks", read_results, "The results below are still those of")
 _SCORES, _TRAINING = "hold-out", "certificates"  # the two results' keys
-_K_GIVEN = "K of the training tasks"
+_K_FOR_FILE = "K of the training tasks"
 _UPLOAD_LABEL = (
     "Upload a table with one row a task. Test tasks need a column `test_accuracy` or `test_loss`, "
     "and training tasks need `m`, `train_loss` and `kl`."
@@ -50,7 +53,7 @@ class _Result:
 
 
 def render() -> None:
-    """Draw the page: the upload box, then each result with its answer, and then the details."""
+    """Draw the page: the upload box, then each result with its takeaway, and then the details."""
     state = PageState.open(TOPIC.id)
     if state.scenario.present:
         presentation.render(state, _to_present(state))
@@ -69,7 +72,7 @@ def render() -> None:
         return  # the example's certificate could pass for that of the refused file
     for result in results:
         with st.container(key=result.key, gap="xsmall"):
-            _answer(state, result, has_buttons=result is not results[0])
+            _draw_result(state, result, has_buttons=result is not results[0])
     if _UPLOAD.value and not _UPLOAD.refusal:
         st.caption(literal(" ".join([*(x.account for x in results), _UPLOAD.value.left_out])))
         table_columns(state, _UPLOAD)
@@ -97,23 +100,23 @@ def _results(state: PageState) -> list[_Result]:
 
 def _to_present(state: PageState) -> dict[str, Uploaded]:
     """Return the uploaded table's results that are ready, by their keys."""
-    found: dict[str, Uploaded] = {}
+    figures: dict[str, Uploaded] = {}
     if not (shown := _UPLOAD.shown) or not (table := shown.value):
-        return found
+        return figures
     if table.scores:
         of_scores = partial(certify.explained_of_scores, table.scores, state.scenario, shown.name)
-        found[_SCORES] = Uploaded(
+        figures[_SCORES] = Uploaded(
             "My test tasks", TOPIC.question, lambda: _titled(state, of_scores()), ("delta",)
         )
     if table.tasks and _has_its_k(state):
         of_tasks = partial(
             training_tasks.explained_training, table.tasks, state.scenario, shown.name
         )
-        found[_TRAINING] = Uploaded(
+        figures[_TRAINING] = Uploaded(
             "My training tasks", TOPIC.question, lambda: _titled(state, of_tasks()),
             ("kl_env", "delta"),
         )  # fmt: skip
-    return found
+    return figures
 
 
 def _titled(state: PageState, explained: ExplainedFigure) -> ExplainedFigure:
@@ -177,15 +180,15 @@ def _source_row(state: PageState) -> None:
             st.button("Clear the table", on_click=_UPLOAD.remove, args=(state,), type="tertiary")
 
 
-def _answer(state: PageState, result: _Result, has_buttons: bool) -> None:
-    """Draw a result's figure and the sentences that read it, or ask for the K that it lacks."""
+def _draw_result(state: PageState, result: _Result, has_buttons: bool) -> None:
+    """Draw a result's figure and its takeaway, or ask for the K that it lacks."""
     if not (explained := result.explained):
         _ask_for_k(state)
         return
     if has_buttons:
         with st.container(horizontal=True, horizontal_alignment="right"):
             upload_buttons(state, explained, result.key)
-    # The answer under the figure already says what an exported figure's note says.
+    # The takeaway under the figure already says what an exported figure's note says.
     plain = replace(explained, figure=replace(explained.figure, note=""), notes=())
     show_explained(state, plain, result.key, "clamp(300px, 100vh - 410px, 520px)")
 
@@ -218,8 +221,8 @@ def _ask_for_k(state: PageState) -> None:
         except InputError as error:
             state.refuse(str(error))
             return
-        given = {"checksum": zlib.crc32(shown.content), "kl_env": state.scenario.kl_env}
-        this_visit().set_aside[_K_GIVEN] = given
+        record = {"checksum": zlib.crc32(shown.content), "kl_env": state.scenario.kl_env}
+        this_visit().set_aside[_K_FOR_FILE] = record
 
     st.info(
         f"The training tasks of {literal(shown.name)} need one more number before they get a "
@@ -238,7 +241,7 @@ def _ask_for_k(state: PageState) -> None:
 
 def _has_its_k(state: PageState) -> bool:
     """Return whether the user has given K for the shown file, and no reset has undone that."""
-    given, shown = this_visit().set_aside.get(_K_GIVEN, {}), _UPLOAD.shown
-    if not shown or given.get("checksum") != zlib.crc32(shown.content):
+    record, shown = this_visit().set_aside.get(_K_FOR_FILE, {}), _UPLOAD.shown
+    if not shown or record.get("checksum") != zlib.crc32(shown.content):
         return False
-    return "kl_env" in state.scenario.changes() or given.get("kl_env") == state.scenario.kl_env
+    return "kl_env" in state.scenario.changes() or record.get("kl_env") == state.scenario.kl_env

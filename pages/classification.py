@@ -1,4 +1,11 @@
-"""`/classification`."""
+"""The page `/classification`, which meta-trains image classifiers and certifies their error.
+
+Each task is the same images with some pixels swapped. Several methods learn from n such tasks, and
+a certificate is a bound on their error. A run can repeat this for several values of one parameter,
+which is called a sweep. `core/topics/classification/` trains and makes the figures, and
+`training_page` has the layout with its Train button. This module adds the controls, which change
+the scenario (the checked values of the page's parameters).
+"""
 
 import streamlit as st
 
@@ -25,13 +32,18 @@ _NO_SWEEP = "none"
 
 
 def render() -> None:
+    """Draw the page."""
     training_page.render(TOPIC.id, _sidebar, _TRAINER, below=_explanation)
 
 
 def _sidebar(state: PageState) -> None:
+    """Draw the controls for the next run, and those that change the run's figure on show.
+
+    A swept parameter gets no slider, and a method's constants appear only while it is chosen.
+    """
     scenario = state.scenario
     controls.checklist(state, "methods")
-    _sweep(state)
+    _sweep_controls(state)
     swept = scenario.sweep.name if scenario.sweep else ""
     for name in ("swaps", "n", "m", "test_m", "fresh_tasks"):
         if name != swept:
@@ -56,17 +68,16 @@ def _sidebar(state: PageState) -> None:
             controls.sliders(state, (*inner, "seed", "seeds"))
 
 
-def _sweep(state: PageState) -> None:
+def _sweep_controls(state: PageState) -> None:
+    """Draw the choice of a parameter to sweep, and a box for its values if one is chosen."""
     scenario = state.scenario
 
     def choose(name: str) -> None:
         state.change(sweep=None if name == _NO_SWEEP else name)
 
     options = {name: name for name in (_NO_SWEEP, *scenario.sliders)}
-    swept, hint = (
-        scenario.sweep.name if scenario.sweep else _NO_SWEEP,
-        scenario.parameters["sweep"].help,
-    )
+    swept = scenario.sweep.name if scenario.sweep else _NO_SWEEP
+    hint = scenario.parameters["sweep"].help
     controls.choose(
         st.segmented_control, state, "swept", "Sweep", options, swept, choose, help=hint
     )
@@ -75,12 +86,16 @@ def _sweep(state: PageState) -> None:
         controls.text_box(state, "sweep", "Values", f"{scenario.sweep.name}={values}")
 
 
-def _method_menu(state: PageState, methods: list[str], usual: int) -> None:
-    """`usual` is the place of the method that is drawn if the scenario's is not among them."""
+def _method_menu(state: PageState, methods: list[str], fallback_index: int) -> None:
+    """Draw the menu of whose curves are shown, if there are several `methods` to choose from.
+
+    If the scenario's choice is not among them, the figure shows `methods[fallback_index]`, and so
+    does the menu.
+    """
     scenario = state.scenario
     if len(methods) > 1:
         parameter = scenario.parameters["curves_of"]
-        shown = scenario.curves_of if scenario.curves_of in methods else methods[usual]
+        shown = scenario.curves_of if scenario.curves_of in methods else methods[fallback_index]
         options, apply = {id: METHODS[id] for id in methods}, controls.setter(state, "curves_of")
         controls.choose(
             st.selectbox,
@@ -95,4 +110,5 @@ def _method_menu(state: PageState, methods: list[str], usual: int) -> None:
 
 
 def _explanation(state: PageState) -> None:
+    """Draw the folded section that explains the methods and the certificates."""
     details.explanation(state, "The methods and the certificates, explained", "terms")

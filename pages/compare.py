@@ -1,4 +1,11 @@
-"""`/`: the bounds against the true loss."""
+"""The front page, `/`, which draws the bounds against the true loss of a learning problem.
+
+`core/topics/compare/` declares its figures, and `figures_page.render_curves` lays them out. This
+module adds the sidebar, the statement of the problem, and links to the other pages. The scenario is
+the checked values of the page's parameters. Its KL values are None while they are computed from the
+problem, and numbers once the user sets them by hand. To keep the sliders quick, a move redraws only
+the regions that show numbers, unless it changes the page's `_outline`.
+"""
 
 from collections.abc import Hashable
 from dataclasses import replace
@@ -21,14 +28,18 @@ from .widgets.sliders import Slider, draw_sliders, shape_sliders, slider_of
 
 
 def render() -> None:
+    """Draw the page."""
     state = PageState.open(TOPIC.id)
     if not state.scenario.present:
         expect_moves(lambda: _outline(state))
-    figures_page.render_curves(state, _sidebar, _statement, ending=_onward)
+    figures_page.render_curves(state, _sidebar, _statement, ending=_links_to_other_pages)
 
 
 def _outline(state: PageState) -> Hashable:
-    """What decides the controls around the sliders. Messages and slow work need the whole page."""
+    """Return a key that changes whenever the sidebar must be rebuilt after a slider's move.
+
+    Return None if the whole page must run anyway, to show a message or to do slow work.
+    """
     scenario = state.scenario
     if state.refusals or state.notices or scenario.notices or not is_ready(scenario):
         return None
@@ -37,6 +48,11 @@ def _outline(state: PageState) -> Hashable:
 
 
 def _sidebar(state: PageState) -> None:
+    """Draw the presets, the sliders, the priors and the table of tasks.
+
+    The priors act only through the KL values, so they are left out once all of those are set by
+    hand.
+    """
     problem_controls.preset_menu(state)
     draw_sliders(state, "sliders", lambda: _sliders(state))
     if any(state.scenario[name] is None for name in KL_VALUES):
@@ -45,26 +61,32 @@ def _sidebar(state: PageState) -> None:
 
 
 def _sliders(state: PageState) -> list[Slider]:
+    """Return the sidebar's sliders, in groups whose headings say which curves they move."""
+
     def sliders(*names: str) -> list[Slider]:
         return [slider_of(state, name) for name in names]
 
-    def moving(bounds: str, *names: str) -> dict[str, list[Slider]]:
-        moves_own = any(x.is_claimed and x.may_read & {*names} for x in chosen)
-        return {f"{bounds} {'and yours' if moves_own else 'only'}": sliders(*names)}
+    def group_moving(family: str, *names: str) -> dict[str, list[Slider]]:
+        """Return a heading with its sliders, which move a family and perhaps a user's bound."""
+        moves_user_bound = any(bound.is_claimed and bound.may_read & set(names) for bound in chosen)
+        return {f"{family} {'and yours' if moves_user_bound else 'only'}": sliders(*names)}
 
     chosen = [bounds_of(state.scenario)[id] for id in state.scenario.bounds]
-    dependent = any(bound.allows_dependence for bound in chosen)
-    # A simulated KL value is not there before the figure is, so it gets no slider to rest on.
-    kls = [
-        x for x in KL_VALUES if state.scenario[x] is not None or not is_simulated(state.scenario)
+    allows_dependence = any(bound.allows_dependence for bound in chosen)
+    # A simulated KL value is unknown until the figure is computed, so a slider could not show it.
+    kl_names = [
+        name
+        for name in KL_VALUES
+        if state.scenario[name] is not None or not is_simulated(state.scenario)
     ]
     groups = {
         "The tasks: move everything": shape_sliders(state),
         "The learner: moves everything": sliders("n", "m", *posed_problem(state.scenario).sliders),
-        **moving("PAC-Bayes bounds", "delta", *kls),
-        **moving("Catoni", "c1", "c2"),
-        **(moving("Chromatic", *CHI_VALUES) if dependent else {}),
+        **group_moving("PAC-Bayes bounds", "delta", *kl_names),
+        **group_moving("Catoni", "c1", "c2"),
+        **(group_moving("Chromatic", *CHI_VALUES) if allows_dependence else {}),
     }
+    # Only the first slider of each group carries the heading.
     return [
         replace(slider, heading="" if place else heading)
         for heading, group in groups.items()
@@ -73,6 +95,7 @@ def _sliders(state: PageState) -> list[Slider]:
 
 
 def _statement(state: PageState, tools: Section) -> None:
+    """Draw the problem's statement and the curves' `tools`, beside a picture of the tasks."""
     with st.container(horizontal=True, gap="small", key="statement"):
         with st.container(gap="xsmall"):
             st.markdown(literal(posed_problem(state.scenario).statement))
@@ -82,7 +105,8 @@ def _statement(state: PageState, tools: Section) -> None:
                 following(lambda: problem_controls.task_picture(state, "104px"))
 
 
-def _onward(state: PageState) -> None:
+def _links_to_other_pages(state: PageState) -> None:
+    """Draw a link to each other page, named by the question that it answers."""
     st.header("What else can I ask?")
     with st.container(key="onward", gap=None):
         for topic in TOPICS.values():

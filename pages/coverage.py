@@ -1,4 +1,10 @@
-"""`/coverage`: whether the bounds hold on the training sets that really come up."""
+"""The page `/coverage`, which checks whether the bounds hold on randomly drawn training sets.
+
+A PAC-Bayes bound may fail on a share δ of all training sets. The page draws many of them, runs the
+learner on each, and counts the failures. `core/topics/coverage/` has the figures, and
+`figures_page` the layout. This module adds the controls, which depend on the figure that the
+scenario (the checked values of the page's parameters) chooses.
+"""
 
 import streamlit as st
 
@@ -11,17 +17,26 @@ from .widgets import controls, counterexamples, details, problem_controls
 
 
 def render() -> None:
+    """Draw the page, with any search for a counterexample above the figure."""
     figures_page.render(TOPIC.id, _sidebar, _tools, _below, counterexamples.search_box)
 
 
 def _sidebar(state: PageState) -> None:
+    """Draw the number of training sets, a button for a new seed, and the problem's controls."""
     scenario = state.scenario
     controls.count(state, "draws", "Training sets to draw")
     st.button("Draw again", on_click=lambda: state.change(seed=state.scenario.seed + 1))
-    problem_controls.setting_controls(state, without=["bounds"] * (scenario.figure == "histogram"))
+    # The histogram shows one bound, which `_tools` chooses.
+    unused = ["bounds"] if scenario.figure == "histogram" else []
+    problem_controls.setting_controls(state, without=unused)
 
 
 def _tools(state: PageState) -> None:
+    """Draw the figure's controls beside the tabs, and the button that seeks a counterexample.
+
+    The histogram gets menus for what it counts. The figure of the failures gets a button that jumps
+    to a setting in which a bound is known to fail, if the problem has one.
+    """
     scenario = state.scenario
     if scenario.figure == "histogram":
         controls.menu(state, "quantity", compact=True)
@@ -33,6 +48,7 @@ def _tools(state: PageState) -> None:
 
 
 def _below(state: PageState) -> None:
+    """Draw the note on how a failure is counted, and the notation."""
     st.caption(
         "On each training set, the learner is run, and gets its own true loss, training loss and "
         "KL values. A bound fails where it is below that true loss. An information bound's value "

@@ -1,4 +1,11 @@
-"""`/dependence`: what dependent tasks cost."""
+"""The page `/dependence`, which shows how much looser a bound gets when tasks depend on each other.
+
+A graph joins the dependent tasks, and the cost is its fractional chromatic number χ*. The figure
+"cover" shows where χ* comes from, and "draws" tests the bounds on training sets that are drawn in
+blocks of dependent tasks. `core/topics/dependence/` has the figures, `figures_page` the layout, and
+`user_graph` the section for an uploaded graph. This module adds the controls, which depend on the
+figure that the scenario (the checked values of the page's parameters) chooses.
+"""
 
 import streamlit as st
 
@@ -12,10 +19,16 @@ from .widgets.figure_block import lower_figure
 
 
 def render() -> None:
+    """Draw the page."""
     figures_page.render(TOPIC.id, _sidebar, _tools, _below, uploads=user_graph.to_present)
 
 
 def _sidebar(state: PageState) -> None:
+    """Draw the menus of examples and graphs, the sliders, and the controls for the tasks.
+
+    The size of a block is offered only where it matters, which a graph with fixed edges rules out.
+    """
+
     def choose(id: str | None) -> None:
         problem_controls.load_example(state, example(id) if id else state.scenario)
 
@@ -35,6 +48,7 @@ def _sidebar(state: PageState) -> None:
 
 
 def _tools(state: PageState) -> None:
+    """Draw, beside the tabs, a button for new draws or the x axis's menu, as the figure needs."""
     if state.scenario.figure == "draws":
         st.button("Draw again", on_click=lambda: state.change(seed=state.scenario.seed + 1))
     elif state.scenario.figure != "cover":
@@ -42,6 +56,7 @@ def _tools(state: PageState) -> None:
 
 
 def _below(state: PageState) -> None:
+    """Draw a note on the learner, a second figure that complements the first, and the upload."""
     st.caption(
         "The learner is that of the Compare page, with uniform priors. χ*(S) is the samples' "
         "fractional chromatic number. As printed it is not conditioned on the tasks, so it is m "

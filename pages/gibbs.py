@@ -1,4 +1,10 @@
-"""`/gibbs`: the hyper-posterior that minimises Catoni's bound."""
+"""The page `/gibbs`, which shows the hyper-posterior that minimises Catoni's bound.
+
+A hyper-posterior is a distribution over the priors that tasks start from. The user can shift and
+sharpen the best one, or approximate it with the particles of SVGD (Stein variational gradient
+descent). `core/topics/gibbs/` has the figures, and `figures_page` the layout. This module adds the
+controls, which depend on the figure that the scenario (the page's checked values) chooses.
+"""
 
 import streamlit as st
 
@@ -8,14 +14,21 @@ from .layouts import figures_page
 from .sync.page_state import PageState
 from .widgets import controls, details, problem_controls
 
+# These figures have a choice of x axis, which the named parameter holds.
 _X_AXES = {"minimum": "perturbation", "bound": "gibbs_axis"}
 
 
 def render() -> None:
+    """Draw the page."""
     figures_page.render(TOPIC.id, _sidebar, _tools, _formulas)
 
 
 def _sidebar(state: PageState) -> None:
+    """Draw the sliders that move the chosen figure, and the controls for the training set.
+
+    The user may type the training set as `counts`, each task's number of 1s. That fixes the number
+    of tasks n and leaves nothing to draw at random, so those two controls are then left out.
+    """
     scenario = state.scenario
     names = ["m", "c1", "width"] if scenario.counts else ["n", "m", "c1", "width"]
     names += ["particles", "learning_rate"] if scenario.figure == "svgd" else ["shift", "sharpness"]
@@ -32,6 +45,7 @@ def _sidebar(state: PageState) -> None:
 
 
 def _tools(state: PageState) -> None:
+    """Draw the menu of x axes beside the tabs, if the chosen figure has one."""
     if name := _X_AXES.get(state.scenario.figure):
         options = {id: f"x axis: {label}" for id, label in state.scenario.options(name).items()}
         controls.choose(
@@ -41,4 +55,5 @@ def _tools(state: PageState) -> None:
 
 
 def _formulas(state: PageState) -> None:
+    """Draw the folded section that explains the page's formulas."""
     details.explanation(state, "The formulas and their symbols")

@@ -19,7 +19,7 @@ from .widgets.add_to_lesson import add_button
 from .widgets.export import export_button
 from .widgets.file_transfer import file_drop
 from .widgets.publish import publish, publish_button
-from .widgets.share import share_button
+from .widgets.view_controls import share_button
 
 # Each key on the keyboard clicks the button that has this widget key. A presenter's clicker sends
 # Page Down and Page Up, and its blank-screen button sends B or a full stop.

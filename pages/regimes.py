@@ -1,4 +1,11 @@
-"""`/regimes`: which bound wins where, and how much data it needs."""
+"""The page `/regimes`, which shows which bound is tightest where, and how much data it needs.
+
+Its maps colour a grid of two parameters' values, and a click on a cell opens that point on the
+front page, which is named Compare. Other figures split a fixed budget of samples between n tasks
+and m samples each, or plan the n or m that reaches a target. `core/topics/regimes/` has the
+figures, and `figures_page` the layout. This module adds the controls, which depend on the figure
+that the scenario (the checked values of the page's parameters) chooses.
+"""
 
 import streamlit as st
 
@@ -11,10 +18,16 @@ from .widgets import controls, details, problem_controls
 
 
 def render() -> None:
+    """Draw the page."""
     figures_page.render(TOPIC.id, _sidebar, _tools, _below, opensCells=True)
 
 
 def _sidebar(state: PageState) -> None:
+    """Draw the chosen figure's controls, and then those of the problem that affect it.
+
+    The switch `thorough` allows a slower search, and is offered only if some bound is slow to
+    compute.
+    """
     scenario = state.scenario
     if scenario.figure in TOPIC.maps:
         for column, name in zip(st.columns(2), ("map_x", "map_y"), strict=True):
@@ -38,10 +51,12 @@ def _sidebar(state: PageState) -> None:
 
 
 def _axis_menu(state: PageState, name: str) -> None:
+    """Draw the menu for one axis of a map. `name` is "map_x" or "map_y"."""
     scenario = state.scenario
     other = "map_y" if name == "map_x" else "map_x"
 
-    def choose(new: str) -> None:  # choosing the other axis's parameter swaps the two
+    def choose(new: str) -> None:
+        """Put a parameter on this axis. If the other axis has it, swap the two."""
         swapped = {other: scenario[name]} if new == scenario[other] else {}
         state.change(**{name: new}, **swapped)
 
@@ -51,6 +66,7 @@ def _axis_menu(state: PageState, name: str) -> None:
 
 
 def _tools(state: PageState) -> None:
+    """Draw the menu beside the tabs: the ratio map's one bound, or which guarantees compete."""
     if state.scenario.figure == "ratio":
         controls.menu(state, "bound", compact=True)
     else:
@@ -58,6 +74,7 @@ def _tools(state: PageState) -> None:
 
 
 def _below(state: PageState) -> None:
+    """Draw the notation, and under a map the button that opens its current point on Compare."""
     if state.scenario.figure in TOPIC.maps:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("Open the dot on Compare", on_click=open_on_compare, args=(state,))

@@ -1,4 +1,11 @@
-"""`/regression`: GOHP with SVGD, on simulated tasks or a user's table."""
+"""The page `/regression`, which meta-learns a prior for regression networks and tests it.
+
+The main method, GOHP, approximates the Gibbs optimal hyper-posterior, a distribution over priors,
+with a few particles. The tasks are simulated, or come from a user's table with one row a sample.
+`core/topics/regression/` trains and makes the figures, and `training_page` has the layout. This
+module adds the upload, and the controls of the scenario (the page's checked values). `_TABLE` keeps
+the upload: its `latest` is the last file given, and `shown` the last that could be read.
+"""
 
 from dataclasses import replace
 from functools import partial
@@ -39,11 +46,15 @@ _TRAINER = training_page.Trainer(
 
 
 def _read(content: bytes, choices: Choices | None) -> SampleTable:
-    """Return the samples in a file. A table that no setting suits is refused at once."""
+    """Return the samples in a file, or raise InputError if they cannot be trained on.
+
+    The check uses very few particles and weight draws, so it refuses only what no setting would
+    suit.
+    """
     table = read_sample_table(content, choices)
-    least = Scenario(page=TOPIC.id, particles=1, weight_draws=1)
+    smallest_model = Scenario(page=TOPIC.id, particles=1, weight_draws=1)
     with previewed(lambda rows: table.preview):
-        from_table(table.samples, least.fill(RegressionSetting))
+        from_table(table.samples, smallest_model.fill(RegressionSetting))
     return table
 
 
@@ -71,10 +82,12 @@ _TABLE: KeptUpload[SampleTable] = KeptUpload(
 
 
 def render() -> None:
-    training_page.render(TOPIC.id, _sidebar, _TRAINER, _upload, _notation, _reading)
+    """Draw the page."""
+    training_page.render(TOPIC.id, _sidebar, _TRAINER, _upload, _notation, _what_was_read)
 
 
 def _upload(state: PageState) -> Upload | None:
+    """Return the user's table in the form that `training_page` trains on, or None without one."""
     table = _TABLE.shown
     if not table or not table.value:
         return None
@@ -83,8 +96,11 @@ def _upload(state: PageState) -> Upload | None:
     return Upload(table.name, table.content, {"Tasks": tasks}, table.choices, columns)
 
 
-def _reading(state: PageState) -> None:
-    """It folds away when a run starts, to leave the screen to the figure."""
+def _what_was_read(state: PageState) -> None:
+    """Draw how the latest file was read, with any question that the reader has about it.
+
+    The details fold away once a run has used the file, to leave the screen to the figure.
+    """
     if not (latest := _TABLE.latest):
         return
     table, is_open = latest.value, not _was_trained_on(latest)
@@ -99,6 +115,10 @@ def _reading(state: PageState) -> None:
 
 
 def _sidebar(state: PageState) -> None:
+    """Draw the source of the tasks and the next run's controls, with the rarer ones folded away.
+
+    The method "scratch" does no meta-learning, so some controls appear only if another is chosen.
+    """
     table, scenario = _TABLE.shown, state.scenario
     if shown_tab(TOPIC.id) == PREDICTIONS:
         _prediction_controls(state)
@@ -113,8 +133,9 @@ def _sidebar(state: PageState) -> None:
             st.caption("The Pacific's surface in °C, one task a year. NOAA, public domain.")
         st.button("Back to simulated tasks", on_click=_TABLE.remove, args=(state,))
     controls.slider(state, "m", automatic=_usual_m(state))
-    learners = set(scenario.methods) - {"scratch"}
-    controls.sliders(state, (*(("steps", "hyper_prior_weight") if learners else ()), "seeds"))
+    meta_learners = set(scenario.methods) - {"scratch"}
+    meta_training = ("steps", "hyper_prior_weight") if meta_learners else ()
+    controls.sliders(state, (*meta_training, "seeds"))
     with controls.folded(state, "Your own table", "table") as section:
         if section.open:
             _table_controls(state)
@@ -122,16 +143,18 @@ def _sidebar(state: PageState) -> None:
         if section.open:
             controls.checklist(state, "methods")
             controls.text_box(state, "hidden")
-            meta = ("learning_rate", "weight_draws", "tasks_per_step") if learners else ()
-            own: tuple[str, ...] = ("c1",) if "gohp" in learners else ()
-            own += ("inner_steps", "inner_rate") if "maml" in learners else ()
-            controls.sliders(state, ("seed", "test_tasks", "particles", *meta, *own))
+            shared = ("learning_rate", "weight_draws", "tasks_per_step") if meta_learners else ()
+            per_method: tuple[str, ...] = ("c1",) if "gohp" in meta_learners else ()
+            per_method += ("inner_steps", "inner_rate") if "maml" in meta_learners else ()
+            controls.sliders(state, ("seed", "test_tasks", "particles", *shared, *per_method))
             controls.sliders(state, ("fit_steps", "fit_prior_weight"))
 
 
 def _prediction_controls(state: PageState) -> None:
     """Draw a slider over the run's held-out tasks, and a button that saves all predictions."""
-    results = [x.run.latest.result for x in session_of(TOPIC.id).attempts if x.run.latest]
+    results = [
+        attempt.run.latest.result for attempt in session_of(TOPIC.id).attempts if attempt.run.latest
+    ]
     if not (result := next(filter(None, reversed(results)), None)):
         return
 
@@ -146,11 +169,13 @@ def _prediction_controls(state: PageState) -> None:
 
 
 def _usual_m(state: PageState) -> int:
+    """Return the number of training samples a task that is used while m is left automatic."""
     table = _TABLE.value
     return usual_m(table.samples) if table else ENVIRONMENTS[state.scenario.env].m
 
 
 def _table_controls(state: PageState) -> None:
+    """Draw the upload box, and the buttons that try and download an example table."""
     example = asset_text(EXAMPLE).encode()
     _TABLE.uploader(
         state, "CSV, TSV or xlsx with one row a sample: its `task`, its `y`, and its features"
@@ -162,4 +187,5 @@ def _table_controls(state: PageState) -> None:
 
 
 def _notation(state: PageState) -> None:
+    """Draw the folded section that explains the methods."""
     details.explanation(state, "The methods and their symbols")

@@ -1,4 +1,11 @@
-"""The other chapters of `/formulas`. Each takes the whole page, so the rest costs nothing."""
+"""The layout of the chapters of `/formulas`: one task, Lemma 2.1, and the KL between Gaussians.
+
+The page opens on the bounds for many tasks, which `pages/formulas.py` draws. A chapter takes the
+whole page in their place, so they need not be computed. It has two figures, each with a `Theory`:
+its controls, a formula and a paragraph. The scenario (the checked values of the page's parameters)
+stores only the figure, from which the chapter follows. The Gaussian chapter is a calculator, whose
+KL divergence can be copied into the bounds' sliders.
+"""
 
 from functools import partial
 
@@ -18,7 +25,9 @@ from ..widgets.figure_block import figure_block
 from ..widgets.refusals import labelled
 from . import figures_page
 
-_FILLED = {
+# The calculator's KL can go into each of these parameters. Each has its button's label, and the
+# figure that the button then opens.
+_KL_TARGETS = {
     "kl_env": ("Use as environment K", "curves"),
     "kl_task": ("Use as task k", "curves"),
     "kl": ("Use for one task", "inversion"),
@@ -26,15 +35,19 @@ _FILLED = {
 
 
 def switch(state: PageState) -> None:
+    """Draw the pills that choose the main figure or a chapter, which opens on its first figure."""
     names = {"curves": "Many tasks"} | {
         next(iter(chapter.figures)): chapter.name for chapter in CHAPTERS
     }
     chapter = chapter_of(state.scenario.figure)
     shown = next(iter(chapter.figures)) if chapter else "curves"
-    controls.choose(st.pills, state, "topic", "Topic", names, shown, partial(_open, state), False)
+    controls.choose(
+        st.pills, state, "topic", "Topic", names, shown, partial(_open_figure, state), False
+    )
 
 
 def render(state: PageState, chapter: Chapter) -> None:
+    """Draw a chapter: its controls, the tabs of its figures, the chosen one, and its theory."""
     scenario = state.scenario
     theory = chapter.figures[scenario.figure]
     with st.sidebar:
@@ -43,30 +56,32 @@ def render(state: PageState, chapter: Chapter) -> None:
         view_controls.render(state, with_figure_menu=False)
     figures_page.heading(state)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="tools"):
-        names, apply = (
-            {id: scenario.options("figure")[id] for id in chapter.figures},
-            partial(_open, state),
-        )
+        names = {id: scenario.options("figure")[id] for id in chapter.figures}
+        apply = partial(_open_figure, state)
         controls.choose(
             st.pills, state, "figure-tab", "Figure", names, scenario.figure, apply, False
         )
         if "isotropic" in chapter.figures:
             st.space("stretch")
-            _fill_buttons(state, from_lists=not theory.controls)
+            _use_kl_buttons(state, from_lists=not theory.controls)
     if explained := figure_block(state, "clamp(380px, 100vh - 255px, 820px)"):
         details.table_of(explained)
     st.latex(theory.latex)
     st.markdown(theory.words)
 
 
-def _open(state: PageState, figure: str, **changes: object) -> None:
-    """Controls chosen for another chapter would move nothing here."""
+def _open_figure(state: PageState, figure: str, **changes: object) -> None:
+    """Go to a figure, with any further changes to the scenario.
+
+    The controls chosen for presenting are reset, since they might move nothing in the new figure.
+    """
     state.change(figure=figure, controls=None, **changes)
 
 
 def _controls(state: PageState, names: tuple[str, ...]) -> None:
+    """Draw the named controls. The factorised Gaussians name none, and get boxes for lists."""
     if not names:
-        _lists(state)
+        _list_boxes(state)
         return
     for name in names:
         if isinstance(state.scenario.parameters[name], Choice):
@@ -75,8 +90,12 @@ def _controls(state: PageState, names: tuple[str, ...]) -> None:
             controls.slider(state, name)
 
 
-def _lists(state: PageState) -> None:
-    """The boxes are applied together, because the lists must change their length together."""
+def _list_boxes(state: PageState) -> None:
+    """Draw a box for each list of the two Gaussians' means and standard deviations.
+
+    All four boxes are applied together, because the lists must change their length together. The
+    session keeps the lists that the boxes were last in step with, and the reason for any refusal.
+    """
     lists = {name: state.scenario[name] for name in GAUSSIAN_LISTS}
     # The boxes keep what was typed, even if it was refused, until something else sets the lists.
     stale = st.session_state.get(state.key("lists")) != lists
@@ -95,34 +114,41 @@ def _lists(state: PageState) -> None:
 
 
 def _take_lists(state: PageState) -> None:
+    """Put all four typed lists into the scenario, or keep the reason that they are refused."""
     state.touch()
-    kinds, refusal = state.scenario.parameters, ""
+    parameters, refusal = state.scenario.parameters, ""
     try:
         typed = {
-            name: as_typed(kinds[name], st.session_state[state.key(f"{name}-text")])
+            name: as_typed(parameters[name], st.session_state[state.key(f"{name}-text")])
             for name in GAUSSIAN_LISTS
         }
         state.load(state.scenario.replace(**typed))
     except InputError as error:
-        labels = {name: kinds[name].label for name in GAUSSIAN_LISTS}
+        labels = {name: parameters[name].label for name in GAUSSIAN_LISTS}
         refusal = f"{labelled(str(error), labels)} The figure keeps the last good lists."
     st.session_state[state.key("lists")] = {name: state.scenario[name] for name in GAUSSIAN_LISTS}
     st.session_state[state.key("lists-refusal")] = refusal
 
 
-def _fill_buttons(state: PageState, from_lists: bool) -> None:
+def _use_kl_buttons(state: PageState, from_lists: bool) -> None:
+    """Draw the buttons that copy the calculator's KL into a slider of the bounds.
+
+    With `from_lists`, a click first applies the boxes, which may hold text that is not applied yet.
+    """
+
     def fill(name: str, figure: str) -> None:
+        """Set the parameter `name` to the KL, and open the `figure` that it moves."""
         if from_lists:
             _take_lists(state)
             if st.session_state[state.key("lists-refusal")]:
                 state.refuse("The lists in the sidebar have a fault, so they give no KL.")
                 return
         kl = calculated_kl(state.scenario)
-        _open(state, figure, **{name: kl})
+        _open_figure(state, figure, **{name: kl})
         symbol = state.scenario.number(name).symbol
         state.notices = [f"{symbol} is now {exact(kl)} nats, from the Gaussian calculator."]
 
-    for name, (label, figure) in _FILLED.items():
+    for name, (label, figure) in _KL_TARGETS.items():
         slider = state.scenario.number(name)
         hint = f"Put this KL into the slider for {slider.caption}, and show the bounds."
         st.button(label, help=hint, on_click=fill, args=(name, figure))

@@ -1,6 +1,10 @@
-"""The layout of a page that shows one of its figures at a time, with that figure's table.
+"""The two layouts of pages that draw figures without any training, and the heading of a page.
 
-The layout that pages of curves share: a figure on top, then the current point in detail.
+`render` shows one figure at a time, chosen with tabs, above its table. `render_curves` serves `/`
+and `/formulas`: it shows the bounds' curves, and then the current point in detail. A page passes in
+`Section` functions, which draw its own controls into the places that the layout leaves for them.
+The scenario is the checked values of the page's parameters, and a view is one figure of the page. A
+view that "sweeps" has a parameter of the user's choice along its x axis.
 """
 
 from collections.abc import Callable
@@ -14,7 +18,7 @@ from ..sync.page_state import PageState
 from ..widgets import controls, details, typed_bound, view_controls
 from ..widgets.export import export_button
 from ..widgets.figure_block import figure_block, lower_figure
-from ..widgets.share import share_button
+from ..widgets.view_controls import share_button
 from . import presentation
 
 Section = Callable[[PageState], None]
@@ -29,7 +33,12 @@ def render(
     uploads: presentation.Uploads = lambda state: {},
     **layout: object,
 ) -> None:
-    """`tools` adds to the row of tabs, `above` follows that row, and `below` ends the page."""
+    """Draw the page with this id: sidebar, heading, tabs, the chosen figure and its table.
+
+    `tools` adds to the row of tabs, `above` follows that row, and `below` ends the page once the
+    figure is computed. `uploads` returns the figures of a user's files, which can be presented too.
+    `layout` holds further options for the chart in the browser.
+    """
     state = PageState.open(page)
     scenario = state.scenario
     if scenario.present:
@@ -51,26 +60,12 @@ def render(
     if above:
         above(state)
     height = f"clamp(380px, 100vh - {295 if view.sweeps else 255}px, 820px)"
-    explained = figure_block(state, height, True, True, **layout)
+    explained = figure_block(state, height, with_takeaway=True, notes=True, **layout)
     typed_bound.section(state)
     if explained:
         details.table_of(explained)
         if below:
             below(state)
-
-
-def page_buttons(state: PageState, source: ExplainedFigure | None = None, caveat: str = "") -> None:
-    """Present, Share and Export. `source` is exported in place of the scenario's own figure."""
-    presentation.present_button(state)
-    share_button(state, caveat)
-    export_button(state, source or state.scenario, "top")
-
-
-def heading(state: PageState, source: ExplainedFigure | None = None, caveat: str = "") -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
-        st.title(question_of(state.scenario))
-        page_buttons(state, source, caveat)
-    state.show_messages()
 
 
 def render_curves(
@@ -79,7 +74,11 @@ def render_curves(
     opening: Callable[[PageState, Section], None],
     ending: Section | None = None,
 ) -> None:
-    """Draw the page. `opening` fills the rows above the figure, and must draw the given tools."""
+    """Draw a page of curves, and below them the ranking, further figures and formulas.
+
+    `opening` fills the rows above the figure. It gets the function that draws the curves' tools,
+    and must call that wherever it has room. `ending` comes last, once the figure is computed.
+    """
     scenario = state.scenario
     if scenario.present:
         presentation.render(state, {})
@@ -88,7 +87,7 @@ def render_curves(
         sidebar(state)
         view_controls.render(state)
     heading(state)
-    opening(state, _tools)
+    opening(state, _curve_tools)
     is_drawn = figure_block(state, "clamp(380px, 100vh - var(--mb-around-figure), 820px)")
     typed_bound.section(state)
     if not is_drawn:
@@ -105,7 +104,8 @@ def render_curves(
         ending(state)
 
 
-def _tools(state: PageState) -> None:
+def _curve_tools(state: PageState) -> None:
+    """Draw the x axis's menu, the choice of what to plot, and Pin, if the figure sweeps."""
     if view_of(state.scenario).sweeps:
         with st.container(
             horizontal=True, gap="xsmall", width="content", vertical_alignment="center", key="tools"
@@ -113,3 +113,17 @@ def _tools(state: PageState) -> None:
             controls.sweep_menu(state)
             controls.switch(state, "show", labelled=False)
             controls.pin_buttons(state)
+
+
+def heading(state: PageState, source: ExplainedFigure | None = None, caveat: str = "") -> None:
+    """Draw the page's question as its title, with Present, Share and Export, and any messages.
+
+    `source` is exported in place of the scenario's figure. `caveat` warns of what a shared link
+    lacks.
+    """
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
+        st.title(question_of(state.scenario))
+        presentation.present_button(state)
+        share_button(state, caveat)
+        export_button(state, source or state.scenario, "top")
+    state.show_messages()

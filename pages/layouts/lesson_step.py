@@ -20,7 +20,7 @@ from ..markdown import literal
 from ..state.lesson_state import LessonState
 from ..streamlit_internals import WHOLE_PAGE
 from ..widgets.figure_block import figure_block
-from ..widgets.work import computed
+from ..widgets.slow_work import computed
 from . import presentation
 
 

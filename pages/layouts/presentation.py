@@ -1,4 +1,11 @@
-"""Presentation mode: the figure fills the screen, with only the chosen controls."""
+"""Presentation mode, in which a figure fills the screen with only a few controls below it.
+
+The mode is the parameter `present` of the scenario (the checked values of the page's parameters),
+so a link can open in it. The parameter `controls` names what stays on screen. Two of those names
+are not widgets: `bounds` lets the legend choose bounds, and `caption` shows the takeaway, the
+sentences under the figure. A page can also offer the figures of a user's files, as `Uploads`.
+Lessons and the pages that train reuse the row of controls and the keyboard's shortcuts.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -21,28 +28,42 @@ from ..widgets import controls, problem_controls, typed_bound
 from ..widgets.add_to_lesson import cannot_add
 from ..widgets.export import export_button
 from ..widgets.figure_block import figure_block, show_explained
-from ..widgets.share import share_button
+from ..widgets.view_controls import share_button
 
+# These options make the chart in the browser fill the page's free height, with large text.
 LAYOUT: dict[str, Any] = {"fill": WHOLE_PAGE, "large": True}
 EXIT_KEYS = {"escape": "exit-presentation"}
 
 
 @dataclass(frozen=True)
 class Uploaded:
-    """The figure of a user's file, which no scenario holds."""
+    """The figure of a user's file, which no scenario holds.
+
+    Attributes:
+        label: Its name in the choice of what to present.
+        question: The page's title while it is presented.
+        explained: Returns the figure with its words, or None while that waits for a click on
+            Compute.
+        controls: The names of the page's parameters that move it.
+    """
 
     label: str
     question: str
-    explained: Callable[[], ExplainedFigure | None]  # None while it waits for Compute
-    controls: Sequence[str]  # those of the page's that move it
+    explained: Callable[[], ExplainedFigure | None]
+    controls: Sequence[str]
 
 
+# A function of this type returns a page's uploaded figures, by their ids.
 Uploads = Callable[[PageState], Mapping[str, Uploaded]]
 
 
 @dataclass(frozen=True)
 class _Chosen:
-    """Which upload is presented. It is kept with the uploads, to outlive a reload as they do."""
+    """Which upload is presented, in the form in which a tab's store keeps work through a reload.
+
+    An `id` of "" means the page's figure. The empty `name` and `size` tell the store that this
+    record takes no room, and that its loss needs no message.
+    """
 
     page: str
     id: str
@@ -50,20 +71,23 @@ class _Chosen:
     size: int = 0
 
     def handed_to(self, tab: Tab) -> Self:
+        """Return this same object for a reloaded or duplicated tab, since it never changes."""
         return self
 
 
 def render(state: PageState, uploads: Mapping[str, Uploaded]) -> None:
+    """Draw the page in presentation mode, with the chosen upload's figure or the scenario's."""
     st.html(ASSETS / "present.css")
     listen_for(EXIT_KEYS)
     chosen = this_visit().tab.work.get(f"presented {state.page}")
     if isinstance(chosen, _Chosen) and chosen.id in uploads:
-        _upload(state, uploads, chosen.id)
+        _draw_upload(state, uploads, chosen.id)
     else:
-        _own_figure(state, uploads)
+        _draw_page_figure(state, uploads)
 
 
-def _own_figure(state: PageState, uploads: Mapping[str, Uploaded]) -> None:
+def _draw_page_figure(state: PageState, uploads: Mapping[str, Uploaded]) -> None:
+    """Draw the scenario's figure between a toolbar and the row of chosen controls."""
     scenario = state.scenario
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
         st.title(question_of(scenario))
@@ -78,32 +102,37 @@ def _own_figure(state: PageState, uploads: Mapping[str, Uploaded]) -> None:
         export_button(state, scenario, "top")
         present_button(state)
     state.show_messages()
-    fixed = "bounds" not in controls_of(scenario)
-    answer = "caption" in controls_of(scenario)
-    figure_block(state, "60vh", answer, notes=False, fixedBounds=fixed, **LAYOUT)
+    has_fixed_bounds = "bounds" not in controls_of(scenario)
+    with_takeaway = "caption" in controls_of(scenario)
+    figure_block(state, "60vh", with_takeaway, notes=False, fixedBounds=has_fixed_bounds, **LAYOUT)
     control_row(state)
 
 
-def _upload(state: PageState, uploads: Mapping[str, Uploaded], id: str) -> None:
+def _draw_upload(state: PageState, uploads: Mapping[str, Uploaded], id: str) -> None:
+    """Draw the figure of the upload with this id, between a toolbar and its controls.
+
+    The toolbar keeps a place for Export, which can be drawn only once the figure is computed.
+    """
     toolbar = st.container(
         horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"
     )
     with toolbar:
         st.title(uploads[id].question)
         _upload_menu(state, uploads, id)
-        exporting = st.container(width="content")
+        export_slot = st.container(width="content")
         present_button(state)
     state.show_messages()
     if explained := uploads[id].explained():
-        with exporting:
+        with export_slot:
             export_button(state, explained, "top")
         show_explained(state, replace(explained, notes=()), id, "60vh", **LAYOUT)
         control_row(state, uploads[id].controls)
 
 
 def _upload_menu(state: PageState, uploads: Mapping[str, Uploaded], id: str) -> None:
+    """Draw the choice between the page's figure and any uploads. `id` is the one on show."""
     if uploads:
-        labels = {"": "The page's figure"} | {id: each.label for id, each in uploads.items()}
+        labels = {"": "The page's figure"} | {id: upload.label for id, upload in uploads.items()}
         apply = partial(_present, state)
         controls.choose(
             st.segmented_control, state, "presented", "Figure", labels, id, apply, False
@@ -111,18 +140,20 @@ def _upload_menu(state: PageState, uploads: Mapping[str, Uploaded], id: str) -> 
 
 
 def _present(state: PageState, id: str) -> None:
+    """Start presenting the upload with this id, or the page's figure if the id is ""."""
     this_visit().tab.work[f"presented {state.page}"] = _Chosen(state.page, id)
     state.change(present=True)
 
 
 def upload_buttons(state: PageState, explained: ExplainedFigure, id: str) -> None:
-    """Beside an upload's figure. `id` is its key among the page's `Uploads`."""
+    """Draw the buttons beside an upload's figure. `id` is its key in the page's `Uploads`."""
     cannot_add(state.key(f"add-{id}"))
     st.button("Present", key=state.key(f"present-{id}"), on_click=_present, args=(state, id))
     export_button(state, explained, id)
 
 
 def present_button(state: PageState) -> None:
+    """Draw the button that starts presentation mode, or that leaves it."""
     presenting = state.scenario.present
     st.button(
         "Exit" if presenting else "Present",
@@ -133,7 +164,10 @@ def present_button(state: PageState) -> None:
 
 
 def control_row(state: PageState, names: Sequence[str] | None = None) -> None:
-    """By default, the controls that the scenario chooses."""
+    """Draw the named controls in a row under the figure.
+
+    By default they are the parameter that `drag` names, and those chosen to stay while presenting.
+    """
     if names is None:
         names = [state.scenario.get("drag", "none"), *controls_of(state.scenario)]
     with st.container(horizontal=True, vertical_alignment="bottom", key="control-row"):
@@ -141,23 +175,27 @@ def control_row(state: PageState, names: Sequence[str] | None = None) -> None:
 
 
 def _controls(state: PageState, names: Sequence[str]) -> None:
+    """Draw a suitable control for each name, once. Names that have no widget are skipped."""
     scenario = state.scenario
     for name in dict.fromkeys(names):
-        kind = scenario.parameters.get(name)
+        parameter = scenario.parameters.get(name)
         if name == "preset":
             problem_controls.preset_menu(state)
-        elif kind is OWN_BOUND:
+        elif parameter is OWN_BOUND:
             typed_bound.formula_box(state, with_help=True)
         elif name == "sweep":
             controls.sweep_menu(state)
-        elif name == "show" or (isinstance(kind, Choice) and name in shared_names(scenario)):
+        elif name == "show" or (isinstance(parameter, Choice) and name in shared_names(scenario)):
             controls.switch(state, name, labelled=name != "show")
-        elif isinstance(kind, Choice):
+        elif isinstance(parameter, Choice):
             controls.menu(state, name)
-        elif isinstance(kind, Number):  # the legend and the line come with the figure
+        elif isinstance(parameter, Number):
             controls.slider(state, name)
 
 
 def listen_for(keys: Mapping[str, str]) -> None:
-    """`keys` maps a key's name in the browser, in lower case, to the `key` of its button."""
+    """Make keys on the keyboard click buttons, and make F switch to the full screen.
+
+    `keys` maps a key's name in the browser, in lower case, to the widget key of its button.
+    """
     st.components.v2.component("keys", js=asset_text("keys.js"))(data=dict(keys), key="keys")

@@ -1,6 +1,10 @@
-"""The layout of a page that trains: Train and Stop, progress, and a tab for each figure.
+"""The layout of a page that trains: Train and Stop, the progress, and a tab for each figure.
 
-The scenario's own figures come first. A run adds its explained figures.
+Training runs in another process, and sends `Progress` reports, of which the last holds the result.
+`state/training_session.py` keeps a visitor's runs, each as an `Attempt`. The first tabs show the
+tasks, and need no run. They come from the scenario (the checked values of the page's parameters),
+or from an uploaded table. A run adds tabs of its own. While it trains, a timer redraws only the
+buttons, progress and figure, which are a Streamlit fragment: a function that can run on its own.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -27,7 +31,7 @@ from ..streamlit_internals import run_as_new_fragment
 from ..sync.page_state import PageState
 from ..widgets import controls, details, view_controls
 from ..widgets.add_to_lesson import cannot_add
-from ..widgets.figure_block import figure_block, less_notes, show_explained
+from ..widgets.figure_block import figure_block, height_less_notes, show_explained
 from . import presentation
 from .figures_page import Section, heading
 
@@ -36,20 +40,35 @@ _SECONDS_BETWEEN_UPDATES = 0.6
 
 @dataclass(frozen=True, kw_only=True)
 class Trainer:
+    """What one page trains, and how it shows the results.
+
+    Attributes:
+        train: The function that trains, and yields its reports.
+        explained_figures: Returns a report's figures by their tabs' names, given the page's current
+            scenario. The first is shown during training, and the last when the result arrives.
+        deciding_names: Returns the names of the parameters that decide a result, given the scenario
+            and whether there is an upload.
+        used: Returns the values that a report's run has used in place of the scenario's.
+        moved_by: The sliders that move a run's figure without a new run, by the name of its tab.
+    """
+
     train: Train
-    # A report's figures, given the page's current scenario. The first is shown as it grows. The
-    # last is shown when the result arrives.
     explained_figures: Callable[[Progress, Scenario], ExplainedFigures]
-    # The parameters that decide a result, given the scenario and whether there is an upload.
     deciding_names: Callable[[Scenario, bool], Sequence[str]]
-    # The values that a run has used in place of the scenario's, given a report.
     used: Callable[[Progress], Mapping[str, object]] = lambda report: {}
-    # By the name of a run's tab, the sliders that move its figure without a new run.
     moved_by: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class _Tab:
+class _FigureTab:
+    """A tab that shows a figure of a run or of an upload.
+
+    Attributes:
+        explained: Returns the figure with its words. It is a function, so that only the open tab is
+            computed.
+        attempt: The run that the figure is from, or None if it shows the uploaded file itself.
+    """
+
     explained: Callable[[], ExplainedFigure]
     attempt: Attempt | None = None
 
@@ -62,6 +81,11 @@ def render(
     below: Section | None = None,
     above: Section | None = None,
 ) -> None:
+    """Draw the page with this id, in presentation mode if its scenario asks for that.
+
+    `upload` returns the user's file to train on, or None for simulated tasks. `sidebar`, `above`
+    and `below` draw the page's own content around the run, and are left out while presenting.
+    """
     state = PageState.open(page)
     presenting = state.scenario.present
     if presenting:
@@ -84,27 +108,44 @@ def render(
 
 
 class _Layout:
+    """Draws the heading and the body of a training page. Each run of the page makes a new one.
+
+    Attributes:
+        state: The page's scenario and messages.
+        trainer: What the page trains.
+        upload: The user's file that is on show, if there is one.
+        session: The visitor's runs on this page, and the name of the tab on show.
+        drawn_outline: What `_outline` returned when the page around the fragment was drawn.
+    """
+
     def __init__(self, state: PageState, trainer: Trainer, upload: Upload | None) -> None:
         self.state, self.trainer, self.upload = state, trainer, upload
         self.session = session_of(state.page)
         self.session.show_runs_on(upload=bool(upload))
         scenario = state.scenario
-        self.drawn_for = self._outline()
-        if state.scenario != scenario:  # the title went with its tab, after the sidebar was drawn
+        self.drawn_outline = self._outline()
+        if state.scenario != scenario:
+            # A change of tab has changed the title or zoom, and the sidebar shows the old ones.
             state.touch()
             st.rerun()
 
     @property
     def training(self) -> bool:
+        """Return whether the latest run is training or waiting in the queue."""
         return bool(self.session.current and self.session.current.run.active)
 
     def heading(self) -> None:
-        tab = self._chosen(self._tabs())
+        """Draw the title and its buttons, of which Export takes the figure on show."""
+        tab = self._shown_tab(self._tabs())
         source = self._to_export(tab) if tab else None
         heading(self.state, source, "The link holds the setting, but no result." if tab else "")
 
     def controls(self) -> list[str]:
-        """To present with: those that move the figure on show, and chosen ones that Train uses."""
+        """Return the names of the controls that stay on screen while presenting.
+
+        Unless the user has chosen some, a run's figure gets the sliders that move it. Otherwise, a
+        chosen control stays only if it moves the figure or affects the next run.
+        """
         scenario, tab = self.state.scenario, self.session.tab
         moving = self.trainer.moved_by.get(tab or "", ())
         if scenario.controls is None and tab:
@@ -112,65 +153,88 @@ class _Layout:
         used = {*self.trainer.deciding_names(scenario, bool(self.upload)), *moving}
         return [name for name in controls_of(scenario) if name in used]
 
-    def _to_export(self, tab: _Tab) -> ExplainedFigure:
-        explained, upload = tab.explained(), f"From {self.upload.name}." if self.upload else ""
-        setting = self._origin(tab.attempt) if tab.attempt else upload
-        return replace(explained, figure=self._figure(tab, explained), setting=setting)
+    def _to_export(self, tab: _FigureTab) -> ExplainedFigure:
+        """Return a tab's figure for export, with a sentence on its run or file."""
+        explained = tab.explained()
+        from_file = f"From {self.upload.name}." if self.upload else ""
+        setting = self._origin(tab.attempt) if tab.attempt else from_file
+        return replace(explained, figure=self._titled_figure(tab, explained), setting=setting)
 
     def live_body(self) -> None:
-        """Only this part is drawn again while a run goes on."""
+        """Draw the body as a fragment, which a timer redraws while a run is training."""
         session = self.session
-        session.timers += session.ticking
+        if session.ticking:
+            # A new number ends the last timer, whose late tick could cut the page short.
+            session.timers += 1
         session.ticking = self.training
         seconds = _SECONDS_BETWEEN_UPDATES if session.ticking else None
         run_as_new_fragment(self._body, session.timers, seconds)
 
     def _body(self) -> None:
-        self.session.follow()
+        """Draw the Train button, the tabs, the progress or failure, and the figure on show.
+
+        If the page around the fragment is out of date, as when a run has ended, run the whole page
+        instead.
+        """
+        self.session.mark_seen()
         tabs = self._tabs()
-        tab = self._chosen(tabs)
-        if self._outline() != self.drawn_for:
+        tab = self._shown_tab(tabs)
+        if self._outline() != self.drawn_outline:
             self.state.touch()
             st.rerun()
         with st.container(horizontal=True, vertical_alignment="center", gap="small", key="tools"):
-            self._button()
+            self._train_button()
             self._tab_row(tabs)
         with st.container(key="run-status"):
-            taken = self._status(tab)
-        height = f"clamp(340px, 100vh - {255 + taken}px, 820px)"
+            status_height = self._draw_status(tab)
+        height = f"clamp(340px, 100vh - {255 + status_height}px, 820px)"
         scenario = self.state.scenario
         layout: dict[str, Any] = presentation.LAYOUT if scenario.present else {}
         if tab:
-            self._explained(tab, height, layout)
-        elif (shown := figure_block(self.state, height, True, not layout, **layout)) and not layout:
-            details.table_of(shown)
+            self._draw_tab(tab, height, layout)
+            return
+        explained = figure_block(self.state, height, notes=not scenario.present, **layout)
+        if explained and not scenario.present:
+            details.table_of(explained)
 
     def _outline(self) -> object:
-        """When this changes, so must the page outside the fragment."""
-        self._chosen(self._tabs())
+        """Return a value that changes whenever the page outside the fragment must be redrawn.
+
+        The tab on show is brought up to date first, since it is part of that value.
+        """
+        self._shown_tab(self._tabs())
         return self.training, self.session.tab, self.state.scenario, list(self.state.refusals)
 
-    def _tabs(self) -> dict[str, _Tab]:
-        own = self.upload.explained_figures if self.upload else {}
-        tabs = {name: _Tab(explained) for name, explained in own.items()}
+    def _tabs(self) -> dict[str, _FigureTab]:
+        """Return the tabs of the upload and of the runs, by their names.
+
+        The latest run's tabs replace the earlier run's of the same name, and all of them once it
+        has finished. If it failed, they stand beside the earlier result, marked as unfinished.
+        """
+        upload_figures = self.upload.explained_figures if self.upload else {}
+        tabs = {name: _FigureTab(explained) for name, explained in upload_figures.items()}
         for attempt in self.session.attempts:
             if report := attempt.run.latest:
                 explained_figures = self.trainer.explained_figures(report, self.state.scenario)
-                if attempt.run.finished:  # the earlier run may have had other figures
-                    tabs = {name: tab for name, tab in tabs.items() if name in own}
+                if attempt.run.finished:  # The earlier run may have had other figures.
+                    tabs = {name: tab for name, tab in tabs.items() if name in upload_figures}
                 for name, explained in explained_figures.items():
                     beside_result = attempt.run.failure and self.session.earlier and name in tabs
-                    tabs[f"{name} (unfinished)" if beside_result else name] = _Tab(
-                        explained, attempt
-                    )
+                    label = f"{name} (unfinished)" if beside_result else name
+                    tabs[label] = _FigureTab(explained, attempt)
         return tabs
 
-    def _chosen(self, tabs: dict[str, _Tab]) -> _Tab | None:
+    def _shown_tab(self, tabs: dict[str, _FigureTab]) -> _FigureTab | None:
+        """Decide which tab is on show, and return it, or None for the scenario's figure.
+
+        Until the user picks a tab, the choice follows the run: its first figure during training,
+        and its last one afterwards. A failed run gives way to the earlier result, if there is one.
+        """
         session, current = self.session, self.session.current
         if session.follows and current:
             followed = session.earlier if current.run.failure and session.earlier else current
             names = [name for name, tab in tabs.items() if tab.attempt is followed]
-            if names:  # until then, the last result stays on show
+            if names:  # Until the run's first report, the last result stays on show.
                 session.tab = names[-1 if followed.run.finished else 0]
         if session.tab not in tabs:
             session.tab = next(iter(tabs), None) if self.upload else None
@@ -178,21 +242,22 @@ class _Layout:
         return tabs[session.tab] if session.tab else None
 
     def _settle_tab(self) -> None:
-        """After a change of tab, bring back the new tab's title and drop the old tab's zoom."""
-        session, own = self.session, self.state.scenario.figure
+        """Bring back the title of a tab that has just come on show, and drop the zoom."""
+        session, scenario_figure = self.session, self.state.scenario.figure
         if session.titled != session.tab:
-            self.state.move_title(session.titled or own, session.tab or own)
+            self.state.move_title(session.titled or scenario_figure, session.tab or scenario_figure)
             self.state.scenario = self.state.scenario.replace(xrange=None, yrange=None)
             session.titled = session.tab
 
-    def _button(self) -> None:
-        """Stop is elsewhere, so that a second click here cannot land on it."""
+    def _train_button(self) -> None:
+        """Draw Train. Stop has another place, so that a double click cannot land on it."""
         key, busy = self.state.key("train"), self.training
         st.button("Train", type="primary", key=key, on_click=self._train, disabled=busy, width=90)
 
     def _train(self) -> None:
+        """Queue a run with the current scenario and upload, or show why it is refused."""
         state, session = self.state, self.session
-        if self.training:  # a double click
+        if self.training:  # This is the second half of a double click.
             return
         content = self.upload.content if self.upload else None
         train: Callable[..., Iterator[Progress]] = self.trainer.train
@@ -210,32 +275,37 @@ class _Layout:
         state.change(xrange=None, yrange=None)
 
     def _stop(self) -> None:
+        """Stop the latest run, whether it is training or waiting."""
         self.state.touch()
         if self.session.current:
             self.session.current.run.stop()
 
-    def _tab_row(self, tabs: dict[str, _Tab]) -> None:
+    def _tab_row(self, tabs: dict[str, _FigureTab]) -> None:
+        """Draw the row of tabs: the scenario's figures, unless there is an upload, and `tabs`."""
         state, session = self.state, self.session
-        own = {} if self.upload else state.scenario.options("figure")
-        labels = {**own, **{name: name for name in tabs}}
+        scenario_tabs = {} if self.upload else state.scenario.options("figure")
+        labels = {**scenario_tabs, **{name: name for name in tabs}}
 
         def choose(name: str) -> None:
-            session.tab, session.follows = None if name in own else name, False
+            session.tab = None if name in scenario_tabs else name
+            session.follows = False
             self._settle_tab()
-            state.change(**({"figure": name} if name in own else {}))
+            state.change(**({"figure": name} if name in scenario_tabs else {}))
 
         chosen = session.tab or state.scenario.figure
         with st.container(key=state.key("figure"), width="content"):
             controls.choose(st.pills, state, "tabs", "Figure", labels, chosen, choose, False)
 
-    def _status(self, tab: _Tab | None) -> int:
-        """Gives the height that it took, in pixels."""
+    def _draw_status(self, tab: _FigureTab | None) -> int:
+        """Draw the latest run's progress or failure, and return its height in pixels."""
         if not self.session.current or (run := self.session.current.run).finished:
             return 0
         if run.failure:
-            older = bool(tab and tab.attempt and tab.attempt is self.session.earlier)
-            text = run.failure + " This figure is from the last run that finished." * older
-            (st.info if run.failure in (STOPPED, ABANDONED) else st.error)(literal(text))
+            text = run.failure
+            if tab and tab.attempt and tab.attempt is self.session.earlier:
+                text += " This figure is from the last run that finished."
+            message_box = st.info if run.failure in (STOPPED, ABANDONED) else st.error
+            message_box(literal(text))
             return 66
         if report := run.latest:
             share = min(max(report.share, 0.0), 1.0)
@@ -249,21 +319,35 @@ class _Layout:
             st.button("Stop", key=self.state.key("stop"), on_click=self._stop, width=90)
         return 50
 
-    def _figure(self, tab: _Tab, explained: ExplainedFigure) -> Figure:
-        """A run that ended early says so in its title, which exports keep."""
+    def _titled_figure(self, tab: _FigureTab, explained: ExplainedFigure) -> Figure:
+        """Return a tab's figure with the user's title and zoom.
+
+        A run that ended early says so in the title, so that an export cannot pass for a finished
+        result.
+        """
         figure = framed(explained.figure, self.state.scenario)
         if tab.attempt and (run := tab.attempt.run).failure and run.latest:
             mark = f"Unfinished run, ended at {run.latest.share:.0%}"
             return replace(figure, title=f"{figure.title}. {mark}" if figure.title else mark)
         return figure
 
-    def _explained(self, tab: _Tab, height: str, layout: dict[str, Any]) -> None:
+    def _draw_tab(self, tab: _FigureTab, height: str, layout: dict[str, Any]) -> None:
+        """Draw a tab's figure with its takeaway and notes, its table, and its run's setting.
+
+        `layout` holds the chart's options for presenting, and is empty otherwise. A presentation
+        leaves out the table and the notes, but keeps the warning that the run is out of date.
+        """
         explained, scenario = tab.explained(), self.state.scenario
-        notes = [*self._changes(tab.attempt), *(() if layout else explained.notes)]
-        explained = replace(explained, figure=self._figure(tab, explained), notes=notes)
-        answer = not layout or "caption" in controls_of(scenario)
+        notes = [*self._outdated_notes(tab.attempt), *(() if layout else explained.notes)]
+        explained = replace(explained, figure=self._titled_figure(tab, explained), notes=notes)
+        with_takeaway = not layout or "caption" in controls_of(scenario)
         show_explained(
-            self.state, explained, "run", less_notes(height, notes, 320), answer, **layout
+            self.state,
+            explained,
+            "run",
+            height_less_notes(height, notes, 320),
+            with_takeaway,
+            **layout,
         )
         if not layout:
             with st.container(horizontal=True, horizontal_alignment="right", key="row-run"):
@@ -274,6 +358,7 @@ class _Layout:
                 st.container(key="run-setting").caption(literal(self._origin(attempt)))
 
     def _origin(self, attempt: Attempt) -> str:
+        """Return a sentence that names the file and the values with which a run trained."""
         scenario, upload = attempt.run.scenario, attempt.upload
         if report := attempt.run.latest:
             scenario = scenario.replace(**self.trainer.used(report))
@@ -283,16 +368,21 @@ class _Layout:
             return f"From {run} with {setting}."
         return f"From {run} on {upload.name} with {setting}. {upload.columns}".strip()
 
-    def _changes(self, attempt: Attempt | None) -> list[str]:
+    def _outdated_notes(self, attempt: Attempt | None) -> list[str]:
+        """Return a note on how a run differs from the current setting, if it does.
+
+        Both the file and the parameters that decide a result are compared. The list has one note or
+        none.
+        """
         if not attempt:
             return []
-        then, now = attempt.run.scenario, self.state.scenario
+        trained, current = attempt.run.scenario, self.state.scenario
         names = dict.fromkeys(
             name
-            for which in (then, now)
-            for name in self.trainer.deciding_names(which, bool(attempt.upload))
+            for scenario in (trained, current)
+            for name in self.trainer.deciding_names(scenario, bool(attempt.upload))
         )
-        changed = [_as_it_was(then, name) for name in names if then[name] != now[name]]
+        changed = [_as_it_was(trained, name) for name in names if trained[name] != current[name]]
         contents = [upload and upload.content for upload in (attempt.upload, self.upload)]
         if contents[0] != contents[1]:
             name = attempt.upload.name if attempt.upload else "no table"
@@ -306,6 +396,7 @@ class _Layout:
 
 
 def _as_it_was(scenario: Scenario, name: str) -> str:
+    """Return the words for one parameter's value in a run's scenario, to follow "This run had"."""
     if name != "sweep":
         return in_words(scenario, [name])
     return f"another sweep, of {scenario.sweep.name}" if scenario.sweep else "no sweep"

@@ -1,4 +1,11 @@
-"""A user's own dependence graph, with its cover and its bounds."""
+"""The section of `/dependence` in which a user uploads a graph of which tasks depend on which.
+
+A vertex is a task, and an edge joins two dependent tasks. The bounds pay for dependence through χ*,
+the graph's fractional chromatic number: n tasks count as only n/χ* independent ones. The graph
+gives n and χ*, and the page's scenario (the checked values of its parameters) gives the rest.
+`KeptUpload` keeps the file: `latest` is the last one given, and `shown` the last that could be
+read. The figure and its numbers come from `core/topics/dependence/user_graph.py`.
+"""
 
 from functools import partial
 from hashlib import sha256
@@ -20,8 +27,8 @@ from ..sync.visit import this_visit
 from ..widgets import details
 from ..widgets.figure_block import show_explained
 from ..widgets.kept_upload import KeptUpload, Reading
+from ..widgets.slow_work import computed
 from ..widgets.table_reading import table_columns, table_question
-from ..widgets.work import computed
 from .presentation import Uploaded, upload_buttons
 
 _EXAMPLE = "example-graph.txt"
@@ -56,15 +63,15 @@ def section(state: PageState) -> None:
 
 def _what_was_read(state: PageState, reading: Reading[GraphFile]) -> None:
     """Draw the file's first rows, with the controls for an edge list's header and ends."""
-    found = reading.value
-    if not (found or reading.preview):
+    graph_file = reading.value
+    if not (graph_file or reading.preview):
         return
     with st.container(border=True, key="edges-read"):
-        account = found.account if found else "These are its first rows."
+        account = graph_file.account if graph_file else "These are its first rows."
         st.markdown(literal(f"{reading.name}: {account}"))
         table_columns(state, _UPLOAD)
-        if found and not reading.preview:
-            first = "; ".join(" – ".join(map(quoted, names)) for names in found.first_read)
+        if graph_file and not reading.preview:
+            first = "; ".join(" – ".join(map(quoted, names)) for names in graph_file.first_read)
             st.caption(literal(f"It starts: {first}."))
 
 
@@ -77,6 +84,11 @@ def to_present(state: PageState) -> dict[str, Uploaded]:
 
 
 def _explained(state: PageState, name: str, graph: Graph) -> ExplainedFigure | None:
+    """Return the figure of a graph from the file `name`, with its takeaway and table.
+
+    Return None while the search for χ*, which can be slow, waits for a click on Compute.
+    """
+    # This loads NetworkX, which visitors without a graph should not have to wait for.
     from metabounds.core.topics.dependence.user_graph import explained_graph, search
 
     if not computed(state, search(graph), "own-graph", "It is the search for χ*."):
@@ -100,7 +112,8 @@ def _samples_switch(state: PageState, graph: Graph) -> None:
     """Draw the switch that lowers the samples' χ to 1. Another graph starts with it off again."""
 
     def declare(separate: bool) -> None:
-        this_visit().set_aside[_SEPARATE_SAMPLES] = {"graph": _fingerprint(graph) * separate}
+        fingerprint = _fingerprint(graph) if separate else ""
+        this_visit().set_aside[_SEPARATE_SAMPLES] = {"graph": fingerprint}
 
     st.toggle(
         "Every task has its own samples",
@@ -110,6 +123,7 @@ def _samples_switch(state: PageState, graph: Graph) -> None:
 
 
 def _results(state: PageState, name: str, graph: Graph) -> None:
+    """Draw the switch for separate samples, and then the graph's figure, buttons and table."""
     _samples_switch(state, graph)
     if not (explained := _explained(state, name, graph)):
         return

@@ -1,1 +1,7 @@
-"""Controls, the chart, and other pieces that pages share."""
+"""The pieces that pages share: controls, figures with their words, tables, uploads and exports.
+
+Most functions here draw something at once, into whichever Streamlit container is open. They take
+`state`, the page's `PageState`, whose scenario is the checked values of the page's parameters. A
+control shows one of those values, and its callback changes it before the script runs again.
+`layouts/` arranges these pieces into pages.
+"""

@@ -1,4 +1,10 @@
-"""The current point in detail: the ranked table, the formulas and the notation."""
+"""What stands below a figure: its table, the ranking of the bounds, formulas and notation.
+
+"This point" is the scenario's current values, where the sliders stand. The scenario is the checked
+values of the page's parameters. Whatever is drawn through `following` is drawn again after a
+slider's move without the rest of the page, so it reads `state.scenario` anew each time. `literal`
+escapes Markdown, and `with_literal_labels` escapes only the names that a user gave.
+"""
 
 import re
 
@@ -19,9 +25,10 @@ from . import controls
 
 
 def table(rows: Rows) -> None:
-    """The cells are Markdown, so users' text must go through `literal` first.
+    """Draw rows, which map headings to cells, as one Markdown table.
 
-    `st.table` parses each cell on its own, which would slow every move of a slider.
+    The cells are Markdown, so a user's text must go through `literal` first. `st.table` would parse
+    each cell on its own, which would slow every move of a slider.
     """
     if rows:
         headings = list(dict.fromkeys(heading for row in rows for heading in row))
@@ -30,18 +37,22 @@ def table(rows: Rows) -> None:
 
 
 def table_of(explained: ExplainedFigure) -> None:
-    shown = with_literal_labels if explained.is_markdown else literal
+    """Draw the table that belongs to an explained figure, with any user's text escaped."""
+    escape = with_literal_labels if explained.is_markdown else literal
     table(
-        [{shown(heading): shown(cell) for heading, cell in row.items()} for row in explained.rows]
+        [{escape(heading): escape(cell) for heading, cell in row.items()} for row in explained.rows]
     )
 
 
 def _table_line(cells: list[str]) -> str:
+    """Return one line of a Markdown table. A cell's line breaks and bars cannot break it."""
     escaped = (re.sub(r"(?<!\\)\|", r"\\|", " ".join(cell.splitlines())) for cell in cells)
     return f"| {' | '.join(escaped)} |"
 
 
 def ranking(state: PageState) -> None:
+    """Draw the table that ranks the bounds at this point, and a note on what they guarantee."""
+
     def draw() -> None:
         rows = ranked_rows(state.scenario)
         table([{name: with_literal_labels(cell) for name, cell in row.items()} for row in rows])
@@ -52,7 +63,12 @@ def ranking(state: PageState) -> None:
 
 
 def formula(state: PageState) -> None:
-    """One at a time: typesetting them all would slow every move of a slider."""
+    """Draw a choice among the shown bounds and the true loss, and the chosen one's formula.
+
+    Only one formula is shown, since typesetting them all would slow every move of a slider. The
+    choice is not part of the scenario, so it lives under the widget's key in Streamlit's session
+    state.
+    """
     scenario = state.scenario
     labels = {id: with_literal_labels(bounds_of(scenario)[id].label) for id in scenario.bounds}
     if problem_of(scenario):
@@ -67,10 +83,15 @@ def formula(state: PageState) -> None:
         key=key, on_change=state.touch, label_visibility="collapsed",
     )  # fmt: skip
     id = st.session_state[key]
-    following(lambda: _worked(state.scenario, id))
+    following(lambda: _draw_worked_formula(state.scenario, id))
 
 
-def _worked(scenario: Scenario, id: str) -> None:
+def _draw_worked_formula(scenario: Scenario, id: str) -> None:
+    """Draw a formula with this point's numbers put in, and say where it is from.
+
+    `id` is a bound's id, or "truth" for the true loss. A bound also gets its guarantee and
+    conditions.
+    """
     if id == "truth":
         st.latex(worked_truth(scenario).latex)
         problem = posed_problem(scenario)
@@ -89,13 +110,14 @@ def _worked(scenario: Scenario, id: str) -> None:
 
 
 def explanation(state: PageState, label: str, name: str = "notation") -> None:
-    """The page's own symbols, folded away."""
+    """Draw a folded section with the text that explains this page's methods and symbols."""
     with controls.folded(state, label, name) as section:
         if section.open:
             st.markdown(asset_text(f"notation/{state.page}.md"))
 
 
 def notation(state: PageState) -> None:
+    """Draw a folded section with the general notation, and that of the scenario's problem."""
     with controls.folded(state, "Notation, for readers new to the papers", "notation") as section:
         if section.open:
             st.markdown(asset_text("notation/general.md"))

@@ -1,6 +1,10 @@
-"""The export control, for any figure. It does no work until it is opened.
+"""The Export button and its dialog, which saves a figure as a picture, data, a caption or a script.
 
-In the export dialog: collecting views as panels, and putting them in order.
+`core/exports/` makes the files from "sources". A source is either a scenario (the checked values of
+a page's parameters) or the finished figure of an upload or a training run. The dialog exports the
+view on show, or the panels: sources that the user has collected, on any page, for one lettered
+figure. The print options are the size, font and so on. They are in no scenario, so they are read
+from Streamlit's session state by their widgets' keys. Nothing is computed until the dialog opens.
 """
 
 import io
@@ -36,124 +40,7 @@ from ..markdown import literal
 from ..sync.page_state import PageState
 from ..sync.panels import Panel, Unopened, collect, collected
 from .file_transfer import download_button, send
-from .work import computed
-
-SHOWING_PANELS = "export-panels"
-_CHANGED = "panels changed"
-_ORDER = "panels' order"  # counts its changes, so that a title's box is never another panel's
-_REFUSAL = "panel's title refused"
-
-
-def chosen_sources(state: PageState, view: Source) -> tuple[Source, ...]:
-    """The row that adds this view, and chooses between it and the panels. While one of those
-    cannot be drawn, there is nothing to export."""
-    if st.session_state.pop(_CHANGED, False):
-        st.rerun()  # the whole page, which writes the panels into the tab's note
-
-    def add() -> None:
-        _change(state, _order(), lambda panels: panels.append(view))
-        st.session_state[SHOWING_PANELS] = True
-
-    panels = collected()
-    with st.container(horizontal=True, vertical_alignment="center", key="export-collecting"):
-        st.button(
-            "Add this view as a panel", key="export-add", on_click=add,
-            disabled=len(panels) >= MOST_PANELS,
-        )  # fmt: skip
-        if not panels:
-            st.caption("Collect views, from any page, into one lettered figure.", width="content")
-            return (view,)
-        shows = st.toggle("Export the collected panels", key=SHOWING_PANELS)
-        st.caption(f"{len(panels)} of at most {MOST_PANELS}", width="content")
-    if not shows:
-        return (view,)
-    sources = tuple(panel for panel in panels if not isinstance(panel, Unopened))
-    return sources if len(sources) == len(panels) else ()
-
-
-def panel_list(state: PageState) -> None:
-    panels, order = collected(), _order()
-    if not (panels and st.session_state.get(SHOWING_PANELS)):
-        return
-    rows = st.container(key=f"export-order-{order}", gap="xsmall")  # all are replaced at once
-    for place, source in enumerate(panels):
-        key, name = _key(order, place), letter(place)
-        with rows.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.markdown(f"**{name}**", width=28)
-            st.text_input(
-                f"Title of {name}", _title(source), key=key, label_visibility="collapsed",
-                max_chars=Printing.title.longest, placeholder=f"No title ({_named(source)})",
-                on_change=_change, args=(state, order), disabled=isinstance(source, Unopened),
-            )  # fmt: skip
-            st.button(
-                "Earlier", key=f"{key}-earlier", disabled=not place,
-                on_click=_change, args=(state, order, partial(_move_up, place)),
-            )  # fmt: skip
-            st.button(
-                "Remove", key=f"{key}-remove",
-                on_click=_change, args=(state, order, partial(_remove, place)),
-            )  # fmt: skip
-    if reasons := [f"{letter(k)} {x.why}" for k, x in enumerate(panels) if isinstance(x, Unopened)]:
-        what = (
-            "This server cannot draw these panels. They are kept unchanged, unless you remove them."
-        )
-        st.error("  \n".join(map(literal, [what, *reasons])))
-    if refusal := st.session_state.get(_REFUSAL):
-        st.error(literal(refusal))
-    if len(panels) == 1:
-        st.caption("Close this, set up the next view, and add it from its own Export button.")
-
-
-def _title(panel: Panel) -> str:
-    return panel.query.get("title", "") if isinstance(panel, Unopened) else title_of(panel)
-
-
-def _named(source: Panel) -> str:
-    if isinstance(source, Unopened):
-        return "it cannot be drawn"
-    if isinstance(source, Scenario):
-        return f"{topic_of(source).name}: {view_of(source).name}"
-    return source.figure.summary[:60]
-
-
-def _order() -> int:
-    return int(st.session_state.get(_ORDER, 0))
-
-
-def _key(order: int, place: int) -> str:
-    return f"export-panel-{order}-{place}"
-
-
-def _change(
-    state: PageState, order: int, move: Callable[[list[Panel]], None] | None = None
-) -> None:
-    """Takes the titles as typed, and then moves. A late event from an older order is ignored."""
-    state.touch()
-    if order != _order():
-        return
-    panels, st.session_state[_REFUSAL] = list(collected()), ""
-    for place, source in enumerate(panels):
-        if isinstance(source, Unopened):
-            continue
-        typed = st.session_state.get(_key(order, place), title_of(source))
-        try:
-            panels[place] = retitled(source, Printing.title.parse(typed))
-        except InputError as error:
-            st.session_state[_REFUSAL] = f"{letter(place)}: {error}"
-    if move:
-        move(panels)
-        st.session_state[_ORDER] = order + 1
-    collect(*panels[:MOST_PANELS])
-    st.session_state[_CHANGED] = True
-
-
-def _move_up(place: int, panels: list[Panel]) -> None:
-    panels.insert(place - 1, panels.pop(place))
-
-
-def _remove(place: int, panels: list[Panel]) -> None:
-    del panels[place]
-
+from .slow_work import computed
 
 _SIZES = {
     "column": "Column, 3.25 in",
@@ -163,8 +50,20 @@ _SIZES = {
     "custom": "Custom",
 }
 _PREVIEW_PIXELS = 1300
-_OPEN = "export dialog open"  # its page, and the name of its button
-_LAST_LOOK = "look to export"  # for the other tabs, which do not show its controls
+
+# The rest are keys of the session's state. This one holds the page and the name of the button
+# whose dialog is open.
+_OPEN = "export dialog open"
+# This holds the print options, for the dialog's tabs that do not draw their controls.
+_LAST_PRINT_OPTIONS = "print options to export"
+# This is the switch that exports the panels in place of the view.
+_SHOWING_PANELS = "export-panels"
+# This is set when the panels have changed, until the whole page has run.
+_CHANGED = "panels changed"
+# This counts how often panels were added, moved or removed. See `_order`.
+_ORDER = "panels' order"
+# This holds the reason that a panel's typed title was refused.
+_REFUSAL = "panel's title refused"
 
 
 def export_button(
@@ -174,109 +73,118 @@ def export_button(
     label: str = "Export",
     kind: Literal["secondary", "tertiary"] = "secondary",
 ) -> None:
-    """The dialog stays open when the page runs again, as it does when a training run ends."""
+    """Draw a button that opens the export dialog for `source`, and the dialog if it is open.
 
-    def set_open(which: tuple[str, str] | None) -> None:
+    `name` tells a page's buttons apart, and `kind` is the button's style. Streamlit closes a dialog
+    whenever the page runs again, as it does when a training run ends. So the session remembers
+    which one is open, and each run draws it again.
+    """
+
+    def set_open(button: tuple[str, str] | None) -> None:
         state.touch()
-        st.session_state[_OPEN] = which
-        st.session_state[SHOWING_PANELS] = False  # a view's button first shows that view
+        st.session_state[_OPEN] = button
+        st.session_state[_SHOWING_PANELS] = False  # A view's button first shows that view.
 
-    this = (state.page, name)
-    st.button(label, key=state.key(f"export-{name}"), type=kind, on_click=set_open, args=(this,))
+    this_button = (state.page, name)
+    st.button(
+        label, key=state.key(f"export-{name}"), type=kind, on_click=set_open, args=(this_button,)
+    )
     opened = st.session_state.get(_OPEN)
-    if opened == this:
+    if opened == this_button:
         dialog = st.dialog("Export this figure", width="large", on_dismiss=partial(set_open, None))
         dialog(_dialog)(state, source)
-    elif opened and opened[0] != state.page:  # the browser's Back button has left it
+    elif opened and opened[0] != state.page:  # The browser's Back button has left that page.
         del st.session_state[_OPEN]
 
 
 def _dialog(state: PageState, view: Source) -> None:
+    """Draw the dialog: the row that collects panels, and a tab for each kind of export.
+
+    Only the open tab is filled, since each has files to make. A script can redraw only scenarios.
+    """
     sources = chosen_sources(state, view)
     if not sources:
         panel_list(state)
         return
-    if not computed(state, _work(sources), "export", ""):
+    if not computed(state, _workload(sources), "export", ""):
         return
-    tabs = {"Figure": _picture, "Data": _data, "Caption": _caption}
+    tabs = {"Figure": _figure_tab, "Data": _data_tab, "Caption": _caption_tab}
     if _are_scenarios(sources):
-        tabs["Script"] = _script
+        tabs["Script"] = _script_tab
     with st.container(key="export-dialog"):
-        shown = st.tabs(list(tabs), key=f"export-tab-of-{len(tabs)}", on_change="rerun")
-    for tab, fill in zip(shown, tabs.values(), strict=True):
+        containers = st.tabs(list(tabs), key=f"export-tab-of-{len(tabs)}", on_change="rerun")
+    for tab, fill in zip(containers, tabs.values(), strict=True):
         if tab.open:
             with tab:
                 fill(state, sources)
 
 
 def _are_scenarios(sources: Sequence[Source]) -> bool:
+    """Return whether every source is a scenario, and none an upload's or a run's figure."""
     return all(isinstance(source, Scenario) for source in sources)
 
 
-def _work(sources: Sequence[Source], frames: bool = False) -> Workload:
-    each = (workload(source, frames) for source in sources if isinstance(source, Scenario))
-    return Workload.of(call for work in each for call in work.computations)
+def _workload(sources: Sequence[Source], frames: bool = False) -> Workload:
+    """Return the slow computations that these sources still need.
+
+    With `frames`, they include the curves at every position of the HTML export's slider.
+    """
+    workloads = (workload(source, frames) for source in sources if isinstance(source, Scenario))
+    return Workload.of(call for work in workloads for call in work.computations)
 
 
-def _data(state: PageState, sources: Sequence[Source]) -> None:
-    _text(sources, "csv", "The figure's data, as CSV", "data")
-    if any(map(rows_of, sources)):
-        _text(sources, "table.csv", "Its table, as CSV", "figure")
-        _text(sources, "tex", "Its table, as LaTeX", "table", "latex")
+def _figure_tab(state: PageState, sources: Sequence[Source]) -> None:
+    """Draw the print options and download buttons, and beside them the resulting picture.
 
-
-def _caption(state: PageState, sources: Sequence[Source]) -> None:
-    _text(sources, "txt", "Caption", "caption")
-    _text(sources, "caption.tex", "Caption, as LaTeX", "figure", "latex")
-    if _are_scenarios(sources):
-        _text(sources, "bib", "BibTeX for the bounds shown", "bounds")
-
-
-def _script(state: PageState, sources: Sequence[Source]) -> None:
-    if len(sources) == 1:
-        _text(sources, "json", "Scenario, as JSON", "scenario", "json")
-        st.caption("Open it again from the sidebar, or with `metabounds figure --scenario`.")
-    _text(sources, "py", "Python script that redraws the figure", "figure", "python")
-
-
-def _picture(state: PageState, sources: Sequence[Source]) -> None:
-    """Nothing above the buttons depends on the boxes, so that they hold still under a click."""
-    choices, right = st.columns([1, 2], gap="medium")
+    Nothing above the buttons changes with a typed value. Otherwise the click that leaves a box
+    could move the button from under the pointer.
+    """
+    left, right = st.columns([1, 2], gap="medium")
     formats = ["pdf", "svg", "png"]
-    with choices.container(gap="xsmall"):
-        _look_controls(len(sources))
-        frames = _work(sources, frames=True)
+    with left.container(gap="xsmall"):
+        _print_option_controls(len(sources))
+        frames = _workload(sources, frames=True)
         if computed(state, frames, "export-frames", "It is for the HTML's slider."):
             formats.append("html")
         with st.container(horizontal=True, gap="xsmall"):
             for format in formats:
                 download_button(format.upper(), f"figure.{format}")
         st.caption("PDF and SVG are vector, with real text. HTML is interactive and works offline.")
-        sent = st.container()
+        sending_area = st.container()
     with right.container(gap="xsmall"):
         panel_list(state)
     with right.container(key="preview"):
         try:
-            _preview(sources)
+            _draw_picture(sources)
         except InputError as error:
             st.error(literal(str(error)))
-    with sent:  # last, so that this run ends before another can take the file away
+    # The file is sent last, so that this run ends before another can take the file away.
+    with sending_area:
         for format in formats:
             send(f"figure.{format}", partial(_picture_file, sources, format))
 
 
 def _picture_file(sources: Sequence[Source], format: str) -> bytes:
-    size = "full" if format == "html" else _size()
-    dpi = _typed(DPI) if format == "png" else DPI.default
-    return export(sources, format, size, dpi, **_choices(len(sources)))
+    """Return the figure's file in a format such as "pdf", with the chosen print options.
+
+    HTML ignores the chosen size, and only PNG uses the chosen resolution.
+    """
+    size = "full" if format == "html" else _chosen_size()
+    dpi = _typed_number(DPI) if format == "png" else DPI.default
+    return export(sources, format, size, dpi, **_chosen_print_options(len(sources)))
 
 
-def _preview(sources: Sequence[Source]) -> None:
-    size = _size()
+def _draw_picture(sources: Sequence[Source]) -> None:
+    """Draw the figure as it will be exported, at a resolution that suits the screen.
+
+    Raise InputError if a typed value is bad, or if a PNG at the typed resolution would be too
+    large.
+    """
+    size = _chosen_size()
     page = Size.of(size)
     longest = max(page.width, page.height)
     dpi = max(10 * round(_PREVIEW_PIXELS / longest / 10), int(DPI.low))
-    picture = export(sources, "png", size, dpi, **_choices(len(sources)))
+    picture = export(sources, "png", size, dpi, **_chosen_print_options(len(sources)))
     # Panels can take another height than the size's own.
     page = Size(page.width, round(Image.open(io.BytesIO(picture)).height / dpi, 2))
     highest = 440 if len(sources) == 1 else 520
@@ -285,63 +193,76 @@ def _preview(sources: Sequence[Source]) -> None:
         f"{page.width:.4g} × {page.height:.4g} in",
         width=max(int(min(700, highest * page.width / page.height)), 100),
     )
-    page.check_pixels(_typed(DPI))
+    page.check_pixels(_typed_number(DPI))
 
 
-def _look_controls(panels: int) -> None:
-    kept: dict[str, Any] = {"persist_state": "session"}
+def _print_option_controls(panel_count: int) -> None:
+    """Draw the controls for size, font, included elements, resolution and rows.
+
+    Their values outlive the dialog, and are also remembered for the tabs that export text.
+    """
+    persistent: dict[str, Any] = {"persist_state": "session"}
     name = st.radio(
         "Size", list(_SIZES), list(_SIZES).index("full"), format_func=_SIZES.__getitem__,
-        key="export-size", horizontal=True, **kept,
+        key="export-size", horizontal=True, **persistent,
     )  # fmt: skip
     if name not in NAMED_SIZES:
         with st.container(horizontal=True, gap="small"):
-            _box(WIDTH, width=120)
-            _box(HEIGHT, width=120)
+            _number_box(WIDTH, width=120)
+            _number_box(HEIGHT, width=120)
     fonts = Printing.font.options
     st.radio(
         Printing.font.label, list(fonts), format_func=fonts.__getitem__,
-        key="export-font", horizontal=True, **kept,
+        key="export-font", horizontal=True, **persistent,
     )  # fmt: skip
     with st.container(horizontal=True, gap="xsmall"):
-        for part, label in Printing.leave_out.options.items():
-            st.checkbox(label, True, key=f"export-{part}", **kept)
-        st.checkbox(literal(Printing.math.label), key="export-math", **kept)
+        for element, label in Printing.leave_out.options.items():
+            st.checkbox(label, True, key=f"export-{element}", **persistent)
+        st.checkbox(literal(Printing.math.label), key="export-math", **persistent)
     with st.container(horizontal=True, gap="small", vertical_alignment="bottom"):
-        _box(DPI)
-        if panels > 1:
+        _number_box(DPI)
+        if panel_count > 1:
             st.selectbox(
                 Printing.per_row.label, range(int(Printing.per_row.high) + 1), width=120,
-                format_func=lambda count: str(count or "Auto"), key="export-per-row", **kept,
+                format_func=lambda count: str(count or "Auto"), key="export-per-row", **persistent,
             )  # fmt: skip
-    last = st.session_state.setdefault(_LAST_LOOK, {})
-    last |= _choices(panels)
-    with suppress(InputError):  # the preview reports it
-        last["size"] = _size()
+    remembered = st.session_state.setdefault(_LAST_PRINT_OPTIONS, {})
+    remembered |= _chosen_print_options(panel_count)
+    with suppress(InputError):  # A bad size is reported in the picture's place.
+        remembered["size"] = _chosen_size()
 
 
-def _choices(panels: int) -> dict[str, Any]:
-    chosen = st.session_state
+def _chosen_print_options(panel_count: int) -> dict[str, Any]:
+    """Return the print options, except size and resolution, as arguments of `export`."""
+    widgets = st.session_state
+    elements = Printing.leave_out.options
+    per_row = widgets["export-per-row"] if panel_count > 1 else 0
     return {
-        "font": chosen["export-font"],
-        "leave_out": [part for part in Printing.leave_out.options if not chosen[f"export-{part}"]],
-        "math": chosen["export-math"],
-        "per_row": (panels > 1 and chosen["export-per-row"]) or None,
+        "font": widgets["export-font"],
+        "leave_out": [element for element in elements if not widgets[f"export-{element}"]],
+        "math": widgets["export-math"],
+        "per_row": per_row or None,  # The menu's 0 stands for "Auto".
     }
 
 
-def _size() -> str:
+def _chosen_size() -> str:
+    """Return the chosen size's name, or a typed one in inches such as "5x3"."""
     name: str = st.session_state["export-size"]
-    return name if name in NAMED_SIZES else f"{_typed(WIDTH):g}x{_typed(HEIGHT):g}"
+    return name if name in NAMED_SIZES else f"{_typed_number(WIDTH):g}x{_typed_number(HEIGHT):g}"
 
 
-def _box(number: Number[Any], **layout: Any) -> None:
-    """A text box, since `st.number_input` keeps a value that it refuses from the server."""
+def _number_box(number: Number[Any], **layout: Any) -> None:
+    """Draw a text box for a number, which `_typed_number` reads.
+
+    `st.number_input` would not tell the server of a value that it refuses, so the file would
+    silently be made with an older one.
+    """
     key = f"export-{number.name}"
     st.text_input(number.label, f"{number.default:g}", key=key, persist_state="session", **layout)
 
 
-def _typed(number: Number[Any]) -> Any:
+def _typed_number(number: Number[Any]) -> Any:
+    """Return the number in a `_number_box`, or raise InputError if it is not allowed."""
     text = st.session_state[f"export-{number.name}"]
     try:
         return number.parse(as_typed(number, text) or "")
@@ -349,15 +270,43 @@ def _typed(number: Number[Any]) -> Any:
         raise InputError(f"{number.label} must be {number.allowed}, not {quoted(text)}.") from None
 
 
-def _text(
+def _data_tab(state: PageState, sources: Sequence[Source]) -> None:
+    """Offer the plotted numbers as CSV, and the figure's table, if any, as CSV and LaTeX."""
+    _text_file(sources, "csv", "The figure's data, as CSV", "data")
+    if any(map(rows_of, sources)):
+        _text_file(sources, "table.csv", "Its table, as CSV", "figure")
+        _text_file(sources, "tex", "Its table, as LaTeX", "table", "latex")
+
+
+def _caption_tab(state: PageState, sources: Sequence[Source]) -> None:
+    """Offer the caption as text and as LaTeX, and BibTeX for the bounds of scenarios."""
+    _text_file(sources, "txt", "Caption", "caption")
+    _text_file(sources, "caption.tex", "Caption, as LaTeX", "figure", "latex")
+    if _are_scenarios(sources):
+        _text_file(sources, "bib", "BibTeX for the bounds shown", "bounds")
+
+
+def _script_tab(state: PageState, sources: Sequence[Source]) -> None:
+    """Offer a Python script that redraws the figure, and a single view's scenario file."""
+    if len(sources) == 1:
+        _text_file(sources, "json", "Scenario, as JSON", "scenario", "json")
+        st.caption("Open it again from the sidebar, or with `metabounds figure --scenario`.")
+    _text_file(sources, "py", "Python script that redraws the figure", "figure", "python")
+
+
+def _text_file(
     sources: Sequence[Source],
     format: str,
     label: str,
     stem: str,
     language: str | None = None,
 ) -> None:
+    """Show an export's text with a button that saves it as `stem.format`, or show its error.
+
+    `language` chooses the syntax highlighting.
+    """
     try:
-        content = export(sources, format, **st.session_state.get(_LAST_LOOK, {}))
+        content = export(sources, format, **st.session_state.get(_LAST_PRINT_OPTIONS, {}))
     except InputError as error:
         st.error(f"**{label}:** {literal(str(error))}")
         return
@@ -370,3 +319,139 @@ def _text(
     st.code(text, language, wrap_lines=wraps, height=150 if len(text) > 300 else "content")
     with st.container(key=f"sent-{format}"):
         send(f"{stem}.{format}", lambda: content)
+
+
+def chosen_sources(state: PageState, view: Source) -> tuple[Source, ...]:
+    """Draw the row that collects panels, and return the sources that are to be exported.
+
+    They are `view` alone, unless the user has switched to the panels. Return nothing if one of
+    those is `Unopened`, which means that this server cannot draw it, for example for want of a
+    plugin.
+    """
+    if st.session_state.pop(_CHANGED, False):
+        # A click in a dialog runs only the dialog. Only a run of the whole page stores the panels
+        # in the browser, where they outlive a restart of the server.
+        st.rerun()
+
+    def add() -> None:
+        _change_panels(state, _order(), lambda panels: panels.append(view))
+        st.session_state[_SHOWING_PANELS] = True
+
+    panels = collected()
+    with st.container(horizontal=True, vertical_alignment="center", key="export-collecting"):
+        st.button(
+            "Add this view as a panel", key="export-add", on_click=add,
+            disabled=len(panels) >= MOST_PANELS,
+        )  # fmt: skip
+        if not panels:
+            st.caption("Collect views, from any page, into one lettered figure.", width="content")
+            return (view,)
+        exports_panels = st.toggle("Export the collected panels", key=_SHOWING_PANELS)
+        st.caption(f"{len(panels)} of at most {MOST_PANELS}", width="content")
+    if not exports_panels:
+        return (view,)
+    sources = tuple(panel for panel in panels if not isinstance(panel, Unopened))
+    return sources if len(sources) == len(panels) else ()
+
+
+def panel_list(state: PageState) -> None:
+    """Draw a row for each panel, with its title and buttons, while the panels are exported."""
+    panels, order = collected(), _order()
+    if not (panels and st.session_state.get(_SHOWING_PANELS)):
+        return
+    # The key changes with the order, so that the browser replaces all the rows at once.
+    rows = st.container(key=f"export-order-{order}", gap="xsmall")
+    for place, panel in enumerate(panels):
+        key, name = _title_key(order, place), letter(place)
+        with rows.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.markdown(f"**{name}**", width=28)
+            st.text_input(
+                f"Title of {name}", _panel_title(panel), key=key, label_visibility="collapsed",
+                max_chars=Printing.title.longest, placeholder=f"No title ({_description(panel)})",
+                on_change=_change_panels, args=(state, order), disabled=isinstance(panel, Unopened),
+            )  # fmt: skip
+            st.button(
+                "Earlier", key=f"{key}-earlier", disabled=not place,
+                on_click=_change_panels, args=(state, order, partial(_move_up, place)),
+            )  # fmt: skip
+            st.button(
+                "Remove", key=f"{key}-remove",
+                on_click=_change_panels, args=(state, order, partial(_remove, place)),
+            )  # fmt: skip
+    reasons = [
+        f"{letter(place)} {panel.why}"
+        for place, panel in enumerate(panels)
+        if isinstance(panel, Unopened)
+    ]
+    if reasons:
+        explanation = (
+            "This server cannot draw these panels. They are kept unchanged, unless you remove them."
+        )
+        st.error("  \n".join(map(literal, [explanation, *reasons])))
+    if refusal := st.session_state.get(_REFUSAL):
+        st.error(literal(refusal))
+    if len(panels) == 1:
+        st.caption("Close this, set up the next view, and add it from its own Export button.")
+
+
+def _panel_title(panel: Panel) -> str:
+    """Return a panel's title. An unopened panel has it in the query of its link."""
+    return panel.query.get("title", "") if isinstance(panel, Unopened) else title_of(panel)
+
+
+def _description(panel: Panel) -> str:
+    """Return a few words by which the user can recognise a panel that has no title."""
+    if isinstance(panel, Unopened):
+        return "it cannot be drawn"
+    if isinstance(panel, Scenario):
+        return f"{topic_of(panel).name}: {view_of(panel).name}"
+    return panel.figure.summary[:60]
+
+
+def _order() -> int:
+    """Return a number that grows whenever a panel is added, moved or removed.
+
+    It is part of the keys of the title boxes, so that no box keeps its text for another panel.
+    """
+    return int(st.session_state.get(_ORDER, 0))
+
+
+def _title_key(order: int, place: int) -> str:
+    """Return the widget key of the title box of the panel at this place, counted from 0."""
+    return f"export-panel-{order}-{place}"
+
+
+def _change_panels(
+    state: PageState, order: int, move: Callable[[list[Panel]], None] | None = None
+) -> None:
+    """Give the panels their typed titles, and then let `move` change their list in place.
+
+    `order` is what `_order` returned when the control was drawn. If it has changed since, the event
+    is late and could hit the wrong panel, so it is ignored.
+    """
+    state.touch()
+    if order != _order():
+        return
+    panels, st.session_state[_REFUSAL] = list(collected()), ""
+    for place, source in enumerate(panels):
+        if isinstance(source, Unopened):
+            continue
+        typed = st.session_state.get(_title_key(order, place), title_of(source))
+        try:
+            panels[place] = retitled(source, Printing.title.parse(typed))
+        except InputError as error:
+            st.session_state[_REFUSAL] = f"{letter(place)}: {error}"
+    if move:
+        move(panels)
+        st.session_state[_ORDER] = order + 1
+    collect(*panels[:MOST_PANELS])
+    st.session_state[_CHANGED] = True
+
+
+def _move_up(place: int, panels: list[Panel]) -> None:
+    """Swap the panel at this place with the one before it."""
+    panels.insert(place - 1, panels.pop(place))
+
+
+def _remove(place: int, panels: list[Panel]) -> None:
+    del panels[place]

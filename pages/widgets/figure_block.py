@@ -1,4 +1,11 @@
-"""A figure with the sentences that read it."""
+"""Drawing a figure with its takeaway and notes, which together make an `ExplainedFigure`.
+
+The takeaway is the sentences that say what the numbers show, and the notes warn of what a reader
+could misread. `figure_block` draws the figure that the page's scenario (the checked values of its
+parameters) chooses, and `lower_figure` a further one. `show_explained` draws any explained figure,
+such as that of an upload. Code inside `following` runs again after a slider's move without the rest
+of the page, so it reads `state.scenario` anew. A payload is a figure's JSON for the browser.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,7 +26,7 @@ from .add_to_lesson import add_to_lesson
 from .chart import chart
 from .controls import bound_chooser
 from .export import export_button
-from .work import computed
+from .slow_work import computed
 
 _CHARACTERS_IN_A_LINE = 135
 _FEWER_RUNS = "Fewer runs, points or cells, or a smaller n or m, would be quicker."
@@ -27,14 +34,17 @@ _LIGHTER = "Fewer points or cells, a smaller n or m, or leaving out CMI would be
 
 
 def figure_block(
-    state: PageState, height: str, answer: bool = True, notes: bool = True, **layout: Any
+    state: PageState, height: str, with_takeaway: bool = True, notes: bool = True, **layout: Any
 ) -> ExplainedFigure | None:
-    """Draw the scenario's figure and return it, or return None while it waits for Compute."""
+    """Draw the scenario's figure and return it, or return None if it is not computed yet.
+
+    Slow figures first show a Compute button. `height` is a CSS length for the chart and its notes.
+    If `notes` is False, as on a slide, the notes and the button "Add to my lesson" are left out.
+    `layout` holds further options for the chart in the browser.
+    """
     scenario = state.scenario
-    hint = _LIGHTER if "bounds" in scenario.parameters else ""
-    hint = _FEWER_RUNS if is_simulated(scenario) else hint
-    if not computed(state, workload(scenario), "curves", hint):
-        if view_of(scenario).sweeps:  # the legend, which is the usual way, is not drawn
+    if not computed(state, workload(scenario), "curves", _how_to_speed_up(scenario)):
+        if view_of(scenario).sweeps:  # Bounds are usually chosen in the legend, which is not drawn.
             bound_chooser(state)
         return None
 
@@ -45,13 +55,20 @@ def figure_block(
     def draw() -> None:
         shown, live = explained(), {"sweeps": view_of(scenario).sweeps}
         options = layout | {"payload": shown_of(state.scenario).payload, "live": live}
-        room = less_notes(height, shown.notes, 370)
-        show_explained(state, shown, scenario.figure, room, answer, **options)
+        chart_height = height_less_notes(height, shown.notes, 370)
+        show_explained(state, shown, scenario.figure, chart_height, with_takeaway, **options)
 
     following(draw)
-    if notes:  # which a slide has no room for either
+    if notes:
         add_to_lesson(state, lambda: state.scenario, "top")
     return explained()
+
+
+def _how_to_speed_up(scenario: Scenario) -> str:
+    """Return the advice to show beside the Compute button, or "" if the page has none."""
+    if is_simulated(scenario):
+        return _FEWER_RUNS
+    return _LIGHTER if "bounds" in scenario.parameters else ""
 
 
 def show_explained(
@@ -59,35 +76,49 @@ def show_explained(
     explained: ExplainedFigure,
     name: str,
     height: str,
-    answer: bool = True,
+    with_takeaway: bool = True,
     **layout: Any,
 ) -> None:
-    """The figure, with the line that reads it if `answer` is set, and then its notes."""
-    shown = with_literal_labels if explained.is_markdown else literal
+    """Draw an explained figure's chart, then its takeaway, and then its notes.
+
+    `name` tells a page's figures apart in their keys. `height` is the chart's, as a CSS length, and
+    `layout` holds further arguments of `chart`.
+    """
+    escape = with_literal_labels if explained.is_markdown else literal
     with st.container(key=f"figure-{name}", gap="xsmall"):
         chart(state, explained.figure, name, height, **layout)
-        if answer:
-            st.container(key=f"answer-{name}").markdown(shown(explained.takeaway))
+        if with_takeaway:
+            st.container(key=f"answer-{name}").markdown(escape(explained.takeaway))
         if explained.notes:
-            st.container(key=f"notes-{name}").info("  \n".join(map(shown, explained.notes)))
+            st.container(key=f"notes-{name}").info("  \n".join(map(escape, explained.notes)))
 
 
-def less_notes(height: str, notes: Sequence[str], least: int) -> str:
-    """A CSS height less the notes' pixels, since one below the screen's edge goes unread."""
-    taken = 24 + sum(24 + 22 * (len(text) // _CHARACTERS_IN_A_LINE) for text in notes)
-    return f"max({least}px, {height} - {taken}px)" if notes else height
+def height_less_notes(height: str, notes: Sequence[str], least: int) -> str:
+    """Return a CSS height that leaves room for the notes, but is `least` pixels or more.
+
+    A note below the screen's edge would go unread. The notes' height is estimated from their
+    lengths.
+    """
+    notes_pixels = 24 + sum(24 + 22 * (len(text) // _CHARACTERS_IN_A_LINE) for text in notes)
+    return f"max({least}px, {height} - {notes_pixels}px)" if notes else height
 
 
 def lower_figure(state: PageState, id: str, heading: str) -> None:
+    """Draw another of the page's figures, by its `id`, under a heading below the main one.
+
+    It gets its own buttons to export it and to add it to a lesson. Notes that the main figure
+    already shows are not repeated.
+    """
+
     def scenario() -> Scenario:
+        """Return this figure's scenario, without the main figure's title and slider."""
         return state.scenario.replace(figure=id, title=None, drag=None)
 
     def draw() -> None:
         shown = shown_of(scenario())
-        figure, above = shown.explained.figure, shown_of(state.scenario).explained.notes
-        explained = replace(
-            shown.explained, notes=[x for x in shown.explained.notes if x not in above]
-        )
+        figure, main_notes = shown.explained.figure, shown_of(state.scenario).explained.notes
+        new_notes = [note for note in shown.explained.notes if note not in main_notes]
+        explained = replace(shown.explained, notes=new_notes)
         height = 150 + 32 * len(figure.rows) if isinstance(figure, BarChart) else 460
         show_explained(state, explained, id, f"{height}px", payload=shown.payload)
 

@@ -1,9 +1,9 @@
-"""A download that is made after the click, so that it holds whatever was typed just before.
+"""Moving files between the browser and the server, where Streamlit's own widgets fall short.
 
-`st.download_button` would send the file of the last run, which has not seen a box that is still
-being edited. It also drops the keyboard's focus.
-
-An uploader that hands its file over and is empty again, so it never shows one that is gone.
+`download_button` and `send` make a file after the click, so that it holds whatever was typed just
+before. `st.download_button` would send the file of the last run, which has not seen a box that is
+still being edited, and it also drops the keyboard's focus. `file_drop` is an uploader that hands
+its file over and is empty again, so that it never shows a file which the page no longer uses.
 """
 
 from base64 import b64encode
@@ -19,13 +19,17 @@ from ..markdown import literal
 from ..streamlit_internals import discard_upload, is_deleted
 from ..sync.page_state import PageState
 
+# This key of the session's state holds the place and file name of the button that was clicked.
 _WANTED = "download wanted"
 
 
 def download_button(
     label: str, file_name: str, place: str = "dialog", on_click: Callable[[], None] = lambda: None
 ) -> None:
-    """A call of `send` must follow. `place` tells two buttons for the same file name apart."""
+    """Draw a button that asks for a file. The caller must call `send` later in the run.
+
+    `place` tells two buttons for the same file name apart, and `send` must get the same one.
+    """
 
     def ask() -> None:
         on_click()
@@ -35,12 +39,16 @@ def download_button(
 
 
 def call_off() -> None:
-    """Drops a download that was asked for and has not been sent."""
+    """Cancel a download that was asked for and has not been sent yet."""
     st.session_state.pop(_WANTED, None)
 
 
 def send(file_name: str, content: Callable[[], bytes], place: str = "dialog") -> None:
-    """If its button was clicked, sends the file to the browser, or says why there is none."""
+    """Send a file to the browser if its `download_button` was clicked, or show why that failed.
+
+    `content` makes the file, and is called only then. A small script in the browser saves it. The
+    random id lets that script tell a second click from a mere redraw.
+    """
     if st.session_state.get(_WANTED) != (place, file_name):
         return
     try:
@@ -50,15 +58,19 @@ def send(file_name: str, content: Callable[[], bytes], place: str = "dialog") ->
     else:
         mount = st.components.v2.component("download", js=asset_text("download.js"))
         mount(data=data, key="file-sender")
-    # Only now, so that a run which is interrupted leaves the request to the next one.
+    # The request is cleared last, so that a run which is interrupted leaves it to the next one.
     del st.session_state[_WANTED]
 
 
 def file_drop(state: PageState, id: str, label: str, take: Callable[[str, bytes], None]) -> None:
-    """`take` gets the file's name and content. If a newer run cuts it short, it is called again."""
+    """Draw an uploader that passes each file's name and content to `take`, and then empties.
+
+    If a newer run of the page cuts `take` short, it is called again with the same file.
+    """
     counter = state.key(f"files-{id}")
     number = st.session_state.setdefault(counter, 0)
-    key = state.key(f"{id}-{number}")  # only a new one is empty
+    # Streamlit cannot empty an uploader, so after each file a new key replaces it with a fresh one.
+    key = state.key(f"{id}-{number}")
 
     def hand_over() -> None:
         state.touch()
@@ -74,5 +86,5 @@ def file_drop(state: PageState, id: str, label: str, take: Callable[[str, bytes]
         discard_upload(file.file_id)
 
     if st.file_uploader(label, key=key, on_change=hand_over) is not None:
-        hand_over()  # the run that had the callback was cut short
+        hand_over()  # The file is still there, so the run that had the callback was cut short.
         st.rerun()

@@ -1,4 +1,10 @@
-"""The box for a typed bound. It is folded away until there is a formula."""
+"""The box in which a user types a bound as a formula, to draw it beside the proved ones.
+
+The formula is a parameter of the page's scenario (its checked values), so links and exports carry
+it. `TYPED_ID`, which is "own_bound", is both that parameter's name and the bound's id.
+`core/bounds/user/formula.py` parses it. A formula with a mistake never reaches the scenario, but
+stays in the box as a refusal, with its message.
+"""
 
 import streamlit as st
 
@@ -19,6 +25,11 @@ _BOX = f"{TYPED_ID}-text"
 
 
 def section(state: PageState) -> None:
+    """Draw the section for a typed bound, if the page takes one. It starts open if there is one.
+
+    Beside the box are the choice of what the bound guarantees, and a button that either tests it on
+    `/coverage` or fills in an example.
+    """
     scenario = state.scenario
     if TYPED_ID not in scenario.parameters:
         return
@@ -39,7 +50,10 @@ def section(state: PageState) -> None:
 
 
 def formula_box(state: PageState, with_help: bool = False) -> None:
-    """The text, and under it either the mistake in it or the formula typeset."""
+    """Draw the text box, and under it either the mistake or the typeset formula.
+
+    `with_help` lists the allowed names in a tooltip, for layouts that have no room for a caption.
+    """
     scenario, refusal = state.scenario, refusal_of(state, state.key(_BOX), TYPED_ID)
     text = refusal.typed if refusal else scenario.own_bound or ""
     with st.container(key="own-formula", gap="xsmall", width="stretch"):
@@ -57,24 +71,37 @@ def formula_box(state: PageState, with_help: bool = False) -> None:
 
 
 def _has_mistake(state: PageState) -> bool:
+    """Return whether the box holds a formula that was refused."""
     return refusal_of(state, state.key(_BOX), TYPED_ID) is not None
 
 
 def _apply(state: PageState, typed: str) -> None:
+    """Put a typed formula into the scenario, or keep it as a refusal if it has a mistake.
+
+    If the user had hidden the typed bound's curve, editing the formula shows it again.
+    """
+
     def change() -> None:
-        now = state.scenario
-        was_hidden = typed.strip() and now.own_bound and TYPED_ID not in now.bounds
-        state.change(own_bound=typed, **{"bounds": [*now.bounds, TYPED_ID]} if was_hidden else {})
+        scenario = state.scenario
+        if typed.strip() and scenario.own_bound and TYPED_ID not in scenario.bounds:
+            state.change(own_bound=typed, bounds=[*scenario.bounds, TYPED_ID])
+        else:
+            state.change(own_bound=typed)
 
     attempt(state, state.key(_BOX), typed, {TYPED_ID: OWN_BOUND.label}, change)
 
 
 def _vocabulary(scenario: Scenario) -> str:
+    """Return Markdown that lists the inputs and operations which a formula may use here."""
     symbols = typed_names_in_latex()
-    inputs = (f"`{x}`" + f" (${symbols[x]}$)" * (symbols[x] != x) for x in PLAIN_INPUTS)
+    inputs = (
+        f"`{name}`" if symbols[name] == name else f"`{name}` (${symbols[name]}$)"
+        for name in PLAIN_INPUTS
+    )
     lines = [f"**Inputs:** {', '.join(inputs)}"]
     if problem_of(scenario):
-        lines.append(f"**The problem's terms:** {', '.join(f'`{x}`' for x in TERM_INPUTS)}")
+        terms = ", ".join(f"`{name}`" for name in TERM_INPUTS)
+        lines.append(f"**The problem's terms:** {terms}")
     functions = ", ".join(f"`{name}`" for name in FUNCTIONS)
     lines.append(f"**Operations:** `+ - * / ^`, {functions}. Logarithms are natural.")
     return "  \n".join(lines)
