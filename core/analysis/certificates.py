@@ -1,6 +1,9 @@
-"""The PAC-Bayes bounds for a table of training tasks, whose sample sizes may differ.
+"""The PAC-Bayes bounds for a user's table of training tasks, whose sample sizes may differ.
 
-`score_certificates.py` does the same job for a table of test tasks.
+Each row of the table has a task's number of samples m, its training loss and its KL value. The
+bounds' formulas assume one m for all n tasks, so each bound has a `SizeRule` that says what stands
+in for it. A "certificate" is a bound's value that has a proof behind it. `score_certificates.py`
+does the same job for a table of test tasks.
 """
 
 import math
@@ -21,9 +24,19 @@ from .promises import is_guaranteed
 
 @dataclass(frozen=True)
 class Certificates:
-    """Each chosen bound's value on a table, and the rule that gave that bound its m."""
+    """Each chosen bound's value on a table, and the rule that gave that bound its m.
 
-    scenario: Scenario  # gives K, δ, C1, C2 and χ. Its own n, m, ê and k̄ are not used
+    Attributes:
+        scenario: The page's parameter values. They give δ, the meta-learner's KL value and the
+            bounds' constants, but not the inputs in `statistics`.
+        statistics: The inputs that come from the table, as `statistics_of` returns them.
+        harmonic_m: The harmonic mean of the tasks' sizes.
+        largest_m: The size of the largest task.
+        rules: The rule that gave each bound its m, by the bound's id.
+        bounds: Each bound's value, by its id.
+    """
+
+    scenario: Scenario
     statistics: Mapping[str, float]
     harmonic_m: float
     largest_m: float
@@ -66,8 +79,8 @@ def certify(tasks: TaskTable, scenario: Scenario) -> Certificates:
         for id in scenario.bounds
     }
 
-    def at(id: str, **own: Floats | float) -> Parts:
-        return evaluate(scenario.replace(bounds=[id]), **{**statistics, **own}).bounds[id]
+    def at(id: str, **replaced: Floats | float) -> Parts:
+        return evaluate(scenario.replace(bounds=[id]), **{**statistics, **replaced}).bounds[id]
 
     def bound(id: str) -> Parts:
         match rules[id]:

@@ -54,7 +54,7 @@ class Units:
 
     def text(self, score: float, digits: int = 4) -> str:
         """Return a score as text, with its percent sign if it has one."""
-        return number(score, digits) + "%" * self.is_percent
+        return number(score, digits) + ("%" if self.is_percent else "")
 
 
 LOSSES = Units()
@@ -64,7 +64,7 @@ LOSSES = Units()
 class _Result:
     """What a certificate and a comparison have in common."""
 
-    n: int  # the number of tasks, or of groups if the tasks were grouped
+    n: int  # This is the number of tasks, or of groups if the tasks were grouped.
     delta: float
     is_grouped: bool
 
@@ -99,8 +99,8 @@ class _Result:
 class ScoreCertificates(_Result):
     """Upper limits on one model's mean loss on new tasks. Each holds with probability 1 − δ."""
 
-    test_loss: float  # the mean
-    test_variance: float  # with divisor n
+    test_loss: float  # This is the mean of the tasks' losses.
+    test_variance: float  # This is their variance, with the divisor n.
     # The usual two-sided normal interval, which is no guarantee. It is NaN for one task.
     normal_low: float
     normal_high: float
@@ -137,7 +137,8 @@ class Comparison(_Result):
     difference: float
     difference_low: float
     difference_high: float
-    normal_half_width: float  # of the usual paired interval, which is no guarantee
+    # This is half the width of the usual paired interval, which is no guarantee.
+    normal_half_width: float
 
     def limits(self, units: Units = LOSSES) -> tuple[float, float]:
         """Return the interval's ends on the table's scale, rounded outwards."""

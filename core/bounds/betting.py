@@ -47,7 +47,7 @@ def betting_bound(losses: ArrayLike, delta: float) -> float:
     def log_wealth_over_target(mean: float) -> float:
         """Return ln(δ·W) at this candidate for the true mean."""
         gains = (mean - values) / (1 - mean)
-        with np.errstate(divide="ignore"):  # staking everything on a loss of 1 leaves nothing
+        with np.errstate(divide="ignore"):  # Staking everything on a loss of 1 leaves nothing.
             log_wealths = [(counts * np.log1p(stake * gains)).sum() for stake in stakes]
         return float(special.logsumexp(log_wealths)) - math.log(_STAKES) - log_target
 
@@ -60,7 +60,7 @@ def betting_bound(losses: ArrayLike, delta: float) -> float:
         if high >= _HIGHEST:
             return 1.0
         low, step = high, 2 * step
-    if log_wealth_over_target(low) >= 0:  # only rounding can do this, at a δ next to 1
+    if log_wealth_over_target(low) >= 0:  # Only rounding can do this, at a δ next to 1.
         return high
     return _just_above_root(log_wealth_over_target, low, high)
 

@@ -89,7 +89,7 @@ class Trial:
     """One setting to try: a point, with the entry of its `constants` at the index `place`."""
 
     point: SearchPoint
-    place: int  # among the point's constants
+    place: int
 
     @property
     def constants(self) -> Changes:
@@ -353,6 +353,7 @@ def _why_untested(bound: Bound, tally: _Tally, starts: Sequence[Scenario]) -> di
 
 
 def _has_delta(bound: Bound) -> bool:
+    """Return whether the bound should hold with probability 1 − δ, and not on average."""
     return bound.guarantee is Guarantee.PROBABILITY
 
 

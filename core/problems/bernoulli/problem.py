@@ -208,6 +208,7 @@ class Bernoulli(Problem):
         return (call for point in distinct for list_calls in listers for call in list_calls(point))
 
     def slow_kl(self, values: Values) -> bool:
+        """Return whether the KL values are slow, as they are for every prior but the uniform."""
         return bool(values.prior != "uniform")
 
     def simulation(self, point: Points, draws: int, seed: int) -> Computation:
