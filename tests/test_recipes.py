@@ -22,10 +22,10 @@ from metabounds.core.topics.lookup import TOPICS, explain
 from metabounds.core.topics.model.quotes import worked_bound, worked_truth
 
 IMPORTED = (
-    *("core.bounds.pac_bayes_entries", "core.bounds.information_entries"),
+    *("core.bounds.pac_bayes", "core.bounds.information"),
     *("core.bounds.quantities", "core.problems.problem", "core.support.memo"),
-    *("core.figures.description", "core.figures.style", "core.support.stops"),
-    *("core.support.wording", "core.topics.common.topic", "pages.tightness"),
+    *("core.figures.description", "core.figures.style", "core.support.parameters"),
+    *("core.support.wording", "core.topics.model.topic", "pages.tightness"),
 )
 WITH_A_PROBLEM = [
     (page, id) for page, topic in TOPICS.items() if topic.takes_problem for id in topic.figures
