@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
-from scipy import special
+from scipy import special, stats
 
 from metabounds.core import Scenario, binary_kl, table
 
+LARGEST_WITH_THIN_MARGIN = 100
 LARGEST_CHECKED = 2000
 
 
@@ -17,22 +18,40 @@ def samples_allowance(size):
     return np.minimum(1.18 + 0.01 * size, 1 + 1.5 * np.cbrt(size))
 
 
-def moments(size, grid):
-    """Return M_e and M_t, each as its largest value on a grid of q that is dense near 0 and 1."""
-    q = np.sin(np.linspace(0, np.pi / 2, grid + 2)[1:-1, None]) ** 2
-    k = np.arange(size + 1)
+def moments(size, q_drawn, q_compared):
+    """Return M_e and M_t, as their largest values over pairs of a law's mean and a true loss."""
+    k, drawn, compared = np.arange(size + 1), q_drawn[:, None], q_compared[:, None]
     ways = -special.betaln(k + 1, size - k + 1) - np.log(size + 1)
-    log_chance = ways + k * np.log(q) + (size - k) * np.log1p(-q)
-    square = size * np.maximum(q - k / size, 0) ** 2
-    exponents = (log_chance + 2 * square, log_chance + square / (2 * q))
+    log_chance = ways + special.xlogy(k, drawn) + special.xlog1py(size - k, -drawn)
+    square = size * np.maximum(compared - k / size, 0) ** 2
+    exponents = (log_chance + 2 * square, log_chance + square / (2 * compared))
     return [np.exp(np.maximum(exponent, -100)).sum(axis=1).max() for exponent in exponents]
 
 
-def test_the_moments_are_within_their_allowances_at_every_small_size():
-    for size in range(1, LARGEST_CHECKED + 1):
-        tasks, samples = moments(size, grid=1000 if size <= 50 else 21)
+def grid(cells):
+    """Return values of q from 0 to 1, which are dense near both ends."""
+    return np.sin(np.linspace(0, np.pi / 2, cells + 1)) ** 2
+
+
+def moments_on_a_grid(size, cells):
+    q = grid(cells)[1:-1]
+    return moments(size, q, q)
+
+
+def test_the_moments_are_within_their_allowances_for_every_q_where_the_margin_is_thin():
+    """Drawing at a cell's lower end, and comparing with its upper end, bounds the whole cell."""
+    q = grid(5000)
+    for size in range(1, LARGEST_WITH_THIN_MARGIN + 1):
+        tasks, samples = moments(size, q[:-1], q[1:])
         assert tasks <= tasks_allowance(size), size
         assert samples <= samples_allowance(size), size
+
+
+def test_the_moments_have_a_wide_margin_at_larger_sizes():
+    for size in range(LARGEST_WITH_THIN_MARGIN + 1, LARGEST_CHECKED + 1):
+        tasks, samples = moments_on_a_grid(size, 22)
+        assert tasks <= 0.85 * tasks_allowance(size), size
+        assert samples <= 0.85 * samples_allowance(size), size
 
 
 def test_the_two_lower_bounds_on_the_binary_kl():
@@ -41,6 +60,14 @@ def test_the_two_lower_bounds_on_the_binary_kl():
     divergence = binary_kl(q - x, q)
     assert np.all(divergence >= x**2 / (2 * q) + x**3 / (6 * q**2))
     assert np.all(divergence >= 2 * x**2 + 4 * x**4 / 9)
+
+
+@pytest.mark.parametrize("n", [2, 50, LARGEST_CHECKED, 100_000])
+def test_the_two_bounds_on_the_peaks_of_the_binomial(n):
+    k = np.arange(n + 1)
+    peaks = stats.binom.pmf(k, n, k / n)
+    assert peaks.sum() <= 2 * np.sqrt(n)
+    assert np.all(peaks**2 * np.pi * np.minimum(k, n - k) <= 1)
 
 
 def test_the_estimates_for_large_sizes_are_within_the_allowances():
@@ -63,5 +90,6 @@ def test_the_two_chances_add_to_less_than_delta_wherever_the_bound_can_be_below_
 
 
 def test_the_factor_at_the_default_sizes():
-    factor = moments(200, 201)[0] / (2 * 200**0.5) + moments(20_000, 201)[1] / (2 * 20_000**0.5)
+    tasks, samples = moments_on_a_grid(200, 202)[0], moments_on_a_grid(20_000, 202)[1]
+    factor = tasks / (2 * 200**0.5) + samples / (2 * 20_000**0.5)
     assert factor == pytest.approx(0.14, abs=0.005)
