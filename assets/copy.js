@@ -1,5 +1,7 @@
-// A button that copies a link. The clipboard API is missing on plain http, as in a lecture hall.
+// The button of copy.html that copies a link, which pages/widgets/share.py passes as the data.
+// The clipboard API is missing on plain http, as in a lecture hall, so the older command is tried next.
 
+/** Show the link in its field, and make the button copy it and say whether that worked. */
 export default function ({ parentElement, data }) {
   const field = parentElement.querySelector("input");
   const button = parentElement.querySelector("button");

@@ -1,5 +1,7 @@
-// Saves a file that the server has just made. Streamlit may call this again for the same file.
+// Saves a file that the server has just made, which pages/widgets/download.py passes in base64.
+// Streamlit may call this again with the same data, so each download has an id.
 
+/** Have the browser save the file under `name`, unless this download has already been made. */
 export default function ({ data: { id, name, base64 } }) {
   if (window.lastDownload === id) return;
   window.lastDownload = id;

@@ -1,7 +1,9 @@
-"""All that relies on more than Streamlit's public interface. Check it when Streamlit changes.
+"""All the Python that relies on more than Streamlit's public interface.
 
-The stylesheets in `assets/` also select elements by Streamlit's test ids, and `resume.js` reads the
-state of the connection from Streamlit's attributes.
+`assets/sync/streamlit.js` does the same for the browser, and the stylesheets in `assets/` select
+elements by Streamlit's test ids. `requirements.txt` pins Streamlit to one minor version for these
+reasons. Before you raise that pin, run the two test files named `test_streamlit_internals.py` and
+`test_streamlit_page.py`, which fail if anything that we rely on has changed.
 """
 
 from collections.abc import Callable
@@ -13,21 +15,33 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import DeletedFile
 
+from metabounds.core.support.assets import asset_text
+
+# This CSS selector finds the element that holds a page's content, without its header or sidebar.
 WHOLE_PAGE = '[data-testid="stMainBlockContainer"]'
 
 
+def component_script(*names: str) -> str:
+    """Return these files of `assets/` as one script, in which they can use `streamlitPage`.
+
+    Streamlit loads a component's script from a blob address, from which it cannot import others.
+    """
+    return "\n".join(map(asset_text, ("sync/streamlit.js", *names)))
+
+
 def connection_check() -> Callable[[], bool]:
-    """A function that tells any thread whether the present visitor is still connected."""
+    """Return a function that tells any thread whether the current session is still connected."""
     context = get_script_run_ctx()
     id = context.session_id if context else ""
     return lambda: not runtime.exists() or runtime.get_instance().is_active_session(id)
 
 
 def run_as_new_fragment(body: Callable[[], None], number: int, seconds: float | None) -> None:
-    """Runs `body` now, and every so many seconds. Each `number` ends the earlier ones' timers.
+    """Run `body` as a fragment, now and then every so many seconds, if `seconds` is given.
 
-    A late tick of an old timer can make Streamlit drop the end of a page. It ignores the ticks of
-    a fragment that is gone, and it knows a fragment by its function's name.
+    A new `number` ends the timers of earlier calls. That matters because a late tick of an old
+    timer can make Streamlit drop the end of a page. Streamlit ignores the ticks of a fragment that
+    is gone, and it knows a fragment by its function's name, so the number goes into that name.
     """
 
     def fragment() -> None:
@@ -38,24 +52,24 @@ def run_as_new_fragment(body: Callable[[], None], number: int, seconds: float | 
 
 
 def discard_upload(file_id: str) -> None:
-    """Streamlit would hold its copy of every file until the session ends."""
+    """Free Streamlit's copy of an uploaded file, which it would hold until the session ends."""
     if context := get_script_run_ctx():
         files: Any = context.uploaded_file_mgr
         files.remove_file(context.session_id, file_id)
 
 
 def is_deleted(upload: object) -> bool:
-    """An uploader's value in the session's state, if the server no longer has that file."""
+    """Return whether an uploader's value stands for a file that the server no longer has."""
     return isinstance(upload, DeletedFile)
 
 
 def under_base(path: str) -> str:
-    """A route's path on the server, which may be set up to serve from a folder."""
+    """Return a route's absolute path, under the folder that the server is set up to serve from."""
     return "/" + f"{st.get_option('server.baseUrlPath').strip('/')}/{path}".lstrip("/")
 
 
 def bundled_files() -> dict[str, Path]:
-    """Streamlit's own scripts and styles by their paths. It would send them uncompressed."""
+    """Return Streamlit's own scripts and styles, by the paths that browsers ask for."""
     root = Path(st.__file__).with_name("static")
     files = (*root.glob("static/js/*.js"), *root.glob("static/css/*.css"))
     return {file.relative_to(root).as_posix(): file for file in files}

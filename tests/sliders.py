@@ -20,7 +20,7 @@ def described(components):
 def add_move(states, slider, value):
     """Adds the event that the browser sends. A number was dragged to, and a text was typed."""
     description, id = slider
-    event = {"token": uuid4().hex, "moves": {description["name"]: value}}
+    event = {"sender": uuid4().hex, "number": 1, "seen": None, "body": {description["name"]: value}}
     if id not in {state.id for state in states.widgets}:
         states.widgets.add(id=id).json_value = "{}"
     state = states.widgets.add(id=_make_trigger_id(id, "events"))

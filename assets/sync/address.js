@@ -1,13 +1,13 @@
-// Restores a page's query after a visit from the menu. Streamlit changes the path a moment after
-// it handles the server's messages, so a query sent from there lands on the page that was left.
+// Puts a page's query back into the address after the menu, whose links are bare, has opened it.
+// Streamlit changes the path a moment after it handles the server's messages, so a query that the
+// server set would land on the page that was left. pages/sync/page_state.py mounts this script.
 
+/** Wait until the address has this `path`, and then add `query`. Return a function that cancels it. */
 export default function ({ data: { path, query } }) {
   const timer = setInterval(() => {
     if (location.pathname.split("/").pop() !== path) return;
     clearInterval(timer);
-    if (location.search) return;
-    history.replaceState({}, "", `?${query}`);
-    dispatchEvent(new PopStateEvent("popstate")); // makes Streamlit read it
+    if (!location.search) streamlitPage.replaceQuery(query);
   }, 30);
   return () => clearInterval(timer);
 }

@@ -1,69 +1,65 @@
-// Keeps the lecturer's draft in this browser, and tells the server of it. The server holds only a
-// copy (see pages/sync/draft.py), so the draft outlives a reload, a closed tab and a restart.
+// Keeps the draft, the Markdown lesson that the visitor is writing, in this browser's localStorage.
+// The session holds only a copy (see pages/sync/draft.py), so the draft outlives a reload, a closed
+// tab and a restart. The "keeper" stores it and sends it through a channel of handshake.js. The text
+// box, editor/editor.js, finds the keeper at `window.metaboundsDraft` and becomes its `editor`.
 
-const KEY = "metabounds-draft";
-const REPEAT_MS = 2500;
+const DRAFT_KEY = "metabounds-draft";
 
-function newKeeper() {
-  const keeper = {
-    record: { text: "", earlier: "", untouched: false, revision: null },
-    isSaved: true,
-    written: null, // the last of the server's changes that was taken
-    answered: null, // the server's question, until it has the answer
-    toldAt: 0,
+/** The stored draft of this browser, as one tab sees it. */
+class Keeper {
+  constructor() {
+    // Released versions have stored this record, so its key and its fields must stay readable.
+    // `earlier` is the text that was last replaced whole, `untouched` says that the user has not
+    // written in this one, and `revision` is a random id that changes with every save.
+    this.record = { text: "", earlier: "", untouched: false, revision: null };
+    this.isSaved = true;
+    this.channel = openChannel((write) => {
+      if (write) this.save(write);
+      this.tell();
+    });
+    // The browser fires this event when another tab has changed the draft.
+    addEventListener("storage", ({ key }) => {
+      if (key !== DRAFT_KEY) return;
+      this.load();
+      this.editor?.refresh();
+      this.tell();
+    });
+  }
 
-    load() {
-      try {
-        if (this.isSaved) this.record = JSON.parse(localStorage.getItem(KEY)) ?? this.record;
-      } catch {
-        this.isSaved = false; // the browser forbids storage
-      }
-    },
+  /** Read the stored draft, unless the last save failed, which leaves the newer one in memory. */
+  load() {
+    try {
+      if (this.isSaved) this.record = JSON.parse(localStorage.getItem(DRAFT_KEY)) ?? this.record;
+    } catch {
+      this.isSaved = false; // The browser forbids storage.
+    }
+  }
 
-    save(changes) {
-      this.record = { ...this.record, revision: Math.random().toString(36).slice(2), ...changes };
-      try {
-        localStorage.setItem(KEY, JSON.stringify(this.record));
-        this.isSaved = true;
-      } catch {
-        this.isSaved = false;
-      }
-    },
+  /** Change these fields of the record, and store it as a new revision. */
+  save(changes) {
+    this.record = { ...this.record, revision: Math.random().toString(36).slice(2), ...changes };
+    try {
+      localStorage.setItem(DRAFT_KEY, JSON.stringify(this.record));
+      this.isSaved = true;
+    } catch {
+      this.isSaved = false; // The storage is forbidden or full, and the editor says so.
+    }
+  }
 
-    /** `line` is where the cursor is, if the preview should go there. */
-    tell(line = null) {
-      this.toldAt = performance.now();
-      if (this.element.isConnected) this.send("event", { ...this.record, line, written: this.written });
-    },
-
-    get isUnheard() {
-      return this.record.revision !== this.heard || Boolean(this.answered);
-    },
-  };
-  addEventListener("storage", ({ key }) => {
-    if (key !== KEY) return;
-    keeper.load();
-    keeper.editor?.refresh();
-    keeper.tell();
-  });
-  // What is sent while the connection is down is lost.
-  setInterval(() => {
-    if (keeper.isUnheard && !keeper.editor?.isTyping && performance.now() - keeper.toldAt > REPEAT_MS) keeper.tell();
-  }, 500);
-  return keeper;
+  /** Send the draft to the session. Give the cursor's `line` if the preview should go there. */
+  tell(line = null) {
+    this.channel.send({ ...this.record, line });
+  }
 }
 
-export default function ({ data: { revision, write, ask }, parentElement, setTriggerValue }) {
-  const keeper = (window.metaboundsDraft ??= newKeeper());
-  const isNew = keeper.element !== parentElement;
-  Object.assign(keeper, { element: parentElement, send: setTriggerValue, heard: revision });
+/** Take in the session's request, and send the draft if the session's copy is of another revision. */
+export default function ({ data: { revision, handshake }, parentElement, setTriggerValue }) {
+  const keeper = (window.metaboundsDraft ??= new Keeper());
   keeper.load();
-  if (write && write.revision !== keeper.written) {
-    keeper.written = write.revision;
-    keeper.save(write);
-  }
+  keeper.channel.receive(handshake);
   keeper.editor?.refresh();
-  const isAsked = ask && ask !== keeper.answered;
-  keeper.answered = ask;
-  if (isAsked || (isNew && keeper.isUnheard)) keeper.tell();
+  // The editor sends the draft itself when the typing pauses.
+  const willBeSent = keeper.channel.isWaiting || keeper.editor?.isTyping;
+  if (keeper.record.revision !== revision && !willBeSent) keeper.tell();
+  keeper.channel.connect(parentElement, setTriggerValue);
 }

@@ -1,14 +1,17 @@
-// The dashboard's sliders. Each has a box with its exact value, and tells `live` where it is.
+// The dashboard's sliders. pages/widgets/sliders.py describes each one in a `spec`, whose `stops` are
+// the [value, label] pairs at which the thumb can rest. A `Scrubber` (chart/slider.js) turns the
+// pointer, the keys and Play into previews and one final commit. A preview goes only to `live`
+// (chart/live.js), which moves the curves without running the page. A commit is a "move", which the
+// slider's group sends to the session through a channel of handshake.js.
 
-const REPEAT_MS = 2000;
-
+/** One slider, with its label, its Play button, a box for its exact value, and any refusal. */
 class Slider {
   constructor(group) {
     this.group = group;
     this.scrubber = new Scrubber({
       preview: (place) => {
         const [value, text] = this.stops[place];
-        this.say(text);
+        this.showValue(text);
         live.drag(this, value, text);
       },
       commit: (place) => this.commit(this.stops[place][0]),
@@ -23,18 +26,26 @@ class Slider {
     this.label = element("span", { className: "mb-label" });
     this.box = element("input", { type: "text", className: "mb-box", spellcheck: false, autocomplete: "off" });
     this.box.onfocus = () => this.box.select();
-    this.box.oninput = () => this.fitBox((this.isTyping = true));
+    this.box.oninput = () => {
+      this.isTyping = true;
+      this.fitBox();
+    };
     this.box.onblur = () => this.commitTyped();
     this.box.onkeydown = ({ key }) => {
       if (key === "Enter") this.commitTyped();
-      if (key === "Escape") this.show(this.spec, (this.isTyping = false));
+      if (key === "Escape") {
+        this.isTyping = false;
+        this.show(this.spec);
+      }
     };
+    // The tag says where the value comes from. If the user set it, a click makes it automatic again.
     this.tag = element("button", { className: "mb-tag", onclick: () => this.commit(null) });
     this.refusal = element("div", { className: "mb-refusal", role: "alert" });
     const rows = [element("div", {}, this.label, this.box), element("div", {}, play, input, this.tag)];
-    this.root = element("div", { className: "mb-dial" }, this.heading, ...rows, this.refusal);
+    this.root = element("div", { className: "mb-slider-row" }, this.heading, ...rows, this.refusal);
   }
 
+  /** Show a description from the session, but keep a value that the user is still changing. */
   show(spec) {
     const { scrubber, box, tag } = this;
     this.spec = spec;
@@ -55,42 +66,51 @@ class Slider {
     const [message, typed] = spec.refusal ?? [];
     this.refusal.textContent = message ?? "";
     box.ariaInvalid = Boolean(typed);
-    if (!this.isTyping) this.say(typed || spec.text);
+    if (!this.isTyping) this.showValue(typed || spec.text);
   }
 
-  say(text) {
+  /** Put a value's text in the box, and give it to screen readers. */
+  showValue(text) {
     this.box.value = this.scrubber.input.ariaValueText = text;
     this.fitBox();
   }
 
+  /** Make the box as wide as its text. */
   fitBox() {
     this.box.style.width = `${Math.max(this.box.value.length, 4) + 1.5}ch`;
   }
 
+  /** Commit the box's text, if the user has typed in it. The session reads it as a number. */
   commitTyped() {
     if (!this.isTyping) return;
     this.isTyping = false;
     this.commit(this.box.value);
   }
 
+  /** End a drag and send its move: a number, a typed text, or null for the default. */
   commit(value) {
     this.group.tell(this.spec.name, value);
     live.drop(false);
   }
 }
 
-/** The sliders of one component, and the moves that the server has yet to confirm. */
+/** The sliders of one component, and the moves that the session has yet to acknowledge. */
 class SliderGroup {
   constructor(parent) {
-    Object.assign(this, { sliders: new Map(), unheard: {} });
-    this.root = element("div", { className: "mb-dials" });
+    this.sliders = new Map();
+    this.unheard = {}; // This maps a parameter's name to the value that it was moved to.
+    this.channel = openChannel();
+    this.root = element("div", { className: "mb-sliders" });
     parent.append(this.root);
     live.groups.add(this);
   }
 
-  show({ context, heard, sliders }) {
+  /** Show the sliders as a run of the page describes them. `context` has that run's page and query. */
+  show({ context, handshake, sliders }) {
     this.context = context;
-    if (heard === this.token) this.unheard = {};
+    this.channel.receive(handshake);
+    if (!this.channel.isWaiting) this.unheard = {};
+    // The elements are replaced only if the list has changed, since that would end a drag.
     const keys = sliders.map(({ key }) => key);
     if (keys.join() !== [...this.sliders.keys()].join()) {
       for (const [key, slider] of this.sliders) if (!keys.includes(key)) slider.scrubber.abandon();
@@ -101,23 +121,14 @@ class SliderGroup {
     live.settle();
   }
 
+  /** Send a move to the session, together with the earlier ones that it has yet to acknowledge. */
   tell(name, value) {
-    delete this.unheard[name]; // so that the moves keep their order
+    delete this.unheard[name]; // The move must go to the end, since moves are applied in order.
     this.unheard[name] = value;
-    this.token = Math.random().toString(36).slice(2);
-    this.repeat();
+    this.channel.send(this.unheard);
   }
 
-  repeat() {
-    this.toldAt = performance.now();
-    this.send({ token: this.token, moves: this.unheard });
-  }
-
-  /** A move is lost while the connection is down, and a restarted server ignores the first. */
-  repeatIfUnheard() {
-    if (Object.keys(this.unheard).length && performance.now() - this.toldAt > REPEAT_MS) this.repeat();
-  }
-
+  /** Cancel any drag and stop steering the charts, once the component has left the page. */
   remove() {
     for (const slider of this.sliders.values()) slider.scrubber.abandon();
     live.groups.delete(this);

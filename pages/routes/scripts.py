@@ -1,4 +1,9 @@
-"""The scripts and styles that a first visit loads, each compressed once for all visitors."""
+"""Serves the scripts and styles that a first visit loads, each compressed once for all visitors.
+
+They are Streamlit's own, which it would send uncompressed, Plotly's, and our module of charts and
+sliders. That module is several files of `assets/` joined into one, so they share their top-level
+names. `widgets/component.py` has the browser import it.
+"""
 
 import gzip
 import hashlib
@@ -15,45 +20,53 @@ from metabounds.core.figures.screen.browser import chart_script, plotly_js
 from metabounds.core.support.assets import asset_text
 from metabounds.core.support.memo import memo
 
-from ..streamlit_internals import bundled_files, under_base
+from ..streamlit_internals import bundled_files, component_script, under_base
 
-_STYLE = asset_text("chart/chart.css") + asset_text("chart/dials.css")
+_STYLE = asset_text("chart/chart.css") + asset_text("chart/sliders.css")
 _MODULE = "\n".join(
     (
         f"const STYLE = {json.dumps(_STYLE)};",
-        asset_text("sync/sliders.js"),
+        component_script("sync/handshake.js", "sync/sliders.js"),
         chart_script("live", "component"),
     )
 )
 PLOTLY_PATH = f"assets/plotly-{version('plotly')}.min.js"
 MODULE_PATH = f"assets/metabounds-{hashlib.sha256(_MODULE.encode()).hexdigest()[:12]}.js"
-# Every one of these paths changes with its content.
+# A browser may keep these files for ever, since each one's path changes with its content.
 _FOR_EVER = {"Cache-Control": "max-age=31536000, immutable", "Vary": "Accept-Encoding"}
 
 
 class Scripts:
-    """Middleware, since Streamlit lets no route take the paths of its own files."""
+    """Answers the requests for those files, and passes every other request on to the app.
+
+    This is middleware, since Streamlit lets no route take the paths of its own files.
+    """
 
     def __init__(self, app: ASGIApp) -> None:
-        own: dict[str, Path | bytes] = {PLOTLY_PATH: plotly_js(), MODULE_PATH: _MODULE.encode()}
+        ours: dict[str, Path | bytes] = {PLOTLY_PATH: plotly_js(), MODULE_PATH: _MODULE.encode()}
         self._app = app
-        self._sources = {under_base(path): x for path, x in (own | bundled_files()).items()}
+        self._sources = {
+            under_base(path): source for path, source in (ours | bundled_files()).items()
+        }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Send the requested file if it is one of these, compressed if the browser accepts that."""
         source = self._sources.get(scope["path"]) if scope["type"] == "http" else None
         if source is None:
             return await self._app(scope, receive, send)
-        zipped = "gzip" in Headers(scope=scope).get("accept-encoding", "")
-        content = await run_in_threadpool(_compressed if zipped else _content, source)
-        headers = _FOR_EVER | ({"Content-Encoding": "gzip"} if zipped else {})
-        kind = "text/css" if scope["path"].endswith(".css") else "text/javascript"
-        return await Response(content, 200, headers, kind)(scope, receive, send)
+        accepts_gzip = "gzip" in Headers(scope=scope).get("accept-encoding", "")
+        content = await run_in_threadpool(_compressed if accepts_gzip else _content, source)
+        headers = _FOR_EVER | ({"Content-Encoding": "gzip"} if accepts_gzip else {})
+        media_type = "text/css" if scope["path"].endswith(".css") else "text/javascript"
+        return await Response(content, 200, headers, media_type)(scope, receive, send)
 
 
 def _content(source: Path | bytes) -> bytes:
+    """Return the bytes of a file, which may be on disk or already in memory."""
     return source.read_bytes() if isinstance(source, Path) else source
 
 
 @memo(size=512)
 def _compressed(source: Path | bytes) -> bytes:
+    """Return a file compressed with gzip. The result is cached."""
     return gzip.compress(_content(source), 6)

@@ -20,12 +20,12 @@ from metabounds.core.files.links import from_query, to_query
 from metabounds.core.scenario import Scenario
 from metabounds.core.scenario.registry import PAGE
 from metabounds.core.scenario.setting import setting_names, shared_setting, typed_names
-from metabounds.core.support.assets import asset_text
 from metabounds.core.support.errors import PLUGIN_HINT, InputError
 from metabounds.core.topics.lookup import TOPICS
 from metabounds.core.topics.moves import changed
 
 from ..markdown import literal
+from ..streamlit_internals import component_script
 from .visit import this_visit
 
 # These are keys of the session's state that `app.py` shares. The first holds the id of a page to
@@ -182,7 +182,8 @@ class PageState:
             if notices := self.notices + self.scenario.notices:
                 st.info("  \n".join(map(literal, notices)))
             if self.restoring:
-                mount = st.components.v2.component("address", js=asset_text("sync/address.js"))
+                script = component_script("sync/address.js")
+                mount = st.components.v2.component("address", js=script)
                 path = "" if self.page == PAGE.default else self.page
                 mount(data={"path": path, "query": urlencode(self.query or {})}, key="address")
 

@@ -3,7 +3,7 @@
 A panel is either a scenario, the checked values of a page, or a figure made from an upload or a
 training run. All panels are kept as part of the tab's work, in the server's memory. A scenario can
 also be written as a link, so `resuming` stores those links in the browser, and such panels outlive
-a restart of the server too. `widgets/panel_list.py` draws the list.
+a restart of the server too. `widgets/export.py` draws the list.
 """
 
 from collections.abc import Mapping

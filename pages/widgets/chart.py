@@ -1,4 +1,9 @@
-"""The chart component. Unlike `st.plotly_chart`, it keeps its zoom and reports it."""
+"""Draws a figure in a page, and applies what the user does to it.
+
+Unlike `st.plotly_chart`, this chart reports its zoom, the clicks on its legend and the moves of its
+own slider. They become changes to the page's scenario, the checked values of its parameters, and so
+they reach links and exports. The browser's side is `assets/chart/chart.js`.
+"""
 
 import json
 from typing import Any
@@ -15,25 +20,31 @@ from .component import live_context, mount
 def chart(
     state: PageState, figure: Figure, name: str, height: str, payload: bytes = b"", **layout: object
 ) -> None:
-    """`height` is a CSS length, and `payload` the figure's JSON if that is at hand. `layout` holds
-    further options of `assets/chart/chart.js`. With `live`, the chart follows the sliders."""
+    """Draw a figure as an interactive chart, whose `name` tells it from the page's other charts.
+
+    `height` is a CSS length, and `payload` is the figure's JSON if the caller already has it.
+    `layout` holds further options of `assets/chart/chart.js`. With the option `live`, the chart
+    follows the sliders during a drag.
+    """
     scenario = state.scenario
 
     def apply(reported: dict[str, Any]) -> None:
+        """Open a clicked cell of a map on the front page, or apply the reported changes here."""
         if "cell" in reported:
             across, up = reported["cell"]
             open_on_compare(state, **{figure.x.name: across, scenario.map_y: up})
             return
-        slider = figure.slider if isinstance(figure, LineChart) else None
-        listed = (
-            {entry.parameter for entry in figure.legend} if isinstance(figure, LineChart) else ()
-        )
-        expected = ("xrange", "yrange", *listed, slider.name if slider else "")
+        expected = ["xrange", "yrange"]
+        if isinstance(figure, LineChart):
+            expected += [entry.parameter for entry in figure.legend]
+            if figure.slider:
+                expected.append(figure.slider.name)
         state.change(**{name: reported[name] for name in expected if name in reported})
         redraw_all()
 
     zoomed = isinstance(figure, LineChart) and bool(scenario.xrange or scenario.yrange)
     options = {"height": height, "zoomed": zoomed, "plotly": PLOTLY_PATH} | layout
+    # The data is three lines of JSON, so that a cached payload need not be parsed to be wrapped.
     lines = (json.dumps(live_context(scenario)), json.dumps(options))
     payload = payload or json.dumps(payload_of(figure)).encode()
     mount("chart", state.key(f"chart-{name}"), "\n".join((*lines, "")).encode() + payload, apply)

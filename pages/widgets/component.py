@@ -1,4 +1,9 @@
-"""Mounts the parts of `assets/chart/` in a page. Their script comes once, from a route."""
+"""Places our charts and sliders in a page, as Streamlit components.
+
+`chart.py` and `sliders.py` say what each one shows. Their JavaScript is one module, whose entry
+points are in `assets/chart/component.js`. Streamlit sends a component's script with every run, so
+it is given only a loader here, which fetches that module once from `routes/scripts.py`.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -17,7 +22,7 @@ _LOADER = """
 export default (component) => {
   window.metabounds ??= import(new URL("%s", document.baseURI));
   window.metabounds.then(
-    (parts) => parts.%s(component),
+    (module) => module.%s(component),
     (error) => {
       console.error(error);
       component.parentElement.textContent = "This part did not load. Reload the page.";
@@ -27,21 +32,28 @@ export default (component) => {
 """
 
 
-def mount(part: str, key: str, data: bytes, on_event: Callable[[Any], None]) -> None:
-    """`part` is an export of `component.js`, and `on_event` gets what it reports."""
+def mount(entry: str, key: str, data: bytes, on_event: Callable[[Any], None]) -> None:
+    """Draw a component, by calling the function of `component.js` that is named `entry`.
+
+    That function receives `data`, and whatever it reports is passed to `on_event` before the next
+    run. The data is bytes, since Streamlit would walk through a dictionary three times.
+    """
 
     def changed() -> None:
         if event := st.session_state[key].get("event"):
             on_event(event)
 
-    script = _LOADER % (MODULE_PATH, part)
-    # As bytes, since Streamlit would walk through a dictionary three times.
-    st.components.v2.component(part, js=script, isolate_styles=False)(
+    script = _LOADER % (MODULE_PATH, entry)
+    st.components.v2.component(entry, js=script, isolate_styles=False)(
         key=key, data=data, on_event_change=changed
     )
 
 
 @memo(size=256)
 def live_context(scenario: Scenario) -> dict[str, str]:
-    """What the sliders and the charts compare, to know whether they show the same scenario."""
+    """Return a scenario's page and query, with the route that serves curves during a drag.
+
+    Both charts and sliders get this. The browser compares their queries to learn whether a chart
+    shows the values that the sliders do.
+    """
     return {"page": scenario.page, "query": urlencode(to_query(scenario)), "route": LIVE_PATH}

@@ -1,6 +1,10 @@
-"""Sliders that move the figure during a drag. Each has a box for its exact value, and can play.
+"""The dashboard's sliders, each of which has a box for its exact value and a Play button.
 
-The sliders that shape a list of tasks.
+This module describes them, and `assets/sync/sliders.js` draws them. During a drag the page does not
+run: the browser gets its curves from `routes/live.py`. On release, the browser sends the "moves",
+which map parameters' names to new values, and `draw_sliders` applies them to the page's scenario.
+`sync/following.py` then decides how much of the page to redraw. A slider's "stops" are the values
+at which its thumb can rest.
 """
 
 import json
@@ -9,8 +13,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import Any
-
-import streamlit as st
 
 from metabounds.core.analysis.evaluation import current_value
 from metabounds.core.readers.typed import as_typed
@@ -26,6 +28,7 @@ from metabounds.core.topics.model.task_shape import (
 
 from ..state.user_tasks import keep_shape, wished_shape
 from ..sync.following import expects_moves, following, redraw_following
+from ..sync.handshake import channel_named
 from ..sync.page_state import PageState
 from .component import live_context, mount
 from .refusals import attempt, refusal_of
@@ -33,18 +36,35 @@ from .refusals import attempt, refusal_of
 
 @dataclass(frozen=True, kw_only=True)
 class Slider:
+    """One slider as a page wants it drawn.
+
+    Attributes:
+        parameter: Gives the slider its name, label, help and stops.
+        value: The value in use.
+        change: Applies a new value, which is a number, a number's text, or None for the default.
+        highest: The stops above this are left out.
+        tag: A word beside the slider that says where its value comes from, such as "computed".
+        is_automatic: Whether the value was worked out and not chosen. It is then shown rounded.
+        heading: The heading of the group of sliders that this one opens, if it opens one.
+        moves: Other values that the browser sends along when it asks for a drag's curves.
+    """
+
     parameter: Number[Any]
     value: float
-    change: Callable[[object], None]  # takes a number, a number's text, or None for the default
+    change: Callable[[object], None]
     highest: float = math.inf
-    tag: str = ""  # a word beside it: where its value comes from
-    is_automatic: bool = False  # its value was not chosen, and so is shown rounded
-    heading: str = ""  # of the group that it opens
-    moves: Mapping[str, object] = field(default_factory=dict)  # sent with each of its own
+    tag: str = ""
+    is_automatic: bool = False
+    heading: str = ""
+    moves: Mapping[str, object] = field(default_factory=dict)
 
 
 def slider_of(state: PageState, name: str, automatic: float | None = None) -> Slider:
-    """A parameter whose default is None shows the value in use, or else this `automatic` one."""
+    """Return the slider of one of the page's parameters.
+
+    A parameter whose default is None is worked out for the user until they set it. Its slider
+    then shows `automatic` if that is given, and otherwise the value that the problem computes.
+    """
     scenario, tag = state.scenario, ""
     parameter, unset = scenario.number(name), scenario[name] is None
     if parameter.default is None and automatic is None:
@@ -61,77 +81,13 @@ def slider_of(state: PageState, name: str, automatic: float | None = None) -> Sl
     )
 
 
-def draw_sliders(state: PageState, name: str, sliders: Callable[[], Sequence[Slider]]) -> None:
-    """One component for all of them, which costs the server no more than one."""
-    key = state.key(name)
-
-    def apply(event: dict[str, Any]) -> None:
-        state.touch()
-        # The browser repeats an event until it hears back, in case the server has restarted.
-        if st.session_state.get(f"heard {key}") != event["token"]:
-            st.session_state[f"heard {key}"] = event["token"]
-            by_name = {slider.parameter.name: slider for slider in sliders()}
-            for moved_name, value in event["moves"].items():
-                if moved_name in by_name:
-                    _move(state, by_name[moved_name], value)
-        redraw_following(state)
-
-    def draw() -> None:
-        data = {
-            "context": live_context(state.scenario),
-            "heard": st.session_state.get(f"heard {key}"),
-            "sender": sender,
-            "sliders": [_described(state, slider) for slider in sliders()],
-        }
-        mount("sliders", key, json.dumps(data).encode(), apply)
-
-    # An event from inside a fragment would wait for slow work to end, where it should end it.
-    sender = f"sender-{key}" if expects_moves() else ""
-    if sender:
-        mount("sender", sender, sender.encode(), apply)
-    following(draw)
-
-
-def _move(state: PageState, slider: Slider, value: object) -> None:
-    def change() -> None:
-        slider.change(as_typed(slider.parameter, value) if isinstance(value, str) else value)
-
-    name, typed = slider.parameter.name, value if isinstance(value, str) else ""
-    attempt(state, state.key(name), typed, {name: slider.parameter.symbol}, change)
-
-
-def _described(state: PageState, slider: Slider) -> dict[str, object]:
-    parameter, refusal = slider.parameter, refusal_of(state, state.key(slider.parameter.name))
-    text = number(slider.value) if slider.is_automatic else exact(slider.value)
-    if not slider.is_automatic and float(f"{slider.value:.12g}") != slider.value:
-        text = repr(slider.value)  # all its digits, or it could pass for a stop
-    return {
-        "key": state.key(parameter.name),
-        "name": parameter.name,
-        "symbol": parameter.symbol,
-        "label": parameter.caption if parameter.label else parameter.symbol,
-        "help": f"{parameter.help} Allowed: {parameter.allowed}.",
-        "stops": _labelled(parameter.stops, slider.highest, slider.value, text),
-        "value": slider.value,
-        "text": text,
-        "tag": slider.tag,
-        "resets": bool(slider.tag) and not slider.is_automatic,
-        "heading": slider.heading,
-        "moves": slider.moves,
-        "refusal": refusal and [refusal.message, refusal.typed],
-    }
-
-
-@lru_cache(maxsize=1024)
-def _labelled(
-    stops: tuple[float, ...], highest: float, value: float, text: str
-) -> list[tuple[float, str]]:
-    labels = {stop: exact(stop) for stop in stops if stop <= highest}
-    return sorted((labels | {value: text}).items())
-
-
 def shape_sliders(state: PageState) -> list[Slider]:
-    """None on a page without such a list."""
+    """Return the sliders that reshape the page's list of tasks, or none if it has no such list.
+
+    They set the list's centre, spread and number of kinds, which are not parameters: a move
+    rewrites the list itself. The shape that the user wished for is kept, so that tasks which were
+    squeezed against the end of their range spread out again when the slider moves back.
+    """
     if not task_weights(state.scenario):
         return []
 
@@ -148,8 +104,88 @@ def shape_sliders(state: PageState) -> list[Slider]:
             parameter=parameter,
             value=getattr(in_use, name),
             change=partial(change, name),
+            # One kind of task has no spread. With no stops left, that slider is disabled.
             highest=-1 if parameter is Shaping.spread and in_use.kinds == 1 else math.inf,
             moves=wished.moves_beside(name),
         )
         for name, parameter in SHAPING.items()
     ]
+
+
+def draw_sliders(state: PageState, name: str, sliders: Callable[[], Sequence[Slider]]) -> None:
+    """Draw a group of sliders as one component, which costs the server no more than one slider.
+
+    `name` tells the group from the page's others. `sliders` is a function because it is called
+    again after a move, when the code around this call may not run.
+    """
+    key = state.key(name)
+    channel = channel_named(key)
+
+    def on_message(message: dict[str, Any]) -> None:
+        """Apply the moves in a message from the browser, in the order in which they were made."""
+        state.touch()
+        if moves := channel.accept(message):
+            by_name = {slider.parameter.name: slider for slider in sliders()}
+            for moved_name, value in moves.items():
+                if moved_name in by_name:
+                    _move(state, by_name[moved_name], value)
+        redraw_following(state)
+
+    def draw() -> None:
+        data = {
+            "context": live_context(state.scenario),
+            "handshake": channel.header(),
+            "sender": sender,
+            "sliders": [_described(state, slider) for slider in sliders()],
+        }
+        mount("sliders", key, json.dumps(data).encode(), on_message)
+
+    # An event from inside a fragment waits for a running page to finish, but a move should stop
+    # slow work. So sliders in a fragment send through a hidden component outside it.
+    sender = f"sender-{key}" if expects_moves() else ""
+    if sender:
+        mount("sender", sender, sender.encode(), on_message)
+    following(draw)
+
+
+def _move(state: PageState, slider: Slider, value: object) -> None:
+    """Apply a dragged number, a typed text or None to a slider, and keep any refusal beside it."""
+
+    def change() -> None:
+        slider.change(as_typed(slider.parameter, value) if isinstance(value, str) else value)
+
+    name = slider.parameter.name
+    typed = value if isinstance(value, str) else ""
+    attempt(state, state.key(name), typed, {name: slider.parameter.symbol}, change)
+
+
+def _described(state: PageState, slider: Slider) -> dict[str, object]:
+    """Return the description of a slider that `assets/sync/sliders.js` calls its `spec`."""
+    parameter, refusal = slider.parameter, refusal_of(state, state.key(slider.parameter.name))
+    text = number(slider.value) if slider.is_automatic else exact(slider.value)
+    if not slider.is_automatic and float(f"{slider.value:.12g}") != slider.value:
+        text = repr(slider.value)  # Without all its digits, the value could pass for a stop.
+    return {
+        "key": state.key(parameter.name),
+        "name": parameter.name,
+        "symbol": parameter.symbol,
+        "label": parameter.caption if parameter.label else parameter.symbol,
+        "help": f"{parameter.help} Allowed: {parameter.allowed}.",
+        "stops": _labelled_stops(parameter.stops, slider.highest, slider.value, text),
+        "value": slider.value,
+        "text": text,
+        "tag": slider.tag,
+        "resets": bool(slider.tag) and not slider.is_automatic,
+        "heading": slider.heading,
+        "moves": slider.moves,
+        "refusal": [refusal.message, refusal.typed] if refusal else None,
+    }
+
+
+@lru_cache(maxsize=1024)
+def _labelled_stops(
+    stops: tuple[float, ...], highest: float, value: float, text: str
+) -> list[tuple[float, str]]:
+    """Return the stops up to `highest` with their labels, in order, and `value` as one more."""
+    labels = {stop: exact(stop) for stop in stops if stop <= highest}
+    return sorted((labels | {value: text}).items())
