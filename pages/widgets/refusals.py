@@ -1,4 +1,10 @@
-"""A refusal stands beside the control that caused it, and calls that by its label on screen."""
+"""Keeping the reason that a typed value was refused, to show it beside the control that took it.
+
+A control's callback runs before the page is drawn, so it cannot show an error in place. `attempt`
+stores the message in Streamlit's session state, under the control's key, and the control gets it
+back with `refusal_of` when it is drawn. The scenario, which is the checked values of the page's
+parameters, never takes the bad value.
+"""
 
 import re
 from collections.abc import Callable, Mapping
@@ -14,15 +20,27 @@ from ..sync.page_state import PageState
 
 @dataclass(frozen=True)
 class Refusal:
+    """The outcome of the last change that one control tried.
+
+    Attributes:
+        message: The reason that the change was refused, or "" if it was accepted.
+        typed: The text that was typed, which stays in its box so that the user can mend it.
+        scenario: The page's scenario just afterwards. The refusal is shown until that changes.
+    """
+
     message: str
-    typed: str  # it stays in its box, to be mended
-    scenario: Scenario  # it lasts until this changes
+    typed: str
+    scenario: Scenario
 
 
 def attempt(
     state: PageState, key: str, typed: str, labels: Mapping[str, str], change: Callable[[], object]
 ) -> None:
-    """Makes a control's `change`. `labels` replace parameters' names in any refusal."""
+    """Call a control's `change`, and keep any refusal under the control's `key`.
+
+    The message is taken out of the page's messages, so that it is not shown at the top as well.
+    `labels` maps parameters' names to what the screen calls them.
+    """
     try:
         change()
     except InputError as error:
@@ -32,13 +50,18 @@ def attempt(
 
 
 def labelled(message: str, labels: Mapping[str, str]) -> str:
+    """Return a message with the parameter's name that opens it replaced by its label."""
     for name, label in labels.items():
         message = re.sub(rf"^(In )?{name}\b", rf"\g<1>{label}", message)
     return message
 
 
 def refusal_of(state: PageState, key: str, name: str = "") -> Refusal | None:
-    """With a `name`, it lasts until that parameter changes, whatever the others do."""
+    """Return the refusal to show beside the control with this `key`, or None if there is none.
+
+    A refusal lasts until anything in the scenario changes. With a `name`, it lasts until that one
+    parameter changes, whatever the others do.
+    """
     refusal: Refusal | None = st.session_state.get(f"refusal {key}")
     if not refusal or not refusal.message:
         return None

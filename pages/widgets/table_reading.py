@@ -1,7 +1,10 @@
 """How an uploaded table was read: the reader's question, the columns' roles and the first rows.
 
-Everything here comes from the upload's latest reading, so nothing parses the file again. Each
-button and menu reads the file anew with changed `Choices`.
+A role is what a column stands for, such as `task` or `test_loss`. The roles `A` and `B` are two
+models' scores to compare, and `source` and `target` are the ends of a graph's edge. A reader that
+finds a file ambiguous asks a question, with answers to click. Everything here comes from the
+`Preview` of the upload's latest reading, so nothing parses the file to draw it. Each button and
+menu reads the file anew with changed `Choices`, which hold all that the user has said about it.
 """
 
 from dataclasses import replace
@@ -73,17 +76,25 @@ def table_columns(state: PageState, upload: KeptUpload[Any]) -> None:
         with st.container(horizontal=True, gap="small"):
             menus.roles()
         _first_rows(preview)
-        if answered := menus.without_answers():
+        if plain_choices := menus.without_answers():
             st.button(
                 "Take back my answers about rows and units",
                 key=state.key(f"{upload.id}-take-back"),
-                on_click=partial(upload.choose, state, answered),
+                on_click=partial(upload.choose, state, plain_choices),
                 type="tertiary",
             )
 
 
 class _Menus:
-    """The controls that change how one table is read."""
+    """The controls that change how one table is read.
+
+    Attributes:
+        state: The page's state, which gives the widgets their keys.
+        upload: The upload whose latest file is read again after each change.
+        preview: How that file was read, with its headings (`labels`) and each role's column.
+        choices: What the user has said about the file so far.
+        score_role: The role of its test scores, as a loss or an accuracy, or "" if it has none.
+    """
 
     def __init__(
         self, state: PageState, upload: KeptUpload[Any], preview: Preview, choices: Choices
@@ -95,8 +106,8 @@ class _Menus:
         """Draw what the rows are and their unit, or for an edge list whether it has a header."""
         roles, choices = self.preview.roles, self.choices
         if "source" in roles.names:
-            bound = bind(self.state, "header", self.preview.has_header, self._set_header)
-            st.toggle("The first line is a header", **bound)
+            binding = bind(self.state, "header", self.preview.has_header, self._set_header)
+            st.toggle("The first line is a header", **binding)
         if roles not in (*KINDS.values(), COMPARED, UNDECIDED):
             return
         kind = next((name for name in KINDS if KINDS[name] == roles), choices.kind or None)
@@ -109,11 +120,15 @@ class _Menus:
     def roles(self) -> None:
         """Draw a menu for each role. A column of scores can also be compared with another."""
         preview = self.preview
-        for role in (*preview.roles.names, *["B"] * bool(self.score_role in preview.columns)):
+        roles = list(preview.roles.names)
+        if self.score_role in preview.columns:
+            roles.append("B")
+        for role in roles:
             options = {"": _NO_COLUMN[role]} if role in _NO_COLUMN else {}
             options |= {label: label for label in preview.labels}
-            is_none = role in ("group", "B")
-            is_none = is_none or self.choices.columns.get(role) == ""
+            # Without a column, the menus for groups and model B show their entry for "none". Any
+            # other menu does so only if the user chose that, and otherwise stays empty.
+            is_none = role in ("group", "B") or self.choices.columns.get(role) == ""
             controls.choose(
                 st.selectbox, self.state, f"{self.upload.id}-column-{role}",
                 _MENUS.get(role, f"Column for `{role}`"), options,
@@ -131,8 +146,12 @@ class _Menus:
     def _features(self) -> None:
         """Draw the checklist of a table of samples' features."""
         preview, chosen = self.preview, self.choices.features
-        options = {x: x for x in preview.labels if x not in preview.columns.values()}
-        current = [x for x in (preview.features if chosen is None else chosen) if x in options]
+        options = {
+            label: label for label in preview.labels if label not in preview.columns.values()
+        }
+        current = [
+            label for label in (preview.features if chosen is None else chosen) if label in options
+        ]
 
         def apply(labels: list[str]) -> None:
             self._read(self.choices.updated(features=tuple(labels)))
@@ -153,7 +172,9 @@ class _Menus:
 
     def _set_header(self, has_header: bool) -> None:
         """Read an edge list with or without a header. Chosen ends keep their places."""
-        places = {role: self.preview.labels.index(x) for role, x in self.preview.columns.items()}
+        places = {
+            role: self.preview.labels.index(label) for role, label in self.preview.columns.items()
+        }
         ends = {role: str(place + 1) for role, place in places.items() if self.choices.columns}
         self._read(replace(self.choices, header=has_header, columns=ends))
 
@@ -175,22 +196,28 @@ class _Menus:
     def _set_role(self, role: str, label: str | None) -> None:
         """Give a role to the column with this label, or to none if the label is empty."""
         choices, columns = self.choices, self.preview.columns
-        if label is None:  # the menu was cleared
+        if label is None:  # The menu was cleared.
             return
-        first = columns.get(self.score_role) or (choices.compare or ("",))[0]
+        first_scores = columns.get(self.score_role) or (choices.compare or ("",))[0]
         if role == "A" and choices.compare:
             self._read(choices.updated(compare=(label, choices.compare[1])))
         elif role == "B" and label:
             self._read(
-                choices.updated(compare=(first, label), kind=self.score_role or choices.kind)
+                choices.updated(compare=(first_scores, label), kind=self.score_role or choices.kind)
             )
         elif role == "B":
-            scores = {choices.kind: first} if choices.kind else {}
+            scores = {choices.kind: first_scores} if choices.kind else {}
             self._read(choices.updated(compare=None, columns=scores))
-        elif "source" in self.preview.roles.names:  # a heading such as “1” would pass for a place
+        elif "source" in self.preview.roles.names:
+            # An edge's ends are given as column numbers, since a heading such as “1” would pass for
+            # one. If the other end had this column, it loses it.
             ends = {**columns, role: label}
-            places = {end: str(self.preview.labels.index(x) + 1) for end, x in ends.items()}
-            kept = {end: at for end, at in places.items() if end == role or at != places[role]}
+            places = {
+                end: str(self.preview.labels.index(heading) + 1) for end, heading in ends.items()
+            }
+            kept = {
+                end: place for end, place in places.items() if end == role or place != places[role]
+            }
             self._read(
                 replace(choices, columns=kept, header=self.preview.has_header or choices.header)
             )
@@ -205,19 +232,21 @@ class _Menus:
 def _first_rows(preview: Preview) -> None:
     """Draw the preview's rows. A wide table shows the columns in use, and as many others as fit."""
     labels, named = preview.labels, preview.columns.values()
-    played = dict.fromkeys(preview.features, "feature")
-    played |= {label: role for role, label in preview.columns.items()}
+    role_of = dict.fromkeys(preview.features, "feature")
+    role_of |= {label: role for role, label in preview.columns.items()}
     by_use = sorted(
-        range(len(labels)), key=lambda at: (labels[at] not in named, labels[at] not in played)
+        range(len(labels)),
+        key=lambda place: (labels[place] not in named, labels[place] not in role_of),
     )
     headings = {
-        place: f"{_cell(labels[place])} :gray[→ {played.get(labels[place], 'not used')}]"
-        + "\u200b" * index  # two long headings may be cut to the same text
+        place: f"{_cell(labels[place])} :gray[→ {role_of.get(labels[place], 'not used')}]"
+        + "\u200b" * index  # Invisible spaces tell apart long headings that are cut to one text.
         for index, place in enumerate(sorted(by_use[:_COLUMNS_SHOWN]))
     }
     details.table(
         [
-            {"Row": str(number)} | {heading: _cell(row[at]) for at, heading in headings.items()}
+            {"Row": str(number)}
+            | {heading: _cell(row[place]) for place, heading in headings.items()}
             for number, row in preview.rows.items()
         ]
     )
