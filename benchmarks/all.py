@@ -7,7 +7,8 @@ from pathlib import Path
 BENCHMARKS = (
     *("sweep", "convolution", "limits", "inversion", "growth", "rules", "checking"),
     *("first_visit", "live_drag", "lecture_hall", "long_run"),
-    *("export", "static_site", "exploring", "certify", "chromatic", "gibbs_and_supersample"),
+    *("start", "export", "static_site", "exploring"),
+    *("certify", "chromatic", "gibbs_and_supersample"),
     *("classify", "regress"),
 )
 

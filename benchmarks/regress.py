@@ -7,6 +7,7 @@ import time
 
 import numpy as np
 
+from metabounds.core import built_ins  # noqa: F401
 from metabounds.core.learning.regression.sources import cauchy_oracle, from_table, simulated
 from metabounds.core.readers.samples import EXAMPLE, read_samples
 from metabounds.core.scenario import Scenario

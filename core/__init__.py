@@ -1,30 +1,12 @@
-"""The public API of metabounds. `docs/api.md` describes it. Everything else is internal."""
+"""The public API of metabounds, which `docs/api.md` describes. Everything else is internal.
 
-from .support import startup  # noqa: F401
+The names live in `api`, which is imported when a program first asks for one of them. Importing
+this package alone therefore loads no numerical library, and `metabounds --help` is quick. Code
+that uses the internal modules directly must import `built_ins` first.
+"""
 
-# isort: split
-from .api import Scenario, add_bound, add_problem, certify, check, figure, load_scenario, table
-from .bounds.binary_kl import binary_kl, kl_inverse
-from .bounds.catalogue import BOUNDS
-from .exports import save_figure, to_matplotlib
-from .figures.screen.renderer import to_plotly
-from .problems.bernoulli.problem import Bernoulli
-from .problems.rules.problem import Rules
-from .scenario import registry
-from .support.errors import InputError
-from .topics import certify as certify_page
-from .topics import (
-    classification,
-    compare,
-    coverage,
-    dependence,
-    formulas,
-    gibbs,
-    regimes,
-    regression,
-    supersample,
-    tightness,
-)
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __version__ = "0.2.0"
 __all__ = [
@@ -45,10 +27,24 @@ __all__ = [
     "to_plotly",
 ]
 
-# In the order of the menu.
-_TOPICS = (
-    *(compare, formulas, certify_page),
-    *(tightness, regimes, coverage, supersample, gibbs, dependence),
-    *(classification, regression),
-)
-registry.enter([Bernoulli(), Rules()], [topic.TOPIC for topic in _TOPICS])
+# Type checkers and editors see ordinary imports, so that they know the types and catch a misspelt
+# name. Python itself takes the second branch.
+if TYPE_CHECKING:
+    from .api import add_bound, add_problem, certify, check, figure, load_scenario, table
+    from .bounds.binary_kl import binary_kl, kl_inverse
+    from .bounds.catalogue import BOUNDS
+    from .exports import save_figure, to_matplotlib
+    from .figures.screen.renderer import to_plotly
+    from .scenario import Scenario
+    from .support.errors import InputError
+else:
+
+    def __getattr__(name: str) -> object:
+        """Return a public name from `api`, and import that module if this is the first one."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(".api", __name__), name)
+
+    def __dir__() -> list[str]:
+        """Return the names in this package, including the public ones that are not yet loaded."""
+        return sorted({*globals(), *__all__})

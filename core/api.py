@@ -1,4 +1,9 @@
-"""The public functions and classes that `docs/api.md` describes, with their input checks."""
+"""Every public name of `metabounds.core`, which hands them out from here on first use.
+
+`docs/api.md` describes them for users. The functions that are defined here check their arguments,
+and leave the work to the folders below. Most take a `Scenario`, the checked values of one page's
+parameters. The other public names are only imported.
+"""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
@@ -8,24 +13,31 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import scenario as checked
+from . import built_ins  # noqa: F401
 from .analysis.checking.finding import Finding
 from .analysis.checking.search import SECONDS, search_for
 from .analysis.score_certificates import (
+    SCORE_BOUNDS,
     Comparison,
     ScoreCertificates,
     certify_scores,
     compare_scores,
 )
+from .bounds.binary_kl import binary_kl as binary_kl
+from .bounds.binary_kl import kl_inverse as kl_inverse
+from .bounds.catalogue import BOUNDS as BOUNDS
 from .bounds.parameters import Sizes
 from .bounds.user.entries import enter_user_bound
 from .bounds.user.function import UserFunction
+from .exports import save_figure as save_figure
+from .exports import to_matplotlib as to_matplotlib
 from .exports.subject import MadeFrom
 from .figures.description import Figure
+from .figures.screen.renderer import to_plotly as to_plotly
 from .files.scenario_file import read_scenario
 from .problems.simulated.runs import RunOnce
-from .scenario.registry import PARAMETERS, PROBLEMS
-from .scenario.setting import PINS
+from .scenario import Scenario
+from .scenario.registry import PROBLEMS
 from .scenario.user_problem import enter_problem
 from .support.arrays import Floats
 from .support.errors import InputError
@@ -36,52 +48,35 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class Scenario(checked.Scenario):
-    """A frozen, checked setting and view: `Scenario(n=50, delta=0.01, sweep="m=1:100")`.
-
-    Args:
-        **parameters: Any in `docs/parameters.md`, which become its attributes. A value may be
-            text, as in a link, and None means the default. Bad input raises `InputError`.
-    """
-
-    def __getitem__(self, name: str) -> Any:
-        if name == PINS.name:
-            return tuple(map(Scenario.like, self.pins))
-        # Released programs read other pages' parameters, and get their defaults. The package's
-        # own code must not, so the functions here hand it the strict class.
-        return self.get(name, PARAMETERS[name].default)
-
-
 def load_scenario(path: str | Path) -> Scenario:
-    """The scenario in a JSON file, or an `InputError` with the cause.
+    """Return the scenario in a JSON file, or raise an `InputError` with the cause.
 
     Args:
         path: A file that the dashboard or `metabounds figure` saved, or one in the same format.
     """
-    return Scenario.like(read_scenario(path))
+    return read_scenario(path)
 
 
-def table(scenario: checked.Scenario, parts: bool = False) -> "pd.DataFrame":
-    """The true loss and the bounds, as losses. NaN marks a bound that does not apply.
+def table(scenario: Scenario, parts: bool = False) -> "pd.DataFrame":
+    """Return the true loss and the bounds, as losses. NaN marks a bound that does not apply.
 
     Args:
         scenario: Gives one row for each point of its sweep, or one row without a sweep. A page
             that has no such table raises an `InputError` that says what to use.
         parts: Adds each bound's `_env_part` and `_task_part`.
     """
-    import pandas as pd  # slow to import, and only tables need it
+    import pandas as pd  # It is slow to import, and only tables need it.
 
-    return pd.DataFrame(topic_of(scenario).table(checked.Scenario.like(scenario), parts).columns)
+    return pd.DataFrame(topic_of(scenario).table(scenario, parts).columns)
 
 
-def figure(scenario: checked.Scenario) -> Figure:
-    """A description of a figure, for `save_figure`, `to_matplotlib` or `to_plotly`.
+def figure(scenario: Scenario) -> Figure:
+    """Return a description of a figure, for `save_figure`, `to_matplotlib` or `to_plotly`.
 
     Args:
-        scenario: Its `page` and `figure` say which.
+        scenario: Its `page` and `figure` say which figure, and its other values what it shows.
     """
-    strict = checked.Scenario.like(scenario)
-    return replace(figure_of(strict), made_from=MadeFrom(strict))
+    return replace(figure_of(scenario), made_from=MadeFrom(scenario))
 
 
 def add_bound(
@@ -90,7 +85,8 @@ def add_bound(
     """Add a bound to this process's catalogue. Adding its id again replaces it.
 
     Args:
-        id: A new name of lower-case letters, digits and _, for `bounds` and for its column.
+        id: A name of lower-case letters, digits and _, for `bounds` and for its column. The id of
+            a built-in bound is refused, so that a claim never takes the place of a proved bound.
         function: Takes its inputs as attributes (`x.n`, `x.kl_env`, `x.mi_env`, …). It returns the
             whole bound, or a pair: the environment-level and task-level parts, to which the
             training loss is added. It may be written for numbers or for arrays, and each point is
@@ -98,8 +94,8 @@ def add_bound(
         label: Its name in figures. By default, its id.
         guarantee: What it claims: to hold with `"probability"` 1 − δ, or on `"average"`.
     """
-    columns = [x for problem in PROBLEMS.values() for x in problem.sliders]
-    enter_user_bound(id, function, label, guarantee, columns)
+    sliders = [name for problem in PROBLEMS.values() for name in problem.sliders]
+    enter_user_bound(id, function, label, guarantee, columns=[*sliders, *SCORE_BOUNDS])
 
 
 def add_problem(
@@ -120,6 +116,7 @@ def add_problem(
         label: Its name in the menu. By default, its id.
         parameters: Each slider's `(default, low, high)` by its name, with a label after them if you
             like. Three ints make it whole. `n` and `m` can be given a narrower range in this way.
+            The names are this problem's own, so other problems and pages may use them too.
         statement: A sentence that says what the problem is.
     """
     enter_problem(id, function, label, {} if parameters is None else parameters, statement)
@@ -137,15 +134,13 @@ def check(bound: str, *, seconds: float = SECONDS.default, **held: Any) -> Findi
         A result that prints as a sentence. `broken` says whether a setting was found. If so,
         `scenario` and `link` show the simplest one. If not, that is no proof.
     """
-    search = search_for(
-        checked.Scenario(page=coverage.TOPIC.id), held | {"bounds": [bound]}, seconds
-    )
+    search = search_for(Scenario(page=coverage.TOPIC.id), held | {"bounds": [bound]}, seconds)
     for _ in search.steps():
         pass
-    [found] = search.findings()
-    if found.faults and not found.tried:
-        raise InputError(found.faults[0])
-    return found
+    [finding] = search.findings()
+    if finding.faults and not finding.tried:  # The bound's function failed at every setting.
+        raise InputError(finding.faults[0])
+    return finding
 
 
 @overload
@@ -201,15 +196,17 @@ def certify(
     return compare_scores(first, second, delta, labels)
 
 
-def _checked_losses(given: ArrayLike, name: str) -> Floats:
+def _checked_losses(argument: ArrayLike, name: str) -> Floats:
     """Return the argument called `name` as a flat array, if it holds one loss for each task."""
     try:
-        is_masked = isinstance(given, np.ma.MaskedArray)
-        losses = np.where(np.ma.getmask(given) if is_masked else False, np.nan, np.asarray(given))
+        is_masked = isinstance(argument, np.ma.MaskedArray)
+        losses = np.where(
+            np.ma.getmask(argument) if is_masked else False, np.nan, np.asarray(argument)
+        )
         losses = losses.astype(float)
     except (TypeError, ValueError):
         raise InputError(f"{name} must be a list or an array of numbers.") from None
-    if losses.shape[1:] == (1,):  # a table of one column
+    if losses.shape[1:] == (1,):  # It is a table of one column.
         losses = losses[:, 0]
     if losses.ndim != 1 or not losses.size:
         raise InputError(
@@ -225,13 +222,13 @@ def _checked_losses(given: ArrayLike, name: str) -> Floats:
     return losses
 
 
-def _checked_groups(given: ArrayLike, tasks: int) -> list[Hashable]:
+def _checked_groups(argument: ArrayLike, tasks: int) -> list[Hashable]:
     """Return the labels as a list, if each of the `tasks` has one."""
-    import pandas as pd  # slow to import, and it knows every kind of missing value
+    import pandas as pd  # It is slow to import, but it knows every kind of missing value.
 
     try:
-        labels = pd.Series(given, dtype=object)
-        pd.unique(labels)  # fails on a label that cannot be compared, such as a list
+        labels = pd.Series(argument, dtype=object)
+        pd.unique(labels)  # This fails on a label that cannot be compared, such as a list.
     except (TypeError, ValueError):
         raise InputError("groups must be a list or an array of names or numbers.") from None
     if len(labels) != tasks:

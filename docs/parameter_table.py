@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from metabounds.core import built_ins  # noqa: F401
 from metabounds.core.scenario.registry import PROBLEMS, parameters_of
 from metabounds.core.topics.lookup import TOPICS
 

@@ -1,5 +1,6 @@
 import pytest
 
+from metabounds.core import built_ins  # noqa: F401
 from metabounds.core.bounds import catalogue
 from metabounds.core.files import plugins
 from metabounds.core.scenario import registry
@@ -22,7 +23,7 @@ def pytest_collection_modifyitems(config, items):
 @pytest.fixture
 def scratch_registry():
     """Whatever the test enters, in the registry or the catalogue, is gone afterwards."""
-    held = [registry.PROBLEMS, registry.SCHEMAS, registry.PARAMETERS, plugins.PLUGINS]
+    held = [registry.PROBLEMS, registry.SCHEMAS, plugins.PLUGINS]
     held += [catalogue._bounds, catalogue._labels, catalogue._formula_labels]
     before = [dict(entries) for entries in held]
     yield

@@ -1,17 +1,23 @@
-"""The flags that say how to read a user's file, for `certify`, `regress` and `chromatic`.
+"""The flags that say how to read a user's file, and the command `chromatic`, which has no others.
 
-These are the flags that a reader's question prints, so each can be added to a command that already
-has it. Lists add up, and a later value replaces an earlier one.
+`certify` and `regress` use these flags too. A reader that is in doubt asks a question, and prints
+the flag that gives each answer. Such a flag can be added to a command line that already has it:
+lists add up, and a later value replaces an earlier one. A "role" is what a column stands for.
 """
 
 import argparse
 import csv
 import re
+from pathlib import Path
 
+from ..files.documents import read_bytes
+from ..readers.edge_lists import ROLES as EDGE_ROLES
+from ..readers.graphs import read_graph_file
 from ..readers.questions import CONFIRMATIONS, KL_UNITS, SCORE_ROLES, UNITS, Choices, Roles
 from ..readers.tables import MOST_LINES
-from ..support.errors import InputError, quoted
+from ..support.errors import InputError, blamed_on, quoted
 from ..support.wording import listed
+from .output import notice
 
 _ROW_RANGE = re.compile(r"([0-9]{1,9})(?: ?- ?([0-9]{1,9}))?")
 
@@ -136,3 +142,48 @@ def _items(text: str) -> list[str]:
     """Return the items of a list with commas, in which double quotes protect a comma."""
     (items,) = csv.reader([" ".join(text.splitlines())], skipinitialspace=True)
     return [item.strip() for item in items if item.strip()]
+
+
+def set_up_chromatic(parser: argparse.ArgumentParser) -> None:
+    """Set up `chromatic`, which says how much a graph of dependent tasks weakens the bounds."""
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        help="An edge list: two names a line for an edge, or one for an isolated vertex. Or GML, "
+        "GraphML, DIMACS, or printed pairs.",
+    )
+    parser.add_argument(
+        "--header",
+        action=argparse.BooleanOptionalAction,
+        help="Whether an edge list's first line holds headings. Without either flag, a line such "
+        "as source,target does, and the command asks about one that may.",
+    )
+    add_reading_flags(
+        parser,
+        "The two columns that hold an edge's ends, by heading or by number from 1, such as "
+        "source=1,target=2.",
+        "names",
+        "edges",
+    )
+    parser.set_defaults(run=_print_chi)
+
+
+def _print_chi(options: argparse.Namespace) -> None:
+    """Print the fractional chromatic number χ*, and say on standard error what was read."""
+    choices = choices_from(options, EDGE_ROLES)
+    if len(choices.columns) == 1:
+        raise InputError("--columns must give both ends, such as source=1,target=2.")
+    with blamed_on(options.file):
+        graph_file = read_graph_file(read_bytes(Path(options.file)), choices)
+    # This is imported here because SciPy's solvers are slow to load.
+    from ..graphs.chromatic_number import SECONDS, best_cover
+
+    first = "; ".join(" – ".join(map(quoted, names)) for names in graph_file.first_read)
+    notice(graph_file.account, f"It starts: {first}.")
+    cover = best_cover(graph_file.graph)
+    if not cover.optimal:
+        notice(
+            f"chi is an upper bound: the search for χ* stopped after {SECONDS:g} s. It is the "
+            "weight of a valid cover, so the chromatic bounds hold with it."
+        )
+    print(f"chi\n{float(cover.weight)!r}")

@@ -1,4 +1,8 @@
-"""`metabounds serve`: the dashboard."""
+"""`metabounds serve`, which starts the dashboard.
+
+It checks the host, finds a free port and prints the address. Streamlit then takes over the process
+and runs `app.py`, which loads any plugins again from an environment variable.
+"""
 
 import argparse
 import os
@@ -10,19 +14,18 @@ from ..support.addresses import EVERY_ADDRESS, own_address
 from ..support.assets import PACKAGE
 from ..support.errors import InputError, quoted
 from ..support.parameters import Number
-from .flags import Commands, notice
+from .output import notice
 
 _USUAL_PORTS = range(8501, 8601)
-# `python -m streamlit`, without a traceback if Ctrl-C comes while it is being imported.
+# This program is `python -m streamlit`, but it prints no traceback if Ctrl-C comes during imports.
 _STREAMLIT = """import runpy
 try: runpy.run_module("streamlit", run_name="__main__", alter_sys=True)
 except KeyboardInterrupt: raise SystemExit(130)"""
 _PORT = Number[int](name="port", default=0, low=1, high=65_535, whole=True, label="", help="")
 
 
-def add_commands(commands: Commands) -> None:
-    summary = "Run the dashboard."
-    parser = commands.add_parser("serve", help=summary, description=summary, allow_abbrev=False)
+def set_up_serve(parser: argparse.ArgumentParser) -> None:
+    """Set up `serve`, which is also what `metabounds` does without a command."""
     parser.add_argument(
         "--host",
         default="127.0.0.1",
@@ -35,6 +38,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def _serve(options: argparse.Namespace) -> None:
+    """Say where the dashboard will be, and hand this process over to Streamlit."""
     host: str = options.host
     port = _free_port(host, _USUAL_PORTS if options.port is None else [_PORT.parse(options.port)])
     notice(f"Serving on {own_address(host, port)} (Ctrl-C stops it).")
@@ -42,7 +46,8 @@ def _serve(options: argparse.Namespace) -> None:
         notice(f"Other devices can use this computer's name or address, with port {port}.")
     # Streamlit's own welcome would look up this computer's public address.
     flags = {"server.address": host, "server.port": port, "logger.hideWelcomeMessage": "true"}
-    flags |= {"server.headless": "true"} if options.no_browser else {}
+    if options.no_browser:
+        flags["server.headless"] = "true"
     command = [sys.executable, "-c", _STREAMLIT, "run", str(PACKAGE / "app.py")]
     command += [f"--{key}={value}" for key, value in flags.items()]
     hand_on_plugins()
@@ -50,8 +55,8 @@ def _serve(options: argparse.Namespace) -> None:
 
 
 def _become(command: list[str]) -> None:
-    """Streamlit takes over this process, so that stopping it leaves nothing running."""
-    if sys.platform == "win32":  # its exec returns to the shell at once
+    """Replace this process by the command, so that stopping it leaves nothing running."""
+    if sys.platform == "win32":  # There, `exec` would return to the shell at once.
         import subprocess
 
         sys.exit(subprocess.call(command))
@@ -59,6 +64,7 @@ def _become(command: list[str]) -> None:
 
 
 def _free_port(host: str, ports: range | list[int]) -> int:
+    """Return the first of these ports on which a server can listen, or raise `InputError`."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     if not host or not _can_listen(host, 0, family):
         raise InputError(f"host must be an address of this computer, not {quoted(host)}.")
@@ -69,6 +75,7 @@ def _free_port(host: str, ports: range | list[int]) -> int:
 
 
 def _can_listen(host: str, port: int, family: socket.AddressFamily) -> bool:
+    """Return whether a server could listen at this address. Port 0 means any free port."""
     try:
         socket.create_server((host, port), family=family).close()
     except (OSError, TypeError, ValueError):

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 from ..figures import csv_renderer
 from ..figures.description import Figure
 from ..figures.print_options import DPI, PrintOptions
+from ..files.documents import write_whole
 from ..files.scenario_file import scenario_json
-from ..files.writing import write_whole
 from ..live.html_export import html_file, with_drag_slider
 from ..scenario import Scenario
 from ..support.errors import InputError, quoted

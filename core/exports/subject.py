@@ -110,8 +110,7 @@ def _subject(item: object, leave_out: tuple[str, ...], title: str) -> Subject:
     A figure that remembers no scenario becomes an explained figure without words or a table.
     """
     if isinstance(item, Source):
-        source = item if isinstance(item, ExplainedFigure) else Scenario.like(item)
-        return Subject(retitled(source, title) if title else source, leave_out)
+        return Subject(retitled(item, title) if title else item, leave_out)
     if not isinstance(item, Figure):
         raise InputError(
             "figure must be what figure(scenario) returns, or a list of those, not "

@@ -1,1 +1,6 @@
-"""What the product stores: links, scenario files and plugins. `readers` has what users bring."""
+"""What the product stores and opens again: links, scenario files and plugins.
+
+A scenario is the checked values of one page's parameters, and `links` and `scenario_file` are its
+two stored forms. `documents` reads and writes the bytes of any file. Tables, graphs and images that
+users bring from other programs are the job of `readers`.
+"""

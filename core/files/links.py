@@ -1,4 +1,8 @@
-"""A scenario as a link. The page is the link's path, and the rest is its query."""
+"""Links, which hold a scenario: the checked values of one page's parameters.
+
+The page is the link's path, and the query has the values that differ from the defaults. The rest of
+this module prepares a link for sharing with other devices, by its host and as a QR code.
+"""
 
 import io
 import ipaddress
@@ -13,26 +17,28 @@ from ..scenario import Scenario, salvage
 from ..support.errors import InputError, quoted
 
 _MOST_KEYS = 100
+# A link gives this text for a value of None, which asks for the default. In a title it is a word.
 UNSET = "unset"
 
 
 def to_query(scenario: Scenario, start: Scenario | None = None) -> dict[str, str]:
-    """Only what differs from `start`, or from the page's defaults, as real values."""
+    """Return the query that leads to the scenario from `start`, or else from the defaults."""
     start = start or Scenario(page=scenario.page)
-    # These two decide other parameters' defaults.
-    deciding = {name: scenario.get(name) for name in ("problem", TYPED_ID)}
-    alike = start.replace(**deciding)
+    # The problem and the typed formula change other parameters' defaults. Those others are compared
+    # with what a reader of the link will have once it has applied these two.
+    deciding = {x: scenario[x] for x in ("problem", TYPED_ID) if x in scenario.parameters}
+    baseline = start.replace(**deciding)
     return {
         name: UNSET if scenario[name] is None else parameter.text(scenario[name])
         for name, parameter in scenario.parameters.items()
-        if scenario[name] != (start if name in deciding else alike)[name]
+        if scenario[name] != (start if name in deciding else baseline)[name]
     }
 
 
 def from_query(start: Scenario, query: Mapping[str, str]) -> tuple[Scenario, list[str]]:
-    """A bad value costs only itself, and gets a message."""
-    # Mail programs add their own tracking keys to a link.
-    items = [item for item in query.items() if not item[0].startswith("utm_") and item[0] != "page"]
+    """Return `start` with a query's good values, and an error for each value that is left out."""
+    # Mail programs add tracking keys to a link, and the page is given by the path alone.
+    items = [(key, x) for key, x in query.items() if not key.startswith("utm_") and key != "page"]
     changes = {
         name: None if text == UNSET and name != "title" else text
         for name, text in items[:_MOST_KEYS]
@@ -41,13 +47,18 @@ def from_query(start: Scenario, query: Mapping[str, str]) -> tuple[Scenario, lis
 
 
 def link(page_address: str, query: Mapping[str, str]) -> str:
+    """Return the page's address with this query in place of its own."""
     parts = urlsplit(page_address)
     return parts._replace(path=parts.path or "/", query=urlencode(query, safe=",:")).geturl()
 
 
 def is_local_only(address: str, listening: bool = False) -> bool:
-    """Whether other devices are shut out: by a link's host, or by the one that a server is
-    `listening` on. To listen on 0.0.0.0 lets them in, but a link to it leads nowhere."""
+    """Return whether other devices cannot use this address.
+
+    The address is a link or, with `listening`, the host that a server listens on. The difference
+    matters for 0.0.0.0: a server that listens there lets other devices in, but a link to it leads
+    them nowhere.
+    """
     host = address if listening else urlsplit(address).hostname or ""
     try:
         number = ipaddress.ip_address(host)
@@ -57,7 +68,7 @@ def is_local_only(address: str, listening: bool = False) -> bool:
 
 
 def with_host(page_address: str, host: str) -> str:
-    """The same page at another name of this computer. The port stays unless one is given."""
+    """Return the page's address with another host. The port stays, unless the host gives one."""
     match = re.fullmatch(
         r"(?:https?://)?([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?/?", host.strip(), re.ASCII
     )
@@ -66,13 +77,12 @@ def with_host(page_address: str, host: str) -> str:
             f"The address must be a name or a number such as 192.168.1.20, not {quoted(host)}."
         )
     parts = urlsplit(page_address)
-    return parts._replace(
-        netloc=match[1] + (match[2] or (f":{parts.port}" if parts.port else ""))
-    ).geturl()
+    old_port = f":{parts.port}" if parts.port else ""
+    return parts._replace(netloc=match[1] + (match[2] or old_port)).geturl()
 
 
 def qr_code(address: str) -> bytes:
-    """A PNG, black on white in any theme."""
+    """Return a PNG of the address as a QR code, which is black on white in any theme."""
     try:
         code = segno.make_qr(address)
     except segno.DataOverflowError:

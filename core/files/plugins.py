@@ -1,4 +1,8 @@
-"""Local Python files that add bounds and problems. Only a command line can name one."""
+"""Plugins, which are local Python files that call `add_bound` or `add_problem`.
+
+Only a command line can name one, with `--plugin`. A link or an upload never can, since the file is
+run. `metabounds serve` hands its plugins on to the dashboard's process through the environment.
+"""
 
 import os
 import sys
@@ -14,26 +18,27 @@ from ..support.errors import InputError, blamed_on, failure_in
 from ..support.user_code import stop_hung_calls
 from .documents import read_bytes
 
-_VARIABLE = "METABOUNDS_PLUGINS"  # how a command hands them to a process that it starts
-# Each file that has run, with the ids that it added, by the parameter that names them.
+_VARIABLE = "METABOUNDS_PLUGINS"
+# This maps each file that has run to the ids that it added, under the keys "bounds" and "problem".
 PLUGINS: dict[Path, dict[str, list[str]]] = {}
 
 
 def load_plugins(names: Iterable[str]) -> None:
+    """Run each of these files that has not run yet, and record in `PLUGINS` what it added."""
     for name in names:
         if (path := Path(name).expanduser().resolve()) in PLUGINS:
             continue
-        bounds, problems = dict(BOUNDS), dict(PROBLEMS)
+        old_bounds, old_problems = dict(BOUNDS), dict(PROBLEMS)
         with blamed_on(f"Plugin {name}"):
             _run(path)
         PLUGINS[path] = {
-            "bounds": [id for id, bound in BOUNDS.items() if bound is not bounds.get(id)],
-            "problem": [id for id, x in PROBLEMS.items() if x is not problems.get(id)],
+            "bounds": [id for id, bound in BOUNDS.items() if bound is not old_bounds.get(id)],
+            "problem": [id for id, x in PROBLEMS.items() if x is not old_problems.get(id)],
         }
 
 
 def hand_on_plugins() -> None:
-    """For processes that are started from now on, and call `load_handed_plugins`."""
+    """Name the loaded plugins in the environment, for `load_handed_plugins` in a new process."""
     os.environ[_VARIABLE] = os.pathsep.join(map(str, PLUGINS))
 
 
@@ -48,7 +53,10 @@ def load_handed_plugins() -> None:
 
 
 def plugins_behind(scenario: Scenario) -> list[Path]:
-    """The files without which this scenario cannot be rebuilt, and any that ran before them."""
+    """Return the plugins that a script must run to rebuild this scenario, in their order.
+
+    The list includes every plugin that ran before a needed one, which may depend on them.
+    """
     bounds = {*scenario.get("bounds", ()), scenario.get("bound")}
     problems = {each.get("problem") for each in (scenario, *scenario.pins)}
     needed = [
@@ -63,16 +71,18 @@ def _run(path: Path) -> None:
     """Run a plugin's file as a module, or raise an `InputError` that says where it failed."""
     source = read_bytes(path)
     module = ModuleType(f"metabounds_plugin_{len(PLUGINS)}")
-    sys.modules[module.__name__] = module  # dataclasses and pickle look for it there
+    sys.modules[module.__name__] = module  # `dataclasses` and `pickle` look for it there.
     module.__file__ = str(path)
-    sys.path.append(str(path.parent))  # so that it can import the files beside it
+    sys.path.append(str(path.parent))  # A plugin may import the files beside it.
     try:
-        with redirect_stdout(sys.stderr):  # standard output is for the command's results
+        with redirect_stdout(sys.stderr):  # Standard output is for the command's results.
             exec(compile(source, path, "exec"), vars(module))
     except SyntaxError as error:
-        where = f" in line {error.lineno} of {Path(error.filename or path).name}"
-        raise InputError(f"It is not Python{where * bool(error.lineno)}: {error.msg}.") from None
+        file_name = Path(error.filename or path).name
+        where = f" in line {error.lineno} of {file_name}" if error.lineno else ""
+        raise InputError(f"It is not Python{where}: {error.msg}.") from None
     except (InputError, KeyboardInterrupt):
         raise
-    except BaseException as error:  # `sys.exit` too, which would pass for the command's own result
+    except BaseException as error:
+        # This includes `sys.exit`, whose status would pass for the command's own result.
         raise InputError(f"It {failure_in(error)}") from error

@@ -1,32 +1,40 @@
-"""A scenario as JSON: `"version": 1`, and any parameters by name."""
+"""Scenario files, which hold the values of one page's parameters as JSON.
+
+A file has `"version": 1` and any parameters by name. We write every parameter of the page, but a
+file that a user wrote may leave some out. A missing value and `null` both mean the default.
+"""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..scenario import Scenario
-from ..support.errors import InputError
+from ..scenario import Scenario, without_nulls
+from ..support.errors import blamed_on
 from .documents import parse_document, read_bytes
 
 VERSION = 1
 
 
 def scenario_json(scenario: Scenario) -> str:
-    """Every parameter of the page, one to a line."""
-    values = {name: kind.as_json(scenario[name]) for name, kind in scenario.parameters.items()}
+    """Return the text of a file that holds every parameter of the scenario, one to a line."""
+    values = {name: x.as_json(scenario[name]) for name, x in scenario.parameters.items()}
     items = ({"version": VERSION} | values).items()
     lines = (f'  "{name}": {json.dumps(value, ensure_ascii=False)}' for name, value in items)
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
 def scenario_values(content: bytes) -> dict[str, Any]:
-    """A file's values, not yet checked, so that flags can still override them."""
+    """Return a file's values by name. They are not yet checked, so flags can still replace them."""
     return parse_document(content, "scenario", VERSION)
 
 
+def stored_scenario(values: Mapping[str, Any]) -> Scenario:
+    """Return the scenario of a file's values, in which another page's parameter may be `null`."""
+    return Scenario(**without_nulls(values))
+
+
 def read_scenario(path: str | Path) -> Scenario:
-    """The scenario in a file. Raises `InputError` with the cause if it is not one."""
-    try:
-        return Scenario(**scenario_values(read_bytes(Path(path))))
-    except InputError as error:
-        raise InputError(f"{path}: {error}", *error.fields) from None
+    """Return the scenario in a file, or raise an `InputError` that names the file and the cause."""
+    with blamed_on(str(path)):
+        return stored_scenario(scenario_values(read_bytes(Path(path))))

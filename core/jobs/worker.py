@@ -87,6 +87,8 @@ def _work(connection: Connection) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     if sys.platform != "win32":
         os.nice(_NICENESS)
+    from .. import built_ins  # noqa: F401  # A scenario needs the topics, and this process is new.
+
     train, scenario, upload = connection.recv()
     last_sent = -math.inf
     try:

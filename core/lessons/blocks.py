@@ -15,7 +15,7 @@ from typing import Any
 from ..files.links import UNSET
 from ..files.scenario_file import scenario_values
 from ..scenario import Scenario, salvage
-from ..scenario.registry import PARAMETERS
+from ..scenario.registry import parameter_names
 from ..scenario.setting import ALL_DEFAULTS, PINS, setting_names, split_setting, typed_names
 from ..support.errors import InputError, quoted
 
@@ -66,7 +66,7 @@ def scenario_from(
             start = start.replace(problem=values.get("problem"))
     except InputError as error:
         return Scenario(), [str(error)]
-    unused = (shared.keys() & PARAMETERS.keys()) - start.parameters.keys() - step_values.keys()
+    unused = (shared.keys() & parameter_names()) - start.parameters.keys() - step_values.keys()
     usable = {name: value for name, value in values.items() if name not in unused}
     return apply_block(start, usable)
 

@@ -53,10 +53,10 @@ class Placeholder:
         try:
             changes = read_setting(setting, _settable(scenario)) if at else {}
             # One number needs no pins (`ghosts`), no slider (`drag`) and no x axis (`sweep`).
-            point = scenario.replace(**{"ghosts": None, "drag": None, "sweep": None, **changes})
+            point = scenario.with_defaults("ghosts", "drag", "sweep").replace(**changes)
             quote = _find_quote(name, point)
         except InputError as error:
-            raise InputError(f"In {quoted('{' + text + '}')}: {error}") from None
+            raise error.at(f"In {quoted('{' + text + '}')}") from None
         if "bounds" in point.parameters:
             point = point.replace(bounds=quote.bounds if quote else ())
         placeholder = cls(name, quote, point)

@@ -1,4 +1,10 @@
-"""The frozen set of values that describes a view."""
+"""`Scenario`, the frozen and checked values of one page's parameters.
+
+Controls, links, files and flags all end in a scenario, and every number and figure is a function of
+one. Its `page`, and on some pages its `problem` (the tasks and the learner), decide which other
+parameters it has. A "typed bound" is a formula that a user has given as `own_bound`, and a "pin" is
+an earlier setting whose curves stay as faint lines.
+"""
 
 import difflib
 from collections.abc import Mapping
@@ -10,10 +16,10 @@ from ..bounds.catalogue import BOUNDS
 from ..bounds.user import TYPED_ID
 from ..bounds.user.entries import typed_bound
 from ..problems.problem import Problem
-from ..support.errors import InputError, quoted
+from ..support.errors import InputError, Reason, quoted
 from ..support.parameters import Choice, Choices, Number, Parameter
 from ..support.wording import listed
-from .registry import PAGE, PARAMETERS, PROBLEM, PROBLEMS, SCHEMAS, parameters_of, problem_on
+from .registry import PAGE, PROBLEM, PROBLEMS, SCHEMAS, parameter_names, parameters_of, problem_on
 from .sweep import Sweep
 from .typed_bound import OWN_BOUND, with_typed, without_typed
 
@@ -21,42 +27,44 @@ T = TypeVar("T")
 
 
 class Scenario:
-    """The checked values of one page's parameters, which are its attributes.
+    """The frozen, checked values of one page: `Scenario(n=50, delta=0.01, sweep="m=1:100")`.
 
-    Asking for a parameter that the page lacks is an error. `get` is for code that serves pages
-    with and without it.
+    Read a value as `scenario.n` or as `scenario["n"]`. Asking for a parameter that the page lacks
+    is an error, so code that serves several pages uses `get`.
+
+    Args:
+        **values: Any of the page's parameters, which `docs/parameters.md` lists. A value may be
+            text, as in a link, and None means the default. Bad input raises `InputError`.
     """
 
     _values: Mapping[str, Any]
 
     def __init__(self, /, **values: Any) -> None:
-        page = values.get("page")
-        page = PAGE.parse(page.strip("/") or None if isinstance(page, str) else page)
-        problem = problem_on(page, values.get("problem"))
+        page = values.pop(PAGE.name, None)
+        if isinstance(page, str):  # The page may be given as a link's path, such as "/gibbs".
+            page = page.strip("/") or None
+        page = PAGE.parse(page)
+        problem = problem_on(page, values.get(PROBLEM.name))
+        if values.get(PROBLEM.name) is None:  # This also suits a page that poses no problem.
+            values.pop(PROBLEM.name, None)
         declared = parameters_of(page, problem)
         if TYPED_ID in declared and OWN_BOUND.parse(values.get(TYPED_ID)):
             declared = parameters_of(page, problem, True)
         for name in values:
-            if name not in declared and (values[name] is not None or name not in PARAMETERS):
-                raise _unknown(name, page, list(declared))
-        values["page"] = page
+            if name not in declared and without_nulls({name: values[name]}):
+                message = _why_unknown(name, page, list(declared))
+                raise InputError(message, name, reason=Reason.UNKNOWN_PARAMETER)
+        values[PAGE.name] = page
         self.__dict__["_values"] = {name: x.parse(values.get(name)) for name, x in declared.items()}
         for parameter in declared.values():
             parameter.check(self)
         SCHEMAS[page].check(self)
 
-    @classmethod
-    def like(cls, other: "Scenario") -> Self:
-        """The same values in this class, without checking them again."""
-        scenario = object.__new__(cls)
-        scenario.__dict__.update(other.__dict__)
-        return scenario
-
     def __getitem__(self, name: str) -> Any:
         return self._values[name]
 
     def __getattr__(self, name: str) -> Any:
-        if name != "_values":  # which is missing while a scenario is unpickled
+        if name != "_values":  # That attribute is missing while a scenario is being unpickled.
             with suppress(KeyError):
                 return self[name]
         raise AttributeError(f"This scenario has no {name}.")
@@ -77,125 +85,173 @@ class Scenario:
         return f"Scenario({', '.join(f'{k}={v!r}' for k, v in self.changes().items())})"
 
     def get(self, name: str, otherwise: Any = None) -> Any:
+        """Return a parameter's value, or `otherwise` if this page has no such parameter."""
         return self._values.get(name, otherwise)
 
     def replace(self, /, **changes: object) -> Self:
-        """Another scenario, with `changes` by name. None puts a parameter back to its default."""
-        kept, now = self.changes(), self.get("problem")
+        """Return another scenario with these changes. None puts a parameter back to its default.
+
+        A change of problem keeps only the values that suit the new one. A first typed formula joins
+        the chosen bounds, and leaves them again when it is taken away.
+        """
+        kept = self.changes()
         if TYPED_ID in changes and TYPED_ID in self._values:
-            # A first formula joins the chosen bounds, and leaves them when it is taken away.
-            typed = OWN_BOUND.parse(changes[TYPED_ID])
-            if bool(typed) != bool(self[TYPED_ID]):
-                kept |= {TYPED_ID: typed} | (with_typed if typed else without_typed)(kept)
-        if now and (problem := PROBLEM.parse(changes.get("problem", now))) != now:
-            # Only what suits the new problem is kept. A pin stays a setting of its own problem.
-            pins = [{"problem": now} | pin for pin in cast(Any, kept.get("ghosts", []))]
-            fresh = Scenario(page=self.page, problem=problem)
-            kept = salvage(fresh, kept | {"problem": problem, "ghosts": pins or None})[0].changes()
+            formula = OWN_BOUND.parse(changes[TYPED_ID])
+            if bool(formula) != bool(self[TYPED_ID]):
+                kept |= {TYPED_ID: formula} | (with_typed(kept) if formula else without_typed(kept))
+        if PROBLEM.name in changes and PROBLEM.name in self._values:
+            problem = PROBLEM.parse(changes[PROBLEM.name])
+            if problem != self.problem:
+                kept = self._suiting(problem, kept)
         return type(self)(**kept | changes)
 
+    def _suiting(self, problem: str, values: Mapping[str, object]) -> dict[str, object]:
+        """Return those of this scenario's values that another problem can take over.
+
+        A parameter that merely has the same name there is another parameter, and keeps its default.
+        """
+        fresh = Scenario(page=self.page, problem=problem)
+        shared = {name: x for name, x in values.items() if self.shares(name, fresh)}
+        shared[PROBLEM.name] = problem
+        if pins := cast(Any, shared.get("ghosts")):  # A pin stays a setting of its own problem.
+            shared["ghosts"] = [{PROBLEM.name: self.problem} | pin for pin in pins]
+        return salvage(fresh, shared)[0].changes()
+
+    def shares(self, name: str, other: "Scenario") -> bool:
+        """Return whether both scenarios have a parameter of this name, from one declaration."""
+        ours, theirs = self.parameters.get(name), other.parameters.get(name)
+        return ours is not None and theirs is not None and ours.is_like(theirs)
+
     def changes(self) -> dict[str, object]:
-        """The values that differ from the page's defaults, as JSON holds them."""
+        """Return the values that differ from the page's defaults, in the form that JSON holds."""
         return {
             name: parameter.as_json(self._values[name])
             for name, parameter in self.parameters.items()
             if self._values[name] != parameter.default
         }
 
+    def with_defaults(self, *names: str) -> Self:
+        """Return this scenario with these parameters at their defaults, if its page has them."""
+        return self.replace(**{name: None for name in names if name in self._values})
+
     def fill(self, record: type[T]) -> T:
-        """An instance of this dataclass, whose fields are named after parameters."""
+        """Return an instance of a dataclass whose fields are named after parameters."""
         return record(**{name: self[name] for name in record.__annotations__})
 
     @property
     def parameters(self) -> Mapping[str, Parameter[Any]]:
+        """The declarations of this scenario's parameters, by name."""
         return parameters_of(self["page"], problem_of(self), bool(self.get(TYPED_ID)))
 
     def number(self, name: str) -> Number[Any]:
+        """Return the declaration of a parameter that is known to be a number."""
         parameter = self.parameters[name]
         assert isinstance(parameter, Number)
         return parameter
 
     def options(self, name: str) -> Mapping[str, str]:
+        """Return the labels, by id, of the options of a parameter that is known to be a choice."""
         parameter = self.parameters[name]
         assert isinstance(parameter, Choice | Choices)
         return parameter.options
 
     def highest(self, name: str) -> float:
-        """The most that this parameter may be, given the others."""
+        """Return the most that this number may be, given the other values."""
         return self.number(name).highest(self)
 
     @property
     def sliders(self) -> tuple[str, ...]:
-        """The parameters that can be swept, dragged or presented with."""
+        """The names of the parameters that can be on an axis, be dragged or be presented with."""
         return SCHEMAS[self.page].sliders_for(problem_of(self))
 
     @property
     def x_sweep(self) -> Sweep:
+        """The parameter that a figure's x axis varies, with its values. It is n by default."""
         return self.get("sweep") or Sweep("n")
 
     @property
     def pins(self) -> tuple["Scenario", ...]:
-        return tuple(self.get("ghosts", ()))  # their name in released links and files
+        """The pinned settings, newest first. Links and files call them `ghosts`."""
+        return tuple(self.get("ghosts", ()))
 
     @property
     def notices(self) -> list[str]:
-        return [text for kind in self.parameters.values() for text in kind.notices(self)]
+        """Messages for the user about any value that is not used exactly as it was given."""
+        return [text for parameter in self.parameters.values() for text in parameter.notices(self)]
 
 
 def bounds_of(scenario: Scenario) -> Mapping[str, Bound]:
-    """Every bound that it can name, by id: the catalogue's, and the one typed into it."""
-    found = {id: bound.as_shown for id, bound in BOUNDS.items()}
-    if text := scenario.get(TYPED_ID):
-        found[TYPED_ID] = typed_bound(text, scenario.own_guarantee).as_shown
-    return found
+    """Return every bound that the scenario can name, by id: the catalogue's and its typed one.
+
+    The labels are those that figures show, so a user's bound is marked "(claimed)".
+    """
+    bounds = {id: bound.as_shown for id, bound in BOUNDS.items()}
+    if formula := scenario.get(TYPED_ID):
+        bounds[TYPED_ID] = typed_bound(formula, scenario.own_guarantee).as_shown
+    return bounds
 
 
 def problem_of(scenario: Scenario) -> Problem | None:
-    """None on a page that takes no problem."""
+    """Return the scenario's problem, or None if its page poses none."""
     return problem_on(scenario["page"], scenario.get("problem"))
 
 
 def posed_problem(scenario: Scenario) -> Problem:
-    """As `problem_of`, for code that runs only on pages that take one."""
+    """Return the scenario's problem, in code that runs only on the pages that pose one."""
     problem = problem_of(scenario)
     assert problem, f"The {scenario.page} page takes no problem."
     return problem
 
 
 def is_simulated(scenario: Scenario) -> bool:
-    """Whether its truth is only an estimate."""
+    """Return whether the scenario has a problem whose true loss is only estimated by simulation."""
     problem = problem_of(scenario)
     return problem is not None and problem.is_simulated
 
 
+def without_nulls(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """Return stored values without the parameters that are None, and so ask for their defaults.
+
+    A file may have such an entry for another page's parameter, which `Scenario` would refuse. A
+    name that is no parameter anywhere is kept, so that a misspelling is still refused.
+    """
+    return {name: x for name, x in stored.items() if x is not None or name not in parameter_names()}
+
+
 def salvage(start: Scenario, changes: Mapping[str, object]) -> tuple[Scenario, list[str]]:
-    """`start` with the changes that are good, and a message for each bad one."""
+    """Return `start` with those of the changes that are good, and an error for each bad one.
+
+    Links and lessons are opened in this way, so that one bad value does not cost the others.
+    """
     changes = dict(changes)
-    refusals: list[str] = []
+    errors: list[str] = []
     while True:
         try:
-            return start.replace(**changes), refusals
+            return start.replace(**changes), errors
         except InputError as error:
-            refusals.append(str(error))
-            at_fault = [name for name in error.fields if name in changes]
-            if not at_fault:  # the changes clash with a value of `start`
-                return start, refusals
+            at_fault = {name: changes[name] for name in error.fields if name in changes}
+            # Nothing is lost if a link or a lesson only unsets another page's parameter.
+            is_only_unset = at_fault and not without_nulls(at_fault)
+            if not (is_only_unset and error.reason is Reason.UNKNOWN_PARAMETER):
+                errors.append(str(error))
+            if not at_fault:  # The changes clash with a value of `start`.
+                return start, errors
             asked = changes
             changes = {name: x for name, x in asked.items() if name not in at_fault}
-            if PROBLEM.name in at_fault:  # an unknown problem's parameters need no message each
-                changes = {name: x for name, x in changes.items() if name in PARAMETERS}
-            for name in start.parameters.keys() & at_fault:
+            if PROBLEM.name in at_fault:  # An unknown problem's parameters need no message each.
+                changes = {name: x for name, x in changes.items() if name in parameter_names()}
+            for name in start.parameters.keys() & at_fault.keys():
                 changes |= start.parameters[name].stand_in(start, asked)
 
 
-def _unknown(name: str, page: str, known: list[str]) -> InputError:
-    for id in PROBLEMS if SCHEMAS[page].takes_problem else ():
-        if name in parameters_of(page, PROBLEMS[id]):
-            return InputError(
-                f"{name} is not a parameter of this problem, but of problem={id}.", name
-            )
-    if name in PARAMETERS:
-        return InputError(f"{name} is not a parameter of the {page} page.", name)
+def _why_unknown(name: str, page: str, known: list[str]) -> str:
+    """Return the message for a name that is not among the `known` parameters of this page."""
+    if SCHEMAS[page].takes_problem:
+        for id, problem in PROBLEMS.items():
+            if name in parameters_of(page, problem):
+                return f"{name} is not a parameter of this problem, but of problem={id}."
+    if name in parameter_names():
+        return f"{name} is not a parameter of the {page} page."
     close = difflib.get_close_matches(name[:40].lower(), known, n=1)
-    hint = f"Did you mean {close[0]}?" if close else f"The parameters are {listed(known)}."
-    return InputError(f"{quoted(name)} is not a parameter. {hint}", name)
+    advice = f"Did you mean {close[0]}?" if close else f"The parameters are {listed(known)}."
+    return f"{quoted(name)} is not a parameter. {advice}"

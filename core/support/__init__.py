@@ -1,1 +1,5 @@
-"""What every layer uses: errors, arrays, the cache, wording, and kinds of parameter."""
+"""The tools that every other folder of the core uses. This folder imports from none of them.
+
+They include the error for bad input, the kinds of parameter, the cache, the wording of numbers and
+lists, estimates of slow work, and the safe way to call a function that a user wrote.
+"""

@@ -1,14 +1,9 @@
-"""Kinds of parameter. Each reads a value from text or JSON, checks it, and writes it back.
+"""The kinds of parameter, such as a number, a choice or a list of numbers.
 
-Sequences of round numbers, for the "stops" at which a slider can rest.
-
-Parameters declare their stops with these functions, and some curves use them as x values.
-
-The kind of parameter that lists how likely each kind of task is.
-
-Such a list belongs with another one, as the coins' `probs` belong with their `means`. This module
-adds the checks that involve both lists to those of `parameters.Numbers`. In each method, `values`
-holds the values of all the page's parameters, by name.
+A parameter is declared once, as an instance of one of these classes. The instance reads a value
+from a link's text, a flag or JSON, checks it, and writes it back. It also holds the words from
+which controls, help texts and captions are made. In each method, `values` holds the values of all
+the page's parameters. "Stops" are the round numbers at which a slider can rest.
 """
 
 import math
@@ -23,19 +18,20 @@ from typing import Any, Generic, Protocol, Self, TypeVar, cast
 import numpy as np
 
 from .arrays import Floats
-from .errors import InputError, quoted
+from .errors import InputError, Reason, quoted
 from .wording import exact, listed, number
 
 T = TypeVar("T")
 N = TypeVar("N", bound=float | None)
 
-# Products of a few such numbers stay finite.
+# No number may reach this size, so that a product of a few of them stays finite.
 LARGEST = 1e100
+# This matches a whole number with commas between its thousands, such as 10,000.
 _GROUPED = re.compile(r"\s*[1-9]\d{0,2}(,\d{3})+\s*")
 
 
 class Values(Protocol):
-    """Parameters' values by name. A `Scenario` is one, to the layers that cannot import it."""
+    """The values of a page's parameters, by name. Lower layers use this type for a `Scenario`."""
 
     def __getitem__(self, name: str) -> Any: ...
     def __getattr__(self, name: str) -> Any: ...
@@ -43,7 +39,19 @@ class Values(Protocol):
 
 @dataclass(kw_only=True, eq=False)
 class Parameter(Generic[T]):
-    """Declared once, in the body of a class, from which it takes its name."""
+    """The declaration of one parameter. In the body of a class, it takes its attribute's name.
+
+    Attributes:
+        default: The value that it has when none is given.
+        label: The words on its control.
+        help: A sentence that explains it, for tooltips, `--help` and the docs.
+        symbol: Its symbol in plain text, such as δ.
+        latex: Its symbol in LaTeX.
+        name: Its key in links and files, which is also its flag.
+        wording: A function that words its value for a caption, in place of "name = value".
+        matters: A function that says whether it has any effect, given the other values.
+        declaration: The parameter that this one was adapted from, if any.
+    """
 
     default: T
     label: str
@@ -51,31 +59,33 @@ class Parameter(Generic[T]):
     symbol: str = ""
     latex: str = ""
     name: str = ""
-    wording: Callable[[Values], str] | None = None  # for captions, in place of "name = value"
-    matters: Callable[[Values], bool] = lambda values: True  # given the others' values
-    declaration: "Parameter[T] | None" = None  # the one that this was adapted from
+    wording: Callable[[Values], str] | None = None
+    matters: Callable[[Values], bool] = lambda values: True
+    declaration: "Parameter[T] | None" = None
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
     def adapted(self, **changes: Any) -> Self:
-        """The same parameter with another default, range or wording, for one page."""
+        """Return the same parameter with another default, range or wording, for use on one page."""
         return replace(self, declaration=self.declaration or self, **changes)
 
     def is_like(self, other: "Parameter[Any]") -> bool:
-        """Whether both come from one declaration."""
+        """Return whether both are one parameter, that is, adapted from the same declaration."""
         return (self.declaration or self) is (other.declaration or other)
 
     @property
     def caption(self) -> str:
+        """The words that name this parameter on a control or an axis."""
         return self.label
 
     @property
     def allowed(self) -> str:
+        """The allowed values in words, which can follow "must be"."""
         raise NotImplementedError
 
     def parse(self, raw: object) -> T:
-        """The value for a text or a JSON value, or an `InputError`. None gives the default."""
+        """Return the value of a text or JSON value, or raise `InputError`. None is the default."""
         if raw is None:
             return self.default
         try:
@@ -83,46 +93,65 @@ class Parameter(Generic[T]):
         except InputError:
             raise
         except (ValueError, OverflowError):
-            message = f"{self.name} must be {self.allowed}, not {quoted(raw)}."
-            raise InputError(message, self.name) from None
+            complaint = f"must be {self.allowed}, not {quoted(raw)}."
+            raise InputError.about(self.name, complaint) from None
 
     def read(self, raw: object) -> T:
-        """Raises ValueError for anything that is not allowed."""
+        """Return the value for anything but None. Each kind of parameter defines this.
+
+        A plain `ValueError` refuses the input, and `parse` then words the usual message.
+        """
         raise NotImplementedError
 
     def check(self, values: Values) -> None:
-        """Raises `InputError` if its value, though allowed, clashes with another parameter's."""
+        """Raise `InputError` if this parameter's value, though allowed, clashes with another's."""
 
     def notices(self, values: Values) -> list[str]:
-        """Says so if its value is not used exactly as it was given."""
+        """Return a message for the user if the value is not used exactly as it was given."""
         return []
 
     def stand_in(self, values: Values, changes: Mapping[str, object]) -> dict[str, object]:
-        """A change to make in place of a refused one, so that the other `changes` can stay."""
+        """Return changes to make in place of a refused one, so the other `changes` can stay."""
         return {}
 
     def as_json(self, value: T) -> object:
-        """The value as a scenario file holds it."""
+        """Return the value as a scenario file holds it."""
         return list(value) if isinstance(value, tuple) else value
 
     def text(self, value: T) -> str:
-        """The value as a link or a flag holds it."""
+        """Return the value as a link or a flag holds it."""
         return link_text(self.as_json(value))
 
 
 @dataclass(kw_only=True, eq=False)
 class Number(Parameter[N]):
+    """One number in a range.
+
+    Attributes:
+        low: The lower end of the range.
+        high: The upper end. `LARGEST` stands for no limit.
+        open: Whether the ends themselves are refused.
+        whole: Whether only whole numbers are allowed.
+        decimals: The number of decimals to which a value is rounded, if any.
+        log: Whether its slider and its axis are logarithmic.
+        unit: Its unit, such as "nats".
+        stops: The values at which its slider can rest.
+        sweep_range: The range that a figure's x axis usually shows, if it can be on that axis.
+        at_most: The names of the parameters whose product it may not exceed.
+        why_special: If results jump at single values of it, a clause that says why. See
+            `general_values`.
+    """
+
     low: float
     high: float = LARGEST
-    open: bool = False  # the ends themselves are not allowed
+    open: bool = False
     whole: bool = False
     decimals: int | None = None
     log: bool = False
     unit: str = ""
-    stops: tuple[float, ...] = ()  # where its slider can rest
+    stops: tuple[float, ...] = ()
     sweep_range: tuple[float, float] | None = None
-    at_most: tuple[str, ...] = ()  # the parameters whose product it may not exceed
-    # If results jump at single values of it, a clause that says why. See `general_values`.
+    at_most: tuple[str, ...] = ()
     why_special: str = ""
 
     @property
@@ -131,32 +160,33 @@ class Number(Parameter[N]):
         low, high = exact(self.low), exact(self.high)
         if self.high == LARGEST:
             return f"{kind} above {low}" if self.open else f"{kind}, {low} or more"
-        return (
-            f"{kind} above {low} and below {high}" if self.open else f"{kind} from {low} to {high}"
-        )
+        if self.open:
+            return f"{kind} above {low} and below {high}"
+        return f"{kind} from {low} to {high}"
 
     @property
     def caption(self) -> str:
-        """Its symbol, meaning and unit, for a slider or an axis."""
-        joint = " " if self.label.startswith("of ") else ": "  # as in "Steps of meta-training"
+        """The symbol, meaning and unit, for a slider or an axis."""
+        joint = " " if self.label.startswith("of ") else ": "  # It reads "Steps of meta-training".
         return f"{self.symbol}{joint}{self.label}" + (f" ({self.unit})" if self.unit else "")
 
     def highest(self, values: Values) -> float:
+        """Return the most that this number may be, given the other values."""
         return math.prod(values[name] for name in self.at_most) if self.at_most else self.high
 
     def check(self, values: Values) -> None:
+        """Raise `InputError` if the value exceeds the product of the parameters in `at_most`."""
         if self.at_most and values[self.name] > (highest := self.highest(values)):
             allowed = f"from {exact(self.low)} to {''.join(self.at_most)} = {exact(highest)}"
-            message = f"{self.name} must be {allowed}, not {exact(values[self.name])}."
-            raise InputError(message, self.name)
+            raise InputError.about(self.name, f"must be {allowed}, not {exact(values[self.name])}.")
 
     def spaced(self, low: float, high: float, points: int) -> Floats:
-        """At most `points` values from low to high, on the parameter's own scale."""
+        """Return at most `points` evenly spaced values from low to high, on this number's scale."""
         values = (np.geomspace if self.log else np.linspace)(low, high, points)
         return np.unique(np.clip(np.round(values) if self.whole else values, low, high))
 
     def with_landmarks(self, values: Floats) -> Floats:
-        """A figure's usual sweep, with points moved to where even steps would miss a feature."""
+        """Return a sweep's values. A subclass moves some to features that even steps would miss."""
         return values
 
     def general_values(self, points: Mapping[str, Floats], with_terms: bool) -> Floats:
@@ -169,16 +199,17 @@ class Number(Parameter[N]):
         return points[self.name]
 
     def read(self, raw: object) -> N:
+        """Return the number, as an int if it is whole, or raise an error if it is not allowed."""
         if self.whole and isinstance(raw, str) and _GROUPED.fullmatch(raw):
-            raw = raw.replace(",", "")  # as the pages write it
+            raw = raw.replace(",", "")  # The pages write large counts in this way.
         value = read_number(raw)
-        if self.high == LARGEST <= value:
-            raise InputError(f"{self.name} must be below {exact(LARGEST)}.", self.name)
+        if self.high == LARGEST and value >= LARGEST:
+            raise InputError.about(self.name, f"must be below {exact(LARGEST)}.")
         inside = self.low < value < self.high if self.open else self.low <= value <= self.high
         if not inside or (self.whole and not value.is_integer()):
             raise ValueError
         if self.whole:
-            # A long seed has more digits than a float.
+            # A long seed has more digits than a float can hold, so it is read again as an int.
             digits = isinstance(raw, int) or (isinstance(raw, str) and raw.strip().isdecimal())
             return cast(N, int(cast(str, raw)) if digits else int(value))
         return cast(N, value if self.decimals is None else round(value, self.decimals))
@@ -186,6 +217,8 @@ class Number(Parameter[N]):
 
 @dataclass(kw_only=True, eq=False)
 class Numbers(Parameter[tuple[float, ...]]):
+    """A list of 1 to `most` numbers, each from `low` to `high`. In text, commas separate them."""
+
     high: float = LARGEST
     most: int
     low: float = 0
@@ -193,6 +226,7 @@ class Numbers(Parameter[tuple[float, ...]]):
 
     @property
     def each(self) -> str:
+        """The range of each number, in words."""
         low = exact(self.low)
         return f"{low} or more" if self.high == LARGEST else f"from {low} to {exact(self.high)}"
 
@@ -204,25 +238,65 @@ class Numbers(Parameter[tuple[float, ...]]):
     def read(self, raw: object) -> tuple[float, ...]:
         items = read_list(raw)
         if not 1 <= len(items) <= self.most:
-            message = f"{self.name} must be {self.allowed}, but it has {len(items)}."
-            raise InputError(message, self.name)
+            raise InputError.about(self.name, f"must be {self.allowed}, but it has {len(items)}.")
         return tuple(self._item(item, place) for place, item in enumerate(items, 1))
 
     def _item(self, item: object, place: int) -> float:
+        """Return one number of the list, or raise an `InputError` that gives its place, from 1."""
         try:
             value = read_number(item)
             if self.low <= value <= self.high and (value.is_integer() or not self.whole):
                 return int(value) if self.whole else value
         except (ValueError, OverflowError):
             pass
-        found = "empty" if item in (None, "") else quoted(item)
-        message = f"{self.name} must be {self.allowed}, but number {place} is {found}."
-        raise InputError(message, self.name)
+        shown = "empty" if item in (None, "") else quoted(item)
+        raise InputError.about(self.name, f"must be {self.allowed}, but number {place} is {shown}.")
+
+
+@dataclass(kw_only=True, eq=False)
+class TaskWeights(Numbers):
+    """A list of weights, with one for each kind of task. Pages edit both lists as one table.
+
+    Attributes:
+        of: The parameter that lists the kinds of task.
+    """
+
+    of: Numbers
+
+    def check(self, values: Values) -> None:
+        """Raise `InputError` if the two lists differ in length, or if every weight is 0."""
+        name, other = self.name, self.of.name
+        if len(values[name]) != len(values[other]):
+            lengths = f"{name} has {len(values[name])} and {other} has {len(values[other])}"
+            complaint = f"and {other} must have one number per task each, but {lengths}."
+            raise InputError.about(name, complaint, other)
+        if not any(values[name]):
+            raise InputError.about(name, "must have a number above 0, but all are 0.")
+
+    def notices(self, values: Values) -> list[str]:
+        """Return a message for the user if the weights do not sum to 1 and will be rescaled."""
+        total = math.fsum(values[self.name])
+        text = f"{self.name} sum to {number(total)}, so they are rescaled to sum to 1."
+        return [] if math.isclose(total, 1, rel_tol=1e-9) else [text]
+
+    def stand_in(self, values: Values, changes: Mapping[str, object]) -> dict[str, object]:
+        """Return a change to equal weights, to be made in place of weights that were refused.
+
+        `changes` holds the other new values. If they change the number of tasks, the old weights no
+        longer fit, and a valid list of tasks would be lost too. Otherwise no change is returned.
+        """
+        with suppress(InputError):
+            tasks = len(self.of.parse(changes.get(self.of.name, values[self.of.name])))
+            if tasks != len(values[self.name]):
+                return {self.name: [1 / tasks] * tasks}
+        return {}
 
 
 @dataclass(kw_only=True, eq=False)
 class Choice(Parameter[str]):
-    options: Mapping[str, str]  # id to label
+    """One of several ids, in any letter case. `options` maps each id to its label."""
+
+    options: Mapping[str, str]
 
     @property
     def allowed(self) -> str:
@@ -236,6 +310,8 @@ class Choice(Parameter[str]):
 
 @dataclass(kw_only=True, eq=False)
 class Choices(Parameter[tuple[str, ...]]):
+    """Any of several ids, in the order given and without repeats. `options` has their labels."""
+
     options: Mapping[str, str]
 
     @property
@@ -246,13 +322,19 @@ class Choices(Parameter[tuple[str, ...]]):
         items = [item.strip().lower() if isinstance(item, str) else item for item in read_list(raw)]
         for item in items:
             if not isinstance(item, str) or item not in self.options:
-                message = f"{self.name} must be {self.allowed}, not {quoted(item)}."
-                raise InputError(message, self.name)
+                complaint = f"must be {self.allowed}, not {quoted(item)}."
+                raise InputError.about(self.name, complaint, reason=self.reason_against(items))
         return tuple(dict.fromkeys(map(str, items)))
+
+    def reason_against(self, items: Sequence[object]) -> Reason:
+        """Return the kind of fault in a list that is refused. A subclass may know more."""
+        return Reason.OTHER
 
 
 @dataclass(kw_only=True, eq=False)
 class Flag(Parameter[bool]):
+    """A switch. It reads 1, true, yes and on, and their opposites, and writes 1 or 0."""
+
     @property
     def allowed(self) -> str:
         return "1 or 0"
@@ -269,15 +351,17 @@ class Flag(Parameter[bool]):
 
 @dataclass(kw_only=True, eq=False)
 class Span(Parameter[tuple[float, float] | None]):
+    """The range of an axis, as its two ends, or None for the range that fits the figure."""
+
     @property
     def allowed(self) -> str:
         return "two numbers separated by a comma, the smaller first"
 
     def read(self, raw: object) -> tuple[float, float]:
-        low, high = map(
-            read_number, read_list(raw.replace(":", ",") if isinstance(raw, str) else raw)
-        )
+        ends = read_list(raw.replace(":", ",") if isinstance(raw, str) else raw)
+        low, high = map(read_number, ends)
         size = max(abs(low), abs(high))
+        # An axis cannot be drawn if it is huge, or so narrow that rounding merges its ticks.
         if size > LARGEST**3 or high - low <= max(size * 1e-12, LARGEST**-3):
             raise ValueError
         return low, high
@@ -285,6 +369,8 @@ class Span(Parameter[tuple[float, float] | None]):
 
 @dataclass(kw_only=True, eq=False)
 class Text(Parameter[str]):
+    """One line of text, of at most `longest` characters."""
+
     longest: int
 
     @property
@@ -292,6 +378,7 @@ class Text(Parameter[str]):
         return f"one line of at most {self.longest} characters"
 
     def read(self, raw: object) -> str:
+        """Return the text with single spaces, unless it is too long or has control codes."""
         if not isinstance(raw, str):
             raise ValueError
         line = " ".join(raw.split())
@@ -299,10 +386,8 @@ class Text(Parameter[str]):
             raise ValueError
         for character in line:
             if unicodedata.category(character) in ("Cc", "Cs") or character in "\ufffe\uffff":
-                message = (
-                    f"{self.name} must be text, but has the control code U+{ord(character):04X}."
-                )
-                raise InputError(message, self.name)
+                complaint = f"must be text, but has the control code U+{ord(character):04X}."
+                raise InputError.about(self.name, complaint)
         return line
 
 
@@ -310,23 +395,25 @@ Parameters = tuple[Parameter[Any], ...]
 
 
 def declared_in(*holders: type) -> Parameters:
-    """The parameters in the bodies of these classes, in their order."""
+    """Return the parameters that are declared in the bodies of these classes, in their order."""
     return tuple(x for holder in holders for x in vars(holder).values() if isinstance(x, Parameter))
 
 
 def read_number(raw: object) -> float:
+    """Return the finite value of a number or a text such as 0.5 or 1/3, or raise `ValueError`."""
     if isinstance(raw, bool) or not isinstance(raw, str | numbers.Real):
         raise ValueError
     if isinstance(raw, str) and raw.count("/") == 1:
         above, below = map(float, raw.split("/"))
         raw = above / below if below else math.nan
-    value = float(raw) + 0.0  # adding 0 turns −0 into 0
+    value = float(raw) + 0.0  # Adding 0 turns −0 into 0.
     if not math.isfinite(value):
         raise ValueError
     return value
 
 
 def read_list(raw: object) -> list[object]:
+    """Return the items of a list, or of a text with commas. Any other value is a list of one."""
     if isinstance(raw, str):
         return [item.strip() for item in raw.split(",")] if raw.strip() else []
     if isinstance(raw, Iterable) and not isinstance(raw, Mapping):
@@ -335,6 +422,7 @@ def read_list(raw: object) -> list[object]:
 
 
 def link_text(value: object) -> str:
+    """Return a JSON value as short text, which gives the same value when it is read back."""
     if isinstance(value, list):
         return ",".join(map(link_text, value))
     if isinstance(value, float):
@@ -363,42 +451,3 @@ def log_stops(
 def hundredths(first: int = 0) -> tuple[float, ...]:
     """Return the multiples of 0.01 from `first`/100 to 1."""
     return tuple(k / 100 for k in range(first, 101))
-
-
-@dataclass(kw_only=True, eq=False)
-class TaskWeights(Numbers):
-    """A list of weights, with one for each kind of task. Pages edit both lists as one table.
-
-    Attributes:
-        of: The parameter that lists the kinds of task.
-    """
-
-    of: Numbers
-
-    def check(self, values: Values) -> None:
-        """Raise `InputError` if the two lists differ in length, or if every weight is 0."""
-        name, other = self.name, self.of.name
-        if len(values[name]) != len(values[other]):
-            lengths = f"{name} has {len(values[name])} and {other} has {len(values[other])}"
-            message = f"{name} and {other} must have one number per task each, but {lengths}."
-            raise InputError(message, name, other)
-        if not any(values[name]):
-            raise InputError(f"{name} must have a number above 0, but all are 0.", name)
-
-    def notices(self, values: Values) -> list[str]:
-        """Return a message for the user if the weights do not sum to 1 and will be rescaled."""
-        total = math.fsum(values[self.name])
-        text = f"{self.name} sum to {number(total)}, so they are rescaled to sum to 1."
-        return [] if math.isclose(total, 1, rel_tol=1e-9) else [text]
-
-    def stand_in(self, values: Values, changes: Mapping[str, object]) -> dict[str, object]:
-        """Return a change to equal weights, to be made in place of weights that were refused.
-
-        `changes` holds the other new values. If they change the number of tasks, the old weights no
-        longer fit, and a valid list of tasks would be lost too. Otherwise no change is returned.
-        """
-        with suppress(InputError):
-            tasks = len(self.of.parse(changes.get(self.of.name, values[self.of.name])))
-            if tasks != len(values[self.name]):
-                return {self.name: [1 / tasks] * tasks}
-        return {}

@@ -1,55 +1,51 @@
-"""The public names, where they differ from what the package uses inside."""
+"""The public `Scenario`, and the ids that `add_bound` takes."""
 
 import copy
+import json
 import pickle
-import subprocess
-import sys
 
 import pytest
-from support import ROOT
 
-from metabounds import core
-from metabounds.core import scenario as inside
+from metabounds.core import BOUNDS, InputError, Scenario, add_bound, load_scenario, table
+from metabounds.core.cli import main
+from metabounds.core.files.links import from_query
 
 
-def test_inside_the_package_a_page_has_only_its_own_parameters():
-    scenario = inside.Scenario(page="regression")
+def test_a_scenario_has_only_the_parameters_of_its_page():
+    scenario = Scenario(page="regression")
     with pytest.raises(AttributeError, match="probs"):
         _ = scenario.probs
     with pytest.raises(KeyError):
         scenario["delta"]
 
 
-def test_a_released_program_keeps_its_answers(tmp_path):
-    (tmp_path / "saved.json").write_text('{"version": 1, "page": "regression"}')
-    made = core.Scenario(page="regression")
-    for scenario in (made, made.replace(n=3), core.load_scenario(tmp_path / "saved.json")):
-        assert (len(scenario.probs), scenario.delta, scenario.ghosts) == (10, 0.05, ())
-        assert isinstance(scenario, core.Scenario)
-    assert core.Scenario(page="formulas", ghosts="n=3").ghosts[0].alpha == 0.5
-    assert not hasattr(made, "nothing")
+def test_what_is_stored_may_unset_the_parameter_of_another_page(tmp_path, capsys):
+    path = tmp_path / "saved.json"
+    stored = {"version": 1, "m": 2, "width": None, "ghosts": [{"m": 3, "counts": None}]}
+    path.write_text(json.dumps(stored))
+    assert load_scenario(path) == Scenario(m=2, ghosts="m=3")
+    assert main(["table", "--scenario", str(path), "--problem", "rules"]) == 0
+    assert from_query(Scenario(), {"m": "2", "width": "unset"}) == (Scenario(m=2), [])
+    path.write_text('{"version": 1, "dleta": null}')
+    with pytest.raises(InputError, match="Did you mean delta"):
+        load_scenario(path)
 
 
 def test_a_scenario_can_be_copied_and_pickled():
-    scenario = core.Scenario(m=3, ghosts="n=2", sweep="n=1,2")
+    scenario = Scenario(m=3, ghosts="n=2", sweep="n=1,2")
     assert pickle.loads(pickle.dumps(scenario)) == copy.deepcopy(scenario) == scenario
     assert "alpha" in dir(scenario)
 
 
-def test_a_programs_own_bound_wins_over_a_later_one_of_its_id():
-    program = """
-from metabounds.core import InputError, Scenario, add_bound, figure, table
-ids = ["zakerinia", "itmi_kl", "holdout_kl", "holdout_variance"]
-for id in ids:
-    add_bound(id, lambda x: (0.25, 0.125), "Mine")
-for page in ("compare", "formulas"):
-    row = table(Scenario(page=page, bounds=ids)).iloc[0]
-    assert all(abs(row[id] - row["train_loss"] - 0.375) < 1e-12 for id in ids)
-assert figure(Scenario(bounds=ids)).lines[-1].label == "Mine (claimed)"
-try:
-    add_bound("itmi", lambda x: (0, 0))
-except InputError:
-    print("refused")
-"""
-    done = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == ("refused\n", "")
+def test_a_claim_never_replaces_a_proved_bound(scratch_registry):
+    before = dict(BOUNDS)
+    for id in (*before, "betting", "own_bound"):
+        with pytest.raises(InputError, match="id must be a new name"):
+            add_bound(id, lambda x: (0, 0))
+    assert before == BOUNDS
+
+
+def test_a_users_bound_can_be_added_again(scratch_registry):
+    for value in (0.25, 0.5):
+        add_bound("mine", lambda x, value=value: value)
+        assert table(Scenario(page="formulas", bounds="mine"))["mine"][0] == value

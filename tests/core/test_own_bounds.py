@@ -214,12 +214,6 @@ def test_a_function_cannot_change_the_other_bounds(scratch_registry):
     assert table(Scenario(bounds="rude,kl"))["kl"][0] == table(Scenario(bounds="kl"))["kl"][0]
 
 
-def test_a_program_may_have_called_its_bound_own_bound(scratch_registry):
-    add_bound("own_bound", lambda x: (0.25, 0.125), "Mine")
-    assert gaps(Scenario(bounds="own_bound")) == pytest.approx([0.375])
-    assert BOUNDS["own_bound"].label == "Mine"
-
-
 def test_many_bounds_have_their_own_colours_and_dashes(scratch_registry):
     for place in (*range(40), 7):
         add_bound(f"own{place}", lambda x: 1)

@@ -17,7 +17,7 @@ from ...support.errors import InputError, quoted
 from ...support.memo import clear_caches
 from ...support.parameters import LARGEST
 from ..bound import CLAIMED, Bound, Guarantee
-from ..catalogue import BOUNDS, RESERVED_IDS, enter
+from ..catalogue import BOUNDS, enter
 from ..parameters import INPUTS
 from ..quantities import Inputs, Parts
 from ..sources import USER_DEFINED
@@ -28,8 +28,6 @@ from .function import PythonBound, UserFunction
 
 _WEIGHT = 1.3
 _TYPED_STYLE = Style("#0606E5", (14, 2), 1.6)
-# Figures that were made with 0.1.0 keep their look.
-_FIRST = {"#D01C5B": (12, 1.5, 1, 1.5), "#3D8B00": (3, 1, 1, 1), "#7A1FA2": (7, 5)}
 _EYE = np.array([3, 4, 2])  # how much a difference in red, green and blue shows
 _LIGHTEST = 150  # of 255, so that a label can be read on white
 _COLUMNS = ("true_loss", "true_gap", "cmi_se", *INPUTS)
@@ -51,7 +49,8 @@ def enter_user_bound(
     The arguments are those of `add_bound`. `columns` are further names that tables already use,
     which the id must therefore avoid.
     """
-    taken = id in (*_COLUMNS, *columns, *RESERVED_IDS)
+    proved = [bound.id for bound in BOUNDS.values() if not bound.is_claimed]
+    taken = id in (*proved, TYPED_ID, *_COLUMNS, *columns)
     if taken or not isinstance(id, str) or not re.fullmatch(r"[a-z][a-z0-9_]*", id):
         raise InputError(
             f"id must be a new name of lower-case letters, digits and _, not {quoted(id)}."
@@ -113,10 +112,9 @@ def why_no_value(bound: Bound, x: Inputs) -> str:
 
 def _new_style(place: int, taken: Iterable[Style]) -> Style:
     """Return a style unlike those `taken`, for the bound that a user adds after `place` others."""
-    if place < len(_FIRST):
-        return Style(*list(_FIRST.items())[place], _WEIGHT)
-    # A long stroke, and then its number in binary, as dots and dashes.
-    marks = [x for digit in f"{place - 1:b}"[1:] for x in (4 if digit == "1" else 1, 2.5)]
+    # The pattern is a long stroke, and then place + 2 in binary without its leading 1, as dots and
+    # dashes. No two places give the same digits.
+    marks = [x for digit in f"{place + 2:b}"[1:] for x in (4 if digit == "1" else 1, 2.5)]
     colours = [INK, _TYPED_STYLE.colour, *(style.colour for style in taken)]
     return Style(_farthest_from(colours), (8, 2.5, *marks), _WEIGHT)
 

@@ -1,6 +1,9 @@
-"""A user's function, as a `Problem` whose truth is the mean of its runs.
+"""A user's function as a `Problem`, whose true loss is the mean over many runs of the function.
 
-The parameters of a user's problem: their own sliders, and the size of the simulation.
+A run draws one training set of n tasks with m samples each, and reports its training loss, its true
+loss and its KL values. The means are estimates, so each comes with a standard error. `points` holds
+n, m and the user's parameters as arrays, with one entry for each point of a figure. This module
+also turns the user's `(default, low, high)` triples into sliders. `runs.py` does the calling.
 """
 
 import numbers
@@ -21,10 +24,12 @@ from ...support.errors import InputError, quoted
 from ...support.parameters import LARGEST, Number, Values, declared_in, log_stops, read_number
 from ...support.workload import Computation
 from ..problem import SEED, Alternatives, Points, Problem, each_of
-from .runs import RANGES, Learner, RunOnce, Setting, Stream, estimate, steps, try_out, whole
+from .runs import RANGES, Learner, RunOnce, Setting, Stream, estimate, final_step, steps, try_out
 
 
 class Simulation:
+    """The parameters that every simulated problem has, beside the user's."""
+
     runs = Number[int](
         default=200, low=2, high=10_000, whole=True, stops=(50, 200, 1000, 5000),
         symbol="Runs", latex="R", label="for each point",
@@ -34,7 +39,11 @@ class Simulation:
 
 
 def slider(name: str, described: Any, label: str) -> Number[Any]:
-    """From (default, low, high), which a label may follow. It is whole if all three are ints."""
+    """Return the parameter for a user's `(default, low, high)`, or raise `InputError`.
+
+    A fourth item replaces `label`. The number is whole if all three are ints, and logarithmic if
+    its range is positive and spans a factor of 100 or more.
+    """
     if not isinstance(described, tuple | list):
         raise _refusal(name, described)
     if len(described) == 4 and isinstance(described[3], str):
@@ -47,8 +56,12 @@ def slider(name: str, described: Any, label: str) -> Number[Any]:
         raise _refusal(name, described)
     whole = all(isinstance(x, numbers.Integral) for x in described)
     log = low > 0 and high >= 100 * low
-    even = [float(f"{x:.12g}") for x in np.linspace(low, high, 51)]
-    between = log_stops(low, high, whole=whole) if log else np.round(even) if whole else even
+    if log:
+        between = log_stops(low, high, whole=whole)
+    else:
+        # Twelve digits are kept, so that a stop is 0.3 and not 0.30000000000000004.
+        even = [float(f"{x:.12g}") for x in np.linspace(low, high, 51)]
+        between = tuple(np.round(even) if whole else even)
     return Number(
         name=name, default=int(default) if whole else default, low=low, high=high, whole=whole,
         log=log, stops=tuple(sorted({low, default, high, *map(float, between)})),
@@ -58,7 +71,7 @@ def slider(name: str, described: Any, label: str) -> Number[Any]:
 
 
 def resized(size: Number[int], described: Any) -> dict[str, Any]:
-    """The changes to n or m for (default, low, high)."""
+    """Return the changes to the declaration of n or m that give it a user's default and range."""
     asked = slider(size.name, described, "")
     if not (asked.whole and size.low <= asked.low and 10 <= asked.high <= size.high):
         raise InputError(
@@ -71,24 +84,29 @@ def resized(size: Number[int], described: Any) -> dict[str, Any]:
 
 
 def _refusal(name: str, described: object) -> InputError:
+    """Return the error for a parameter's description that is not a valid triple."""
     return InputError(
         f"{name} must be (default, low, high) or (default, low, high, label), with low below high "
         f"and the default between them, not {quoted(described)}."
     )
 
 
-# Each point costs hundreds of calls, so the figures open with fewer.
+# Each point costs hundreds of calls, so the figures open with fewer points, cells and draws.
 _LIGHTER: Mapping[str, Mapping[str, Any]] = {
     "points": {"default": 20},
     "cells": {"default": 10},
     "draws": {"default": 1000, "stops": (1, 100, 1000, 10_000)},
 }
-_INPUTS = {"train_loss": 0, "kl_env": 2, "kl_task": 3}  # of bounds, with their places in RANGES
-# Each part of the truth, as a sum of train_loss, true_loss and env_part.
+# These are the estimated inputs of the bounds, with their places among a run's values in `RANGES`.
+_INPUTS = {"train_loss": 0, "kl_env": 2, "kl_task": 3}
+# The true loss, the gap and its two levels are each a weighted sum of train_loss, true_loss and
+# env_part. These are the weights, from which their standard errors follow.
 _PARTS = {"total": (0, 1, 0), "gap": (-1, 1, 0), "environment": (0, 0, 1), "task": (-1, 1, -1)}
 
 
 class Simulated(Problem):
+    """A problem that is known only through a user's function, which runs it once."""
+
     is_simulated = True
     citation = "Your own function"
     pictured = ()
@@ -104,7 +122,11 @@ class Simulated(Problem):
         sliders: Sequence[Number[Any]],
         sizes: Mapping[str, Mapping[str, Any]],
     ) -> None:
-        """`sizes` has changes to n and m. The function is tried out at the defaults."""
+        """Set the problem up, and try its function at the defaults.
+
+        `sliders` are the user's parameters, and `sizes` has the result of `resized` for n or m. A
+        function that fails or ignores its seed raises `InputError`.
+        """
         self.id, self.name, self.title = id, f"simulated problem “{label or id}”", label or id
         self.statement = statement or f"{self.title} is a problem of your own, and is simulated."
         self.parameters = (*sliders, *declared_in(Simulation))
@@ -117,49 +139,64 @@ class Simulated(Problem):
         self.extremes = tuple(
             _extremes(x, x.name in sizes or x in sliders) for x in self._arguments
         )
-        defaults = tuple((kind.name, kind.default) for kind in self._arguments)
+        defaults = tuple((x.name, x.default) for x in self._arguments)
+        # The gap can be split into its two levels only if the function returns env_part.
         self._is_split = not np.isnan(try_out(Setting(self._learner, defaults))[-1])
 
     def truth(self, points: Points) -> Parts:
+        """Return the mean training loss, true loss and gap at each point, with standard errors."""
         means, covariances = self._estimates(points)
         train_loss, true_loss, *_, environment = means.T
         named = {"runs": np.full_like(true_loss, points["runs"])}
         for part, weights in _PARTS.items():
+            # A value of weight 0 is left out, because a missing env_part is NaN.
             places = [place for place, weight in zip((0, 1, 4), weights, strict=True) if weight]
-            w = np.array([weight for weight in weights if weight])
-            variance = w @ covariances[:, places][:, :, places] @ w
+            signs = np.array([weight for weight in weights if weight])
+            variance = signs @ covariances[:, places][:, :, places] @ signs
             named[f"{part}_se"] = np.sqrt(np.maximum(variance, 0))
         task, error = true_loss - train_loss - environment, named["total_se"]
         return Parts(train_loss, environment, task, named, true_loss, error, self._is_split)
 
     def kl_values(self, points: Points) -> tuple[Floats, Floats]:
+        """Return the means of `kl_env` and `kl_task` at each point."""
         _, _, kl_env, kl_task, _ = self._estimates(points)[0].T
         return kl_env, kl_task
 
     def input_errors(self, points: Points) -> list[dict[str, Floats]]:
+        """Return three independent errors in the bounds' inputs, each of one standard deviation.
+
+        The errors of the three means are correlated, so these are the principal axes of their
+        covariance. A bound's own standard error follows from how far each of them moves it.
+        """
         places = list(_INPUTS.values())
         variances, directions = np.linalg.eigh(self._estimates(points)[1][:, places][:, :, places])
         shifts = directions * np.sqrt(np.maximum(variances, 0))[:, None, :]
         return [dict(zip(_INPUTS, shift, strict=True)) for shift in shifts.T]
 
     def needs(self, points: Points, terms: Iterable[Term], kl: bool) -> Iterable[Computation]:
+        """Yield the slow calls behind the means at these points, so a page can show progress."""
         for setting in dict.fromkeys(self._settings(points)):
             asked = setting, Stream.MEANS, points["runs"], points["seed"]
             yield from steps(*asked)
-            yield whole(*asked)
+            yield final_step(*asked)
 
     def slow_kl(self, values: Values) -> bool:
+        """Return True, since even the KL values take a whole simulation."""
         return True
 
     def simulation(self, point: Points, draws: int, seed: int) -> Computation:
-        return whole(self._settings(point)[0], Stream.DRAWS, draws, seed)
+        """Return the call that gives each run's own values, for `draws` runs at one point."""
+        return final_step(self._settings(point)[0], Stream.DRAWS, draws, seed)
 
     def simulation_steps(self, point: Points, draws: int, seed: int) -> Iterable[Computation]:
+        """Return the short calls that do the work of `simulation`, so that it can be stopped."""
         return steps(self._settings(point)[0], Stream.DRAWS, draws, seed)
 
     def picture(self, values: Values) -> Figure:
-        """Its tasks are not known, so this shows the runs themselves."""
-        point = {kind.name: np.array([values[kind.name]]) for kind in self._arguments}
+        """Return a chart of the runs' sorted losses, since we cannot see the tasks themselves."""
+        point = {
+            parameter.name: np.array([values[parameter.name]]) for parameter in self._arguments
+        }
         draws = self.simulation(point, values.runs, values.seed).run()
         shares = np.arange(1, values.runs + 1) / values.runs
         lines = (
@@ -175,24 +212,32 @@ class Simulated(Problem):
         )
 
     def _settings(self, points: Points) -> list[Setting]:
+        """Return the arguments with which to call the user's function, for each point."""
         columns = (
-            [(kind.name, round(x) if kind.whole else x) for x in points[kind.name].tolist()]
-            for kind in self._arguments
+            [
+                (parameter.name, round(x) if parameter.whole else x)
+                for x in points[parameter.name].tolist()
+            ]
+            for parameter in self._arguments
         )
         return [Setting(self._learner, values) for values in zip(*columns, strict=True)]
 
     def _estimates(self, points: Points) -> tuple[Floats, Floats]:
-        found = [estimate(x, points["runs"], points["seed"]) for x in self._settings(points)]
-        means = np.array([x.mean for x in found]).reshape(-1, len(RANGES))
-        return means, np.array([x.covariance for x in found]).reshape(-1, len(RANGES), len(RANGES))
+        """Return the means of a run's values, with a row for each point, and their covariances."""
+        estimates = [estimate(x, points["runs"], points["seed"]) for x in self._settings(points)]
+        means = np.array([x.mean for x in estimates]).reshape(-1, len(RANGES))
+        covariances = np.array([x.covariance for x in estimates])
+        return means, covariances.reshape(-1, len(RANGES), len(RANGES))
 
 
-def _extremes(kind: Number[Any], has_own_range: bool) -> Alternatives:
-    """Both ends, and some small sizes. The usual upper ends could take a learner hours."""
-    small = (3, 10) if kind.name in (Sizes.n.name, Sizes.m.name) else ()
-    values = (
-        kind.low,
-        *(x for x in small if kind.low < x < kind.high),
-        *[kind.high] * has_own_range,
-    )
-    return each_of(kind.name, *map(kind.parse, values))
+def _extremes(parameter: Number[Any], has_users_range: bool) -> Alternatives:
+    """Return the values of one parameter that the search for counterexamples tries.
+
+    These are its lower end, some small values of n and m, and its upper end if the user chose that.
+    Our own upper ends for n and m could take a learner hours.
+    """
+    small = (3, 10) if parameter.name in (Sizes.n.name, Sizes.m.name) else ()
+    values = [parameter.low, *(x for x in small if parameter.low < x < parameter.high)]
+    if has_users_range:
+        values.append(parameter.high)
+    return each_of(parameter.name, *map(parameter.parse, values))

@@ -1,4 +1,10 @@
-"""Calling a user's function in seeded blocks, and keeping what it returned."""
+"""Running a user's problem many times, with fixed seeds, and caching what it returns.
+
+A run is one call of the user's function, which draws a training set and returns the numbers in
+`RANGES`. Runs are made in blocks of 20. Each block has its own seed and is cached, so work can stop
+between blocks and resume later with the same result. A `Computation` is one cached call with an
+estimate of its time, which lets a page show progress. `problem.py` turns the results into curves.
+"""
 
 import math
 import threading
@@ -19,7 +25,8 @@ from ...support.workload import Computation
 from ..problem import Draws
 
 RunOnce = Callable[..., Any]
-# What a run returns, with the range of each. The last is optional.
+# A run returns these values, each within its range. The last one, which is the environment level's
+# share of the gap between the two losses, is optional.
 RANGES = {
     "train_loss": (0, 1),
     "true_loss": (0, 1),
@@ -28,31 +35,39 @@ RANGES = {
     "env_part": (-1, 1),
 }
 *_REQUIRED, _OPTIONAL = RANGES
-_ROUNDING = 1e-9  # a value that is outside its range by less is moved to its end
-_BLOCK = 20  # runs from one generator. Work can stop between blocks
-_LONGEST_RUN = 60  # seconds, after which the dashboard takes one run to have hung
+_ROUNDING = 1e-9  # A value that misses its range by less than this is moved into it.
+_BLOCK = 20  # This many runs share one random generator.
+_LONGEST_RUN = 60  # After this many seconds, the dashboard takes a run to have hung.
 
 
 class RunError(UserCodeError):
-    """A user's function failed at one setting."""
+    """The error of a user's function that failed at one setting."""
 
 
 class Stream(IntEnum):
-    """Independent for one seed, so a constant that is tuned on the means has seen no draw."""
+    """The purposes of runs. One seed gives each purpose independent random numbers.
+
+    A bound's constant that is tuned on the `MEANS` has thus never seen the `DRAWS` on which the
+    bound is tested. `TRIAL` is for trying the function out and timing it.
+    """
 
     MEANS, DRAWS, TRIAL = range(3)
 
 
 @dataclass(frozen=True, eq=False)
 class Learner:
+    """A user's function, with the id of its problem. Caches compare learners by identity."""
+
     id: str
     function: RunOnce
-    # Visitors take turns, since a user's code need not be safe for threads.
+    # The dashboard's visitors take turns, since a user's code need not be safe for threads.
     turn: threading.Lock = field(default_factory=threading.Lock)
 
 
 @dataclass(frozen=True)
 class Setting:
+    """A user's function with its arguments at one point, which are (name, value) pairs."""
+
     learner: Learner
     values: tuple[tuple[str, float], ...]
 
@@ -72,33 +87,37 @@ class RunMeans:
     covariance: Floats
 
 
-@memo(size=2**15)  # the planner can try 10,000 values of n
+@memo(size=2**15)  # The planner can try 10,000 values of n.
 def estimate(setting: Setting, runs: int, seed: int) -> RunMeans:
+    """Return the means of a run's values over this many runs, with the covariance of the means."""
     rows = _rows(setting, Stream.MEANS, runs, seed)
-    shifted = rows - rows[0]  # so that a constant has its exact value, and an error of 0
+    # Subtracting the first row gives a constant its exact value, and an error of exactly 0.
+    shifted = rows - rows[0]
     return RunMeans(rows[0] + shifted.mean(axis=0), np.cov(shifted.T) / runs)
 
 
 @memo(size=32)
-def drawn(setting: Setting, draws: int, seed: int) -> Draws:
+def _drawn(setting: Setting, draws: int, seed: int) -> Draws:
+    """Return each run's own losses and KL values, for this many runs."""
     rows = _rows(setting, Stream.DRAWS, draws, seed)
     columns: dict[str, Any] = dict(zip(_REQUIRED, rows.T, strict=False))
     return Draws(**columns)
 
 
-def whole(setting: Setting, stream: Stream, count: int, seed: int) -> Computation:
-    """It takes no time after its `steps`."""
-    function = estimate if stream is Stream.MEANS else drawn
+def final_step(setting: Setting, stream: Stream, count: int, seed: int) -> Computation:
+    """Return the call that gathers the runs into a result, which is instant after `steps`."""
+    function = estimate if stream is Stream.MEANS else _drawn
     return Computation(function, _no_time, (setting, count, seed))
 
 
 def steps(setting: Setting, stream: Stream, count: int, seed: int) -> Iterator[Computation]:
-    if not whole(setting, stream, count, seed).is_done:
+    """Yield a call for each block of runs that `final_step` needs, or none if that is cached."""
+    if not final_step(setting, stream, count, seed).is_done:
         yield from _blocks(setting, stream, count, seed)
 
 
 def try_out(setting: Setting) -> Floats:
-    """One run's values. Raises `InputError` if the function fails, or does not follow its seed."""
+    """Return one run's values, or raise `InputError` if the function fails or ignores its seed."""
     first, again = (_run(setting, 1, (0, Stream.TRIAL))[0] for _ in range(2))
     if not np.allclose(first, again, rtol=1e-4, equal_nan=True):
         raise setting.refusal(
@@ -109,17 +128,20 @@ def try_out(setting: Setting) -> Floats:
 
 
 def _blocks(setting: Setting, stream: Stream, count: int, seed: int) -> Iterator[Computation]:
+    """Yield the calls that make `count` runs in all, a block at a time."""
     for place, start in enumerate(range(0, count, _BLOCK)):
         arguments = (setting, min(_BLOCK, count - start), (seed, stream, place))
         yield Computation(_block, _block_seconds, arguments)
 
 
 def _rows(setting: Setting, stream: Stream, count: int, seed: int) -> Floats:
+    """Return a row of values for each of `count` runs, computing the blocks that are not cached."""
     return np.vstack([block.run() for block in _blocks(setting, stream, count, seed)])
 
 
 @memo(size=2048)
 def _block(setting: Setting, count: int, seeds: tuple[int, ...]) -> Floats:
+    """Return the rows of one block of runs, while no other thread is calling the function."""
     with setting.learner.turn:
         return _run(setting, count, seeds)
 
@@ -129,14 +151,16 @@ def _no_time(*_: object) -> float:
 
 
 def _block_seconds(setting: Setting, count: int, _: object) -> float:
+    """Return the estimated time of `_block` with the same arguments."""
     return count * _seconds_a_run(setting)
 
 
 @memo(size=1024)
 def _seconds_a_run(setting: Setting) -> float:
+    """Return the time of one run, as the quickest of up to three trials."""
     times: list[float] = []
     with setting.learner.turn:
-        while len(times) < 3 and sum(times) < 0.05:  # a first call is often slower
+        while len(times) < 3 and sum(times) < 0.05:  # A first call is often slower than the rest.
             started = time.perf_counter()
             _run(setting, 1, (0, Stream.TRIAL))
             times.append(time.perf_counter() - started)
@@ -157,19 +181,24 @@ def _run(setting: Setting, count: int, seeds: tuple[int, ...]) -> Floats:
 
 
 def _numbers(setting: Setting, returned: Any) -> list[float]:
+    """Return what a run returned as a row in the order of `RANGES`, or raise `RunError`.
+
+    The function may return a dict or a sequence. A missing `env_part` becomes NaN.
+    """
     if isinstance(returned, tuple | list) and len(returned) in (len(_REQUIRED), len(RANGES)):
         returned = dict(zip(RANGES, returned, strict=False))
     if not isinstance(returned, Mapping) or {*returned, _OPTIONAL} != RANGES.keys():
         keys = listed([*map(quoted, returned)][:9]) if isinstance(returned, Mapping) else ""
-        found = f"the keys {keys}" if keys else quoted(returned)
+        shown = f"the keys {keys}" if keys else quoted(returned)
         raise setting.refusal(
             f"must return {listed(_REQUIRED)}, and may add {_OPTIONAL}, as a dict or in that "
-            f"order. It returned {found}."
+            f"order. It returned {shown}."
         )
     return [_number(setting, x, returned[x]) if x in returned else math.nan for x in RANGES]
 
 
 def _number(setting: Setting, name: str, raw: Any) -> float:
+    """Return one of a run's values as a float within its range, or raise `RunError`."""
     low, high = RANGES[name]
     try:
         value = math.nan if isinstance(raw, str | complex) or np.ndim(raw) else float(raw)

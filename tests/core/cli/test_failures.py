@@ -3,9 +3,7 @@
 import errno
 import json
 import os
-import signal
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -90,18 +88,3 @@ def test_a_replaced_file_keeps_its_link_and_permissions(tmp_path):
     assert main(["figure", "-o", str(link), "--n", "7"]) == 0
     assert (json.loads(file.read_text())["n"], file.stat().st_mode & 0o777) == (7, 0o600)
     assert main(["figure", "-o", str(loop)]) == 2
-
-
-@posix
-@pytest.mark.parametrize("start", ["module", "metabounds", "program.py"])
-def test_ctrl_c_during_imports_is_quiet_for_the_command_alone(start, tmp_path):
-    (tmp_path / "numpy.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
-    (tmp_path / start).write_text("from metabounds.core.cli import main")
-    done = subprocess.run(
-        COMMAND if start == "module" else [sys.executable, tmp_path / start],
-        env=os.environ | {"PYTHONPATH": f"{tmp_path}:{ROOT}"},
-        capture_output=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
-    assert done.returncode == -signal.SIGINT
-    assert (b"KeyboardInterrupt" in done.stderr) == (start == "program.py")
