@@ -20,7 +20,7 @@ from metabounds.core.support.errors import InputError
 from metabounds.core.support.wording import exact
 from metabounds.core.topics import certify
 from metabounds.core.topics.certify import EXAMPLES, TOPIC, scores, training_tasks
-from metabounds.core.topics.model.view import ExplainedFigure, framed
+from metabounds.core.topics.model.view import ExplainedFigure, with_title_and_zoom
 
 from .layouts import figures_page, presentation
 from .layouts.presentation import Uploaded, upload_buttons
@@ -121,7 +121,7 @@ def _to_present(state: PageState) -> dict[str, Uploaded]:
 
 def _titled(state: PageState, explained: ExplainedFigure) -> ExplainedFigure:
     """Return the explained figure with the title that the user typed."""
-    return replace(explained, figure=framed(explained.figure, state.scenario))
+    return replace(explained, figure=with_title_and_zoom(explained.figure, state.scenario))
 
 
 def _sidebar(state: PageState, has_training_tasks: bool) -> None:

@@ -92,7 +92,7 @@ def plans(scenario: Scenario, goal: Yardstick | None = None) -> list[Plan]:
     return sorted(all_plans, key=lambda plan: plan.least or math.inf)
 
 
-def splits(scenario: Scenario) -> dict[str, Floats]:
+def budget_sizes(scenario: Scenario) -> dict[str, Floats]:
     """Return arrays of n and m: each pair in the budget that leaves no room to raise either."""
     ms = np.arange(min(scenario.budget, scenario.number("m").high), 0, -1.0)
     ns, first = np.unique(
@@ -101,9 +101,9 @@ def splits(scenario: Scenario) -> dict[str, Floats]:
     return {"n": ns, "m": ms[first]}
 
 
-def best_splits(scenario: Scenario) -> tuple[Allocation, list[Allocation]]:
+def best_allocations(scenario: Scenario) -> tuple[Allocation, list[Allocation]]:
     """Return the best use of the budget for the true loss, and for each bound, lowest first."""
-    sizes = splits(scenario)
+    sizes = budget_sizes(scenario)
     results = evaluate(scenario, **sizes)
 
     def best(id: str, parts: Parts) -> Allocation:

@@ -2,8 +2,8 @@ r"""The formulas of a lesson: putting numbers into LaTeX, and converting LaTeX t
 
 Browsers draw MathML with no script and no download, so a published lesson needs no network. `step`
 calls this module for the LaTeX that a lecturer writes, in which `\value{kl}` stands for a computed
-number, and for worked formulas. A worked formula (`Worked`) is a bound's formula in symbols, then
-with the numbers put in, and then its value.
+number, and for worked formulas. A worked formula (`WorkedFormula`) is a bound's formula in symbols,
+then with the numbers put in, and then its value.
 """
 
 import re
@@ -13,7 +13,7 @@ from html import escape
 from math_core import LatexError, LatexToMathML
 
 from ..support.errors import InputError, quoted
-from ..topics.model.quotes import Worked
+from ..topics.model.quotes import WorkedFormula
 
 VALUE = re.compile(r"\\value\s*\{([^{}]*)\}")
 
@@ -69,7 +69,7 @@ def mathml(latex: str, display: bool = False) -> str:
         raise InputError(f"In the formula {quoted(latex.strip())}: {cause}") from None
 
 
-def worked_html(worked: Worked, setting: str = "") -> str:
+def worked_html(worked: WorkedFormula, setting: str = "") -> str:
     """Return a worked formula as HTML: a row of symbols, then a row of numbers with the value.
 
     The second row is left out where the bound does not apply. `setting` is as in `formula_html`.

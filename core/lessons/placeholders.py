@@ -19,7 +19,7 @@ from ..support.errors import InputError, quoted
 from ..support.parameters import Number
 from ..support.wording import DASH, exact, latex_number, listed, number
 from ..topics.lookup import topic_of
-from ..topics.model.quotes import Quote, Worked
+from ..topics.model.quotes import Quote, WorkedFormula
 from ..topics.text.setting import in_words
 
 # This matches a placeholder, or a doubled brace, which stands for a brace and has no `inside`.
@@ -76,14 +76,14 @@ class Placeholder:
         """Return whether this is a worked formula, whose numbers follow the figure's controls."""
         return self.is_formula and self.name.endswith(".formula")
 
-    def value(self) -> float | str | Worked:
+    def value(self) -> float | str | WorkedFormula:
         """Compute and return the value: a number, words, a formula's LaTeX or a worked formula."""
         return self.quote.value(self.scenario) if self.quote else float(self.scenario[self.name])
 
     def text(self) -> str:
         """Return the value as text for a sentence. A computed number gets three digits."""
         value = self.value()
-        if isinstance(value, Worked):
+        if isinstance(value, WorkedFormula):
             return value.latex
         if isinstance(value, str):
             return value
@@ -92,7 +92,7 @@ class Placeholder:
     def latex(self) -> str:
         """Return the value as LaTeX. Words are set as text, and a missing number is a dash."""
         value = self.value()
-        if isinstance(value, str | Worked) or math.isnan(value):
+        if isinstance(value, str | WorkedFormula) or math.isnan(value):
             words = re.sub(r"[&%$#_{}]", r"\\\g<0>", value if isinstance(value, str) else DASH)
             return rf"\text{{{words}}}"
         return latex_number(value, 12 if self._needs_all_digits(value) else 3)

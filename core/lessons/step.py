@@ -25,7 +25,7 @@ from mdit_py_plugins.texmath import texmath_plugin
 from ..scenario import Scenario
 from ..support.errors import InputError, quoted
 from ..support.workload import Workload
-from ..topics.model.quotes import Worked
+from ..topics.model.quotes import WorkedFormula
 from .mathematics import VALUE, formula_html, mathml, with_values, worked_html
 from .placeholders import BRACES, Placeholder
 
@@ -259,7 +259,7 @@ def _placeholder_html(inside: str, scenario: Scenario, current: Scenario | None)
     if not placeholder.is_formula:
         return escape(placeholder.text())
     formula = placeholder.value()
-    if not isinstance(formula, Worked):  # A formula in symbols alone is a string of LaTeX.
+    if not isinstance(formula, WorkedFormula):  # A formula in symbols alone is a string of LaTeX.
         return formula_html([str(formula)])
     return worked_html(formula, placeholder.setting_beside(scenario) if formula.numbers else "")
 

@@ -23,7 +23,7 @@ from ..scenario.registry import PROBLEMS
 from ..scenario.sweep import Sweep
 from ..support.errors import blamed_on
 from ..support.parameters import COARSE, log_stops
-from ..topics.text.notes import guarantees
+from ..topics.text.notes import about_guarantees
 from ..topics.text.setting import in_words, that_matter
 from .controls import controls_for, typed_boxes, with_figures_slider
 from .plan import ScenePlan, plan_of
@@ -150,7 +150,7 @@ def _explorer(problem: Problem) -> Page:
     fixed = in_words(scenario, that_matter(scenario, names))
     text = (
         f"<p>{escape(problem.statement)}</p><details><summary>The setting, and how to read it"
-        f"</summary><p>Fixed here: {escape(fixed)}.</p><p>{escape(guarantees(scenario))}</p>"
+        f"</summary><p>Fixed here: {escape(fixed)}.</p><p>{escape(about_guarantees(scenario))}</p>"
         "</details>"
     )
     step = PageStep(problem.label, escape(problem.label), text, plans=(plan,))

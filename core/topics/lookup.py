@@ -22,9 +22,9 @@ from ..scenario.registry import SCHEMAS
 from ..scenario.setting import setting_names
 from ..support.memo import recording
 from ..support.workload import Workload
-from .charts.guarantees import with_families
+from .charts.guarantees import with_guarantee_key
 from .model.topic import Topic
-from .model.view import ExplainedFigure, Names, View, framed
+from .model.view import ExplainedFigure, Names, View, with_title_and_zoom
 from .text.notes import about_errors
 from .text.omissions import Drawn
 
@@ -49,7 +49,9 @@ def view_of(scenario: Scenario) -> View:
 def drawn_of(scenario: Scenario) -> Drawn:
     """Return the scenario's figure, with its key, title and zoom, and the bounds that it shows."""
     drawn = Drawn.of(view_of(scenario), scenario)
-    return replace(drawn, figure=framed(with_families(drawn.figure, scenario), scenario))
+    return replace(
+        drawn, figure=with_title_and_zoom(with_guarantee_key(drawn.figure, scenario), scenario)
+    )
 
 
 def figure_of(scenario: Scenario) -> Figure:

@@ -22,7 +22,7 @@ from metabounds.core.scenario import Scenario
 from metabounds.core.support.assets import ASSETS
 from metabounds.core.support.errors import InputError
 from metabounds.core.topics.lookup import controls_of
-from metabounds.core.topics.model.view import ExplainedFigure, ExplainedFigures, framed
+from metabounds.core.topics.model.view import ExplainedFigure, ExplainedFigures, with_title_and_zoom
 from metabounds.core.topics.text.setting import in_words
 
 from ..markdown import literal
@@ -325,7 +325,7 @@ class _Layout:
         A run that ended early says so in the title, so that an export cannot pass for a finished
         result.
         """
-        figure = framed(explained.figure, self.state.scenario)
+        figure = with_title_and_zoom(explained.figure, self.state.scenario)
         if tab.attempt and (run := tab.attempt.run).failure and run.latest:
             mark = f"Unfinished run, ended at {run.latest.share:.0%}"
             return replace(figure, title=f"{figure.title}. {mark}" if figure.title else mark)

@@ -89,9 +89,9 @@ def _explained(state: PageState, name: str, graph: Graph) -> ExplainedFigure | N
     Return None while the search for χ*, which can be slow, waits for a click on Compute.
     """
     # This loads NetworkX, which visitors without a graph should not have to wait for.
-    from metabounds.core.topics.dependence.user_graph import explained_graph, search
+    from metabounds.core.topics.dependence.user_graph import cover_workload, explained_graph
 
-    if not computed(state, search(graph), "own-graph", "It is the search for χ*."):
+    if not computed(state, cover_workload(graph), "own-graph", "It is the search for χ*."):
         return None
     return with_setting(
         explained_graph(graph, state.scenario, _has_separate_samples(graph)), name, state.scenario

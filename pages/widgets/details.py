@@ -59,7 +59,7 @@ def ranking(state: PageState) -> None:
 
     st.header("Which bound is tightest at this point?")
     following(draw)
-    st.caption(notes.guarantees(state.scenario))
+    st.caption(notes.about_guarantees(state.scenario))
 
 
 def formula(state: PageState) -> None:

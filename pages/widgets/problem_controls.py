@@ -23,7 +23,7 @@ from metabounds.core.scenario import Scenario, is_simulated, posed_problem
 from metabounds.core.scenario.registry import PROBLEM
 from metabounds.core.support.errors import InputError, blamed_on, quoted
 from metabounds.core.support.parameters import Choice, Numbers, TaskWeights
-from metabounds.core.topics.compare import pictured
+from metabounds.core.topics.compare import tasks_scenario
 from metabounds.core.topics.lookup import matching_preset, presets_of
 from metabounds.core.topics.model.task_shape import SHAPING, task_weights
 from metabounds.core.topics.moves import preset_changes
@@ -176,7 +176,7 @@ def task_picture(state: PageState, height: str) -> None:
     The picture is one of the front page's figures. On that page, it therefore follows a slider
     during a drag, if that slider changes the tasks.
     """
-    picture = pictured(state.scenario)
+    picture = tasks_scenario(state.scenario)
     shown, names = shown_of(picture), [*SHAPING, *posed_problem(picture).pictured]
     is_front_page = picture.page == state.scenario.page
     live = {"query": {"figure": picture.figure}, "only": names} if is_front_page else False

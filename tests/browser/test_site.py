@@ -17,7 +17,7 @@ from metabounds.core.cli import main
 from metabounds.core.lessons.lesson import parse_lesson
 from metabounds.core.site.build import site_files
 from metabounds.core.site.pages import lesson_page
-from metabounds.core.topics.text.takeaway import answer
+from metabounds.core.topics.text.takeaway import curves_takeaway
 
 PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}
 CURVES = Scenario(n=20, m=3, bounds="kl,catoni")
@@ -123,7 +123,7 @@ def test_an_explorer_on_a_phone_under_a_sub_path(student, root):
                 scenario = scenario.replace(**{name: value})
                 plots_the_table(visitor, scenario, ids)
             expect(page.locator(".reading")).to_contain_text("At n = 20 and m = 2 ")
-            assert answer(scenario).startswith(page.locator(".reading").inner_text())
+            assert curves_takeaway(scenario).startswith(page.locator(".reading").inner_text())
             expect(page.locator(".mb-frame").get_by_text("n = 20", exact=True)).to_be_visible()
             assert page.evaluate("document.documentElement.scrollWidth") <= 390
         finally:

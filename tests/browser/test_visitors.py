@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from wire import WireVisitor
 
 from metabounds.core.scenario import Scenario
-from metabounds.core.topics.text.takeaway import answer
+from metabounds.core.topics.text.takeaway import curves_takeaway
 
 
 def test_each_of_many_at_once_gets_their_own_numbers(server):
@@ -24,7 +24,7 @@ def test_each_of_many_at_once_gets_their_own_numbers(server):
     for m, visitor in enumerate(visitors, 1):
         assert not visitor.errors
         assert not visitor.cached  # .streamlit/config.toml says why
-        assert answer(Scenario(m=m, n=3, delta=0.01)) in visitor.texts
+        assert curves_takeaway(Scenario(m=m, n=3, delta=0.01)) in visitor.texts
 
 
 def test_a_setting_a_title_and_an_upload_stay_with_their_visitor(visit):

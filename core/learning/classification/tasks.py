@@ -246,7 +246,7 @@ def training_tasks(pools: Pools, setting: ClassificationSetting) -> Tasks:
     return draw_tasks(pools.meta_training, *sizes, Stream.TRAINING_TASKS, setting.seed)
 
 
-def new_tasks(pools: Pools, setting: ClassificationSetting) -> tuple[Tasks, Tasks]:
+def draw_test_tasks(pools: Pools, setting: ClassificationSetting) -> tuple[Tasks, Tasks]:
     """Return the test tasks twice: with the samples to learn from, and with the whole test pool."""
     sizes = setting.test_tasks, setting.test_m, setting.swaps, setting.side
     tasks = draw_tasks(pools.adaptation, *sizes, Stream.TEST_TASKS, setting.seed)

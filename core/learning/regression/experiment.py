@@ -23,7 +23,7 @@ from .gohp import FITS_PER_PRIOR, adapt, anchors_of, meta_train, predictive
 from .maml import adapt_by_maml, meta_train_maml, untrained_start
 from .network import Network, deviations, from_hyper_prior
 from .sources import CrossSection, TaskSource, cauchy_oracle
-from .tasks import RegressionSetting, Rows, Scaling, Stream, Task
+from .tasks import RegressionSetting, SampleRows, Scaling, Stream, Task
 
 Z_95 = 1.96  # A Gaussian has 95% of its mass within this many standard deviations of its mean.
 DOTS_DRAWN = 400  # A figure shows at most this many samples.
@@ -130,7 +130,7 @@ class Pictures:
     """
 
     section: CrossSection
-    training: Rows
+    training: SampleRows
     before: Floats
     after: Mapping[str, Floats]
     examples: Sequence[Example]
@@ -338,7 +338,7 @@ class _Trial:
     def pictures(self) -> Pictures:
         """Return this seed's data for the figures, once every method has been tested."""
         training = self.split.training
-        pooled = Rows(np.vstack([r.x for r in training]), np.hstack([r.y for r in training]))
+        pooled = SampleRows(np.vstack([r.x for r in training]), np.hstack([r.y for r in training]))
         return Pictures(
             self.section,
             pooled[Stream.PICTURES.of(self.seed).permutation(len(pooled))[:DOTS_DRAWN]],
@@ -351,7 +351,7 @@ class _Trial:
             list(map(Example, self.split.test, self.on_section, self.on_rows)),
         )
 
-    def _scaled(self, rows: Rows) -> tuple[Array, Array]:
+    def _scaled(self, rows: SampleRows) -> tuple[Array, Array]:
         return self.scaling.x(rows.x), self.scaling.y(rows.y)
 
     def _adapt(self, method: str, index: int, x: Array, y: Array) -> Iterable[Array]:

@@ -16,7 +16,16 @@ import numpy as np
 from ...support.arrays import Floats
 from ...support.errors import InputError, quoted
 from ...support.wording import first_few
-from .tasks import MOST_TASK_ROWS, RegressionSetting, Rows, Samples, Split, Stream, Task, check_size
+from .tasks import (
+    MOST_TASK_ROWS,
+    RegressionSetting,
+    SampleRows,
+    Samples,
+    Split,
+    Stream,
+    Task,
+    check_size,
+)
 
 TEST_POINTS = 200  # A simulated test task is scored on this many rows.
 CAUCHY_NOISE = 0.05
@@ -57,8 +66,10 @@ class TaskFamily:
         if curve:
             # A copy of the generator keeps the samples the same, with or without the curve.
             values = self.function(deepcopy(for_function), np.vstack([x, self.line]))
-            along = Rows(self.line, values[count:])
-        rows = Rows(x, self.function(for_function, x) + for_noise.normal(0, self.noise, count))
+            along = SampleRows(self.line, values[count:])
+        rows = SampleRows(
+            x, self.function(for_function, x) + for_noise.normal(0, self.noise, count)
+        )
         return Task(str(index + 1), rows[:m], rows[m:], along)
 
     def split(self, seed: int, n: int, m: int, test_tasks: int, curves: int = 0) -> Split:
@@ -75,7 +86,7 @@ def cauchy_mean(x: Floats) -> Floats:
     return np.asarray(1 + 6 / (np.pi * (1 + near)) + 3 / (np.pi * (1 + far)))
 
 
-def cauchy_oracle(seen: Rows, x: Floats) -> Floats:
+def cauchy_oracle(seen: SampleRows, x: Floats) -> Floats:
     """Return the best possible prediction at x for a Cauchy task with the samples `seen`.
 
     It is the posterior mean of the true Gaussian process, so no learner has a lower expected
@@ -157,7 +168,7 @@ class CrossSection:
         """Return whether there are other features, which are held at their means along the line."""
         return bool(np.isnan(self.line).any())
 
-    def dots(self, rows: Rows) -> tuple[Floats, Floats]:
+    def dots(self, rows: SampleRows) -> tuple[Floats, Floats]:
         """Return the x and y at which to draw these samples beside the curves.
 
         A sample is left out if it is far from the diagonal, or lacks the feature on the x axis.
@@ -217,7 +228,7 @@ def from_table(samples: Samples, setting: RegressionSetting) -> TaskSource:
     Each of those gives m random rows to learn from, and the rest to be scored on. Raise an
     InputError if no task has more than m rows, or if training would need too much memory.
     """
-    sizes, everything = samples.sizes, Rows(samples.x, samples.y, samples.row_numbers)
+    sizes, everything = samples.sizes, SampleRows(samples.x, samples.y, samples.row_numbers)
     m = setting.m or usual_m(samples)
     testable = np.flatnonzero(sizes > m)
     if not testable.size:
@@ -231,7 +242,7 @@ def from_table(samples: Samples, setting: RegressionSetting) -> TaskSource:
     tests = min(setting.test_tasks, len(sizes) // 3, len(testable))
     starts = np.r_[0, np.cumsum(sizes)]
 
-    def rows_of(task: int) -> Rows:
+    def rows_of(task: int) -> SampleRows:
         return everything[starts[task] : starts[task + 1]]
 
     def split(seed: int) -> Split:

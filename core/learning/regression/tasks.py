@@ -93,7 +93,7 @@ class Headings:
 
 
 @dataclass(frozen=True)
-class Rows:
+class SampleRows:
     """Some samples of a regression task.
 
     Attributes:
@@ -109,9 +109,9 @@ class Rows:
     def __len__(self) -> int:
         return len(self.y)
 
-    def __getitem__(self, chosen: slice | np.typing.NDArray[np.integer | np.bool_]) -> "Rows":
+    def __getitem__(self, chosen: slice | np.typing.NDArray[np.integer | np.bool_]) -> "SampleRows":
         numbers = None if self.numbers is None else self.numbers[chosen]
-        return Rows(self.x[chosen], self.y[chosen], numbers)
+        return SampleRows(self.x[chosen], self.y[chosen], numbers)
 
 
 @dataclass(frozen=True)
@@ -127,9 +127,9 @@ class Task:
     """
 
     name: str
-    seen: Rows
-    unseen: Rows
-    curve: Rows | None = None
+    seen: SampleRows
+    unseen: SampleRows
+    curve: SampleRows | None = None
     headings: Headings | None = None
 
 
@@ -137,7 +137,7 @@ class Task:
 class Split:
     """The rows of each meta-training task, and the test tasks that are held out from them."""
 
-    training: Sequence[Rows]
+    training: Sequence[SampleRows]
     test: Sequence[Task]
 
 
@@ -154,7 +154,7 @@ class Scaling:
     y_sd: float
 
     @classmethod
-    def of(cls, training: Sequence[Rows]) -> "Scaling":
+    def of(cls, training: Sequence[SampleRows]) -> "Scaling":
         """Return the scaling of all these rows together, leaving out missing values."""
         pooled = np.ma.masked_invalid(np.vstack([np.c_[rows.x, rows.y] for rows in training]))
         mean, sd = pooled.mean(axis=0).filled(0), pooled.std(axis=0).filled(0)

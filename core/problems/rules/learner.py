@@ -16,7 +16,7 @@ import numpy as np
 from ...bounds.quantities import Parts
 from ...support.arrays import Floats
 from ..problem import Points
-from .search import Elimination, divergence, expectation, log_complement, log_of_sparing
+from .search import Elimination, divergence, expectation, log_complement, log_one_minus
 
 # A wrong family that fits a task more rarely than this does so with a single rule.
 HARDLY_EVER = 1e-200
@@ -44,7 +44,7 @@ class Learner:
     @cached_property
     def rule_search(self) -> Elimination:
         """Return the base learner's search among the rules of the right family."""
-        return Elimination(self.rules, log_of_sparing(self.flaw), self.m)
+        return Elimination(self.rules, log_one_minus(self.flaw), self.m)
 
     @cached_property
     def log_misfit(self) -> Floats:

@@ -116,7 +116,7 @@ def log_complement(log_chance: Floats) -> Floats:
     return np.maximum(np.where(log_chance > -np.log(2), near_one, near_zero), _LOG_OF_NEVER)
 
 
-def log_of_sparing(chance: Floats) -> Floats:
+def log_one_minus(chance: Floats) -> Floats:
     """Return ln(1 − p) from p itself. The result is finite even at p = 1."""
     return np.asarray(np.maximum(special.log1p(-chance), _LOG_OF_NEVER))
 

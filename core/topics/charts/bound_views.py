@@ -12,7 +12,7 @@ from ...analysis.ranking import ranked_rows
 from ...scenario import Scenario, problem_of
 from ..model.view import View
 from ..text.notes import against, curve_notes, in_problem, largest_parts
-from ..text.takeaway import answer, answer_needs
+from ..text.takeaway import curves_takeaway, curves_takeaway_needs
 from .curves import curves
 from .parts import about_splits, parts, parts_notes
 
@@ -36,14 +36,14 @@ CURVES = View(
     name="The curves",
     heading="How do the bounds move?",
     draw=curves,
-    takeaway=answer,
+    takeaway=curves_takeaway,
     subject=lambda scenario: (
         f"{_bounds_on(scenario, scenario.show == 'gap')}, {against(scenario)}."
     ),
     notes=curve_notes,
     rows=ranked_rows,
     table_subject=lambda scenario: _TABLE_SUBJECT,
-    needs=lambda scenario: chain(sweep_needs(scenario), answer_needs(scenario)),
+    needs=lambda scenario: chain(sweep_needs(scenario), curves_takeaway_needs(scenario)),
     sweeps=True,
 )
 PARTS = View(

@@ -81,7 +81,7 @@ def legend_of(scenario: Scenario) -> tuple[LegendEntry, ...]:
     return tuple(entries)
 
 
-def with_families(figure: Figure, scenario: Scenario) -> Figure:
+def with_guarantee_key(figure: Figure, scenario: Scenario) -> Figure:
     """Return the figure with a key to the kinds of curve, if any of them has diamonds.
 
     Diamonds mark a bound that holds only on average.

@@ -27,7 +27,12 @@ from ...learning.classification.meta_training import (
 )
 from ...learning.classification.network import Posteriors, Prior
 from ...learning.classification.scoring import FreshScores, score_fresh_tasks, score_test_task
-from ...learning.classification.tasks import ClassificationSetting, Pools, new_tasks, training_tasks
+from ...learning.classification.tasks import (
+    ClassificationSetting,
+    Pools,
+    draw_test_tasks,
+    training_tasks,
+)
 from ...learning.progress import Progress
 from ...readers.images import shipped_pools
 from ...scenario import Scenario
@@ -211,7 +216,7 @@ class _Experiment:
     ) -> Generator[Progress, None, MethodRun]:
         """Learn and score the test tasks and the fresh tasks, yielding reports, and return that."""
         network, learn = network_of(setting), _ORDINARY.get(method, learn_from_prior)
-        samples, tests = new_tasks(self.pools, setting)
+        samples, tests = draw_test_tasks(self.pools, setting)
         _, test_work, fresh_work = _work(setting, method)
         outcomes = []
         for place, one in enumerate(samples.each()):

@@ -23,7 +23,7 @@ from ...support.parameters import (
     log_stops,
 )
 from ...support.wording import exact
-from ..model.parameters import FIRST_SEED, Common, Fitting
+from ..model.parameters import FIRST_SEED, Common, Training
 
 OBJECTIVE_LABELS = {
     **{id: LABELS[id] for id in OBJECTIVES if id in LABELS},
@@ -152,13 +152,13 @@ ON_THIS_PAGE: Parameters = (
     Common.points.adapted(default=5, stops=(2, 3, 4, 5, 7, 10)),
     Common.controls.adapted(options=_PRESENTED),
     *declared_in(ClassificationParameters),
-    Fitting.steps.adapted(default=400, label="of meta-training", stops=log_stops(10, 10_000)),
-    Fitting.learning_rate.adapted(
+    Training.steps.adapted(default=400, label="of meta-training", stops=log_stops(10, 10_000)),
+    Training.learning_rate.adapted(
         default=0.02, help="Adam's first step size, in meta-training and for the plain network."
     ),
-    Fitting.hidden.adapted(default=(64,)), Fitting.test_tasks, Fitting.seeds,
-    Fitting.inner_steps, Fitting.inner_rate.adapted(default=0.3),
-    Fitting.methods.adapted(default=("catoni", "scratch"), options=METHODS),
+    Training.hidden.adapted(default=(64,)), Training.test_tasks, Training.seeds,
+    Training.inner_steps, Training.inner_rate.adapted(default=0.3),
+    Training.methods.adapted(default=("catoni", "scratch"), options=METHODS),
 )  # fmt: skip
 
 

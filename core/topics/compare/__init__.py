@@ -57,7 +57,7 @@ _TASKS_VIEW = View(
 )
 
 
-def pictured(scenario: Scenario) -> Scenario:
+def tasks_scenario(scenario: Scenario) -> Scenario:
     """Return the front page's scenario that draws the tasks of this one, which may be of any page.
 
     It copies only the parameters that the picture shows.

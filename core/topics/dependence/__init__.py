@@ -26,7 +26,7 @@ from ...problems.bernoulli.parameters import PRESETS, Coins, environment_of
 from ...scenario import Scenario
 from ...support.parameters import Choice, Number, declared_in, log_stops
 from ..model.parameters import Common
-from ..model.quotes import PARTS_QUOTED, Quote, Worked, formula_quotes, worked_from
+from ..model.quotes import PARTS_QUOTED, Quote, WorkedFormula, formula_quotes, worked_from
 from ..model.topic import Topic
 from . import cover, curves, draws
 from .costs import NO_TRUTH, costs
@@ -94,7 +94,7 @@ def _part(id: str, part: str, scenario: Scenario) -> float:
     return float(getattr(PartsAtPoint.of(costs(scenario).bounds[id]), part))
 
 
-def _worked(bound: Bound, scenario: Scenario) -> Worked:
+def _worked(bound: Bound, scenario: Scenario) -> WorkedFormula:
     """Return a bound's formula with this page's numbers put in."""
     numbers = costs(scenario)
     values = {name: getattr(numbers.inputs, name) for name in INPUTS}

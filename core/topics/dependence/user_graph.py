@@ -29,7 +29,7 @@ _SHARED_SAMPLES = "Joined tasks may share samples, so the samples' χ is taken t
 _SEPARATE_SAMPLES = "Every task is declared to have its own samples, so the samples' χ is 1."
 
 
-def search(graph: Graph) -> Workload:
+def cover_workload(graph: Graph) -> Workload:
     """Return the work of finding the graph's lightest cover, so that its time can be estimated."""
     return Workload.of([Computation(best_cover, estimated_seconds, (graph,))])
 

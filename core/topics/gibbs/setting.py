@@ -32,7 +32,7 @@ from ...support.arrays import Floats
 from ...support.errors import InputError
 from ...support.memo import memo
 from ...support.parameters import Choice, Number, Numbers, Parameters, declared_in, log_stops
-from ..model.parameters import Choosing, Common, Fitting
+from ..model.parameters import Common, FocusParameters, Training
 
 GIBBS = Style("#0067B1", weight=1.4)
 PACOH = Style("#B5478C", (6, 1.8, 1, 1.8))
@@ -81,7 +81,7 @@ class GibbsParameters:
         default="n", options={"n": "n", "m": "m", "c1": "C₁", "width": "Width"},
         label="x axis", help="The parameter that the Gibbs bound is plotted against.",
     )  # fmt: skip
-    shown_task = Choosing.shown_task
+    shown_task = FocusParameters.shown_task
 
 
 def check(scenario: Scenario) -> None:
@@ -103,9 +103,9 @@ ON_THIS_PAGE: Parameters = (
     Common.seed.adapted(
         label="of the draw", help="Picks the training set that is drawn from the environment."
     ),
-    Fitting.steps.adapted(default=_MOST_STEPS, high=_MOST_STEPS, stops=_PLAYED_STEPS),
-    Fitting.learning_rate.adapted(default=0.3, high=10, stops=log_stops(0.01, 3)),
-    Fitting.particles.adapted(default=50, label="how many"),
+    Training.steps.adapted(default=_MOST_STEPS, high=_MOST_STEPS, stops=_PLAYED_STEPS),
+    Training.learning_rate.adapted(default=0.3, high=10, stops=log_stops(0.01, 3)),
+    Training.particles.adapted(default=50, label="how many"),
 )
 
 

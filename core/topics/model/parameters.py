@@ -81,7 +81,7 @@ class Common:
     )  # fmt: skip
 
 
-class Choosing:
+class FocusParameters:
     """The parameters that choose which size, or which task, a figure is about.
 
     The sizes are n, the number of training tasks, and m, the number of samples in each.
@@ -110,7 +110,7 @@ class _Methods(Choices):
             raise InputError(f"methods must be {self.allowed}.", "methods")
 
 
-class Fitting:
+class Training:
     """The parameters of the pages that train a model. Each page adapts the defaults.
 
     SVGD (Stein variational gradient descent) approximates a distribution over priors, the

@@ -27,7 +27,7 @@ from ...support.workload import Computation
 
 
 @dataclass(frozen=True)
-class Worked:
+class WorkedFormula:
     """A formula in LaTeX, in symbols and with the current numbers put in.
 
     Attributes:
@@ -54,12 +54,12 @@ class Worked:
 
 
 @memo(size=128)
-def worked_bound(scenario: Scenario, id: str) -> Worked:
+def worked_bound(scenario: Scenario, id: str) -> WorkedFormula:
     """Return the worked formula of the bound with this id, at the scenario's values."""
     return worked_from(scenario, bounds_of(scenario)[id], evaluate(scenario.replace(bounds=[id])))
 
 
-def worked_from(scenario: Scenario, bound: Bound, results: Results) -> Worked:
+def worked_from(scenario: Scenario, bound: Bound, results: Results) -> WorkedFormula:
     """Return a bound's worked formula, with the numbers of the first point in `results`.
 
     If a proved bound reads information terms, the scenario's problem adds their definitions.
@@ -83,7 +83,7 @@ def typeset(scenario: Scenario) -> str:
     return in_symbols(bounds_of(scenario)[TYPED_ID].latex, typed_names_in_latex())
 
 
-def worked_truth(scenario: Scenario) -> Worked:
+def worked_truth(scenario: Scenario) -> WorkedFormula:
     """Return the worked formula of the true loss in the scenario's problem."""
     problem, results = posed_problem(scenario), evaluate(scenario.replace(bounds=()))
     assert results.truth
@@ -94,7 +94,7 @@ def worked_truth(scenario: Scenario) -> Worked:
 
 def _fill_template(
     scenario: Scenario, template: str, where: Mapping[str, Quantity], results: Results, parts: Parts
-) -> Worked:
+) -> WorkedFormula:
     """Return the template in symbols and in numbers, at the first point of `results`.
 
     `where` defines the template's further symbols. `parts` is the evaluated bound or true loss,
@@ -131,7 +131,7 @@ def _fill_template(
             ]
         return " = ".join(form for form in forms if form)
 
-    return Worked(
+    return WorkedFormula(
         symbols=in_symbols(template, symbols),
         numbers=in_numbers(template) if applies else "",
         value=latex_number(total) if applies else "",
@@ -155,7 +155,7 @@ class Quote:
         is_formula: Whether the value is LaTeX or a worked formula.
     """
 
-    value: Callable[[Scenario], float | str | Worked]
+    value: Callable[[Scenario], float | str | WorkedFormula]
     bounds: Sequence[str] = ()
     whole: bool = False
     needs: Callable[[Scenario], Iterable[Computation]] = point_needs
@@ -186,7 +186,7 @@ def catalogue_quotes(scenario: Scenario) -> dict[str, Quote]:
 
 
 def formula_quotes(
-    id: str, worked: Callable[[Scenario], Worked], bounds: Sequence[str] = ()
+    id: str, worked: Callable[[Scenario], WorkedFormula], bounds: Sequence[str] = ()
 ) -> dict[str, Quote]:
     """Return the quotes `ID.formula`, which is worked in numbers, and `ID.symbols`."""
     return {

@@ -111,7 +111,7 @@ class ExplainedFigure:
 ExplainedFigures = Mapping[str, Callable[[], ExplainedFigure]]
 
 
-def framed(figure: Figure, scenario: Scenario) -> Figure:
+def with_title_and_zoom(figure: Figure, scenario: Scenario) -> Figure:
     """Return the figure with the scenario's title and, if it is a line chart, its zoom."""
     if isinstance(figure, LineChart):
         x, y = zoomed(figure.x, scenario.xrange), zoomed(figure.y, scenario.yrange)

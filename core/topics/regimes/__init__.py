@@ -12,7 +12,7 @@ from ...scenario import Scenario
 from ...scenario.typed_bound import TYPED
 from ...support.errors import InputError
 from ...support.parameters import Choice, Flag, Number, declared_in, hundredths, log_stops
-from ..model.parameters import Choosing, Common
+from ..model.parameters import Common, FocusParameters
 from ..model.quotes import catalogue_quotes
 from ..model.topic import OF_PROBLEM, Topic
 from .budget import BUDGET
@@ -44,7 +44,7 @@ class RegimesParameters:
         default=0.5, low=0, high=1, open=True, stops=hundredths(1)[:-1],
         symbol="Target", label="for the bound", help="The planner looks for a bound this low.",
     )  # fmt: skip
-    vary = Choosing.vary
+    vary = FocusParameters.vary
     thorough = Flag(
         default=False, label="Try every value",
         help="Where terms are slow, the planner otherwise tries values of two significant digits, "

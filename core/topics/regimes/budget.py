@@ -11,7 +11,7 @@ import numpy as np
 
 from ...analysis.evaluation import evaluate, point_needs
 from ...analysis.maps import competing
-from ...analysis.planner import Allocation, best_splits, splits
+from ...analysis.planner import Allocation, best_allocations, budget_sizes
 from ...figures.axes import below_the_plot, fitted_axis, lowest_in_sight
 from ...figures.description import LineChart, Rule, Shading
 from ...scenario import Scenario, bounds_of
@@ -24,7 +24,7 @@ from .planner import NO_BOUND, low_claims, mixed_kinds
 
 def _best(scenario: Scenario) -> tuple[Allocation, list[Allocation]]:
     """Return the best split for the true loss, and each competing bound's best, lowest first."""
-    return best_splits(competing(scenario))
+    return best_allocations(competing(scenario))
 
 
 def _split_in_words(split: Allocation) -> str:
@@ -33,7 +33,7 @@ def _split_in_words(split: Allocation) -> str:
 
 def _draw(scenario: Scenario) -> LineChart:
     """Return the chart of the losses against n, with a line at the lowest bound's best split."""
-    scenario, sizes = competing(scenario), splits(scenario)
+    scenario, sizes = competing(scenario), budget_sizes(scenario)
     lines = measure_of(scenario).lines(scenario, evaluate(scenario, **sizes), sizes["n"])
     label = f"n: training tasks, sharing {exact(scenario.budget)} samples"
     x = fitted_axis(label, sizes["n"], "log", True, scenario.xrange, False)
@@ -69,7 +69,7 @@ def _takeaway(scenario: Scenario) -> str:
 def _notes(scenario: Scenario, chart: LineChart) -> list[str]:
     """Return notes on mixed guarantees, on claims below the truth, and on curves out of sight."""
     hidden = "" if scenario.yrange else below_the_plot(chart)
-    claims = low_claims(scenario, "splits", **splits(scenario))
+    claims = low_claims(scenario, "splits", **budget_sizes(scenario))
     return mixed_kinds(scenario, chart) + claims + ([hidden] if hidden else [])
 
 
@@ -101,7 +101,7 @@ BUDGET = View(
     notes=_notes,
     rows=_rows,
     controls=lambda scenario: ("budget", "delta"),
-    needs=lambda scenario: point_needs(competing(scenario), **splits(scenario)),
+    needs=lambda scenario: point_needs(competing(scenario), **budget_sizes(scenario)),
     caption_names=lambda scenario: [
         x for x in setting_behind(scenario, competing(scenario).bounds) if x not in ("n", "m")
     ],

@@ -9,7 +9,7 @@ adds the parameters that other pages have too, with this page's defaults.
 from ...bounds.parameters import Sizes
 from ...learning.regression.tasks import MOST_TASK_ROWS, RegressionSetting
 from ...support.parameters import COARSE, Choice, Number, Parameters, Values, declared_in, log_stops
-from ..model.parameters import FIRST_SEED, Choosing, Common, Fitting
+from ..model.parameters import FIRST_SEED, Common, FocusParameters, Training
 
 METHODS = {"gohp": "GOHP", "pacoh": "PACOH's weight", "scratch": "No meta-learning"}
 _USUAL_METHODS = tuple(METHODS)
@@ -73,22 +73,22 @@ ON_THIS_PAGE: Parameters = (
     ),
     Sizes.c1.adapted(help="Catoni's environment-level constant, which sets GOHP's weight w."),
     Common.seed.adapted(**FIRST_SEED, help="Seeds the tasks, a table's split and the training."),
-    Choosing.shown_task.adapted(
-        high=int(Fitting.test_tasks.high), stops=tuple(range(1, 101)),
+    FocusParameters.shown_task.adapted(
+        high=int(Training.test_tasks.high), stops=tuple(range(1, 101)),
         symbol="New task", label="the one to draw",
         help="Which test task's predictions are drawn. It needs no new run. Beyond the number "
         "of test tasks, it is the last one.",
     ),
     *declared_in(RegressionParameters),
-    Fitting.steps.adapted(default=2000, label="of meta-training"),
-    Fitting.learning_rate.adapted(
+    Training.steps.adapted(default=2000, label="of meta-training"),
+    Training.learning_rate.adapted(
         default=0.02, help="Adam's first step size. It falls to a tenth."
     ),
-    Fitting.particles, Fitting.hidden.adapted(default=(32, 32)),
-    Fitting.test_tasks.adapted(
+    Training.particles, Training.hidden.adapted(default=(32, 32)),
+    Training.test_tasks.adapted(
         help="How many new tasks the result is tested on. A table gives a third of its tasks at "
         "most."
     ),
-    Fitting.seeds, Fitting.methods.adapted(default=_USUAL_METHODS, options=METHODS),
-    Fitting.inner_steps, Fitting.inner_rate,
+    Training.seeds, Training.methods.adapted(default=_USUAL_METHODS, options=METHODS),
+    Training.inner_steps, Training.inner_rate,
 )  # fmt: skip

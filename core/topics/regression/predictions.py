@@ -16,7 +16,7 @@ from ...figures.description import Line, LineChart
 from ...figures.style import INK, MUTED, TRUTH, Style
 from ...learning.regression.experiment import DOTS_DRAWN, Z_95, Predictions, Result
 from ...learning.regression.sources import CrossSection, cauchy_mean
-from ...learning.regression.tasks import Headings, Rows, Task
+from ...learning.regression.tasks import Headings, SampleRows, Task
 from ...support.arrays import Floats, Integers
 from ...support.wording import listed, number
 from ..model.view import ExplainedFigure
@@ -232,7 +232,7 @@ def all_predictions(result: Result) -> dict[str, list[float | str]]:
     return table
 
 
-def _drawn_points(chart: LineChart, task: Task) -> Rows:
+def _drawn_points(chart: LineChart, task: Task) -> SampleRows:
     """Return every point of the chart's lines, with its row number in a table of one feature.
 
     A point on a predicted curve is no row of the table, and has the number 0.
@@ -246,4 +246,4 @@ def _drawn_points(chart: LineChart, task: Task) -> Rows:
         else:
             numbers.append(rows.numbers[~np.isnan(rows.x[:, 0])])
     x, y = (np.hstack([getattr(line, axis) for line in chart.lines]) for axis in "xy")
-    return Rows(x[:, None], y, np.hstack(numbers))
+    return SampleRows(x[:, None], y, np.hstack(numbers))

@@ -23,7 +23,7 @@ from ...learning.regression.sources import (
     section_of,
     simulated,
 )
-from ...learning.regression.tasks import Headings, RegressionSetting, Rows, Samples, Stream
+from ...learning.regression.tasks import Headings, RegressionSetting, SampleRows, Samples, Stream
 from ...scenario import Scenario
 from ...support.errors import InputError
 from ...support.wording import first_few
@@ -131,7 +131,7 @@ def _table_lines(samples: Samples, section: CrossSection) -> Iterator[tuple[str,
     Each line comes with its task's name, which is empty for the first.
     """
 
-    def line(id: str, label: str, rows: Rows, style: Style, opacity: float) -> Line:
+    def line(id: str, label: str, rows: SampleRows, style: Style, opacity: float) -> Line:
         """Return these rows in the order of x, thinned evenly to at most `_MOST_DOTS`."""
         x, y = section.dots(rows)
         order = np.argsort(x)
@@ -140,7 +140,7 @@ def _table_lines(samples: Samples, section: CrossSection) -> Iterator[tuple[str,
         joined = not section.holds_others and len(np.unique(x)) == len(x) > 1
         return Line(id, label, x[order], y[order], style, opacity, joined and opacity == 1)
 
-    everything, ends = Rows(samples.x, samples.y), np.cumsum(samples.sizes)
+    everything, ends = SampleRows(samples.x, samples.y), np.cumsum(samples.sizes)
     yield "", line("all", "", everything, Style(MUTED, weight=0.3), 0.35)
     picked = np.unique(np.linspace(0, len(ends) - 1, len(_STYLES)).astype(int))
     for place, (task, style) in enumerate(zip(picked, _STYLES, strict=False), 1):

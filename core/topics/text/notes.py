@@ -73,7 +73,7 @@ def point_caveats(scenario: Scenario, _: object = None) -> list[str]:
     return posed_problem(scenario).point_caveats(scenario) if is_shown else []
 
 
-def guarantees(scenario: Scenario) -> str:
+def about_guarantees(scenario: Scenario) -> str:
     """Return the paragraph that explains the guarantees in a table of bounds."""
     common = (
         "A bound of 1 or more is vacuous, since no loss exceeds 1. A PAC-Bayes bound holds with "

@@ -30,7 +30,7 @@ _TIGHTEST = {
 }
 
 
-def answer(scenario: Scenario) -> str:
+def curves_takeaway(scenario: Scenario) -> str:
     """Return the takeaway: the truth, the tightest bounds, and whether meta-learning helps."""
     ranked = ranking(scenario)
     sentences = ranking_in_words(scenario, ranked)
@@ -42,8 +42,8 @@ def answer(scenario: Scenario) -> str:
     return " ".join(filter(None, sentences))
 
 
-def answer_needs(scenario: Scenario) -> Iterator[Computation]:
-    """Yield the slow computations behind `answer`."""
+def curves_takeaway_needs(scenario: Scenario) -> Iterator[Computation]:
+    """Yield the slow computations behind `curves_takeaway`."""
     yield from point_needs(scenario)
     yield from dip_needs(scenario)
     if problem_of(scenario):

@@ -12,7 +12,7 @@ from ...bounds.information import ITMI_CENTRED, ITMI_CGF
 from ...bounds.parameters import SIZES_AND_CONSTANTS, Sizes
 from ...scenario.typed_bound import TYPED
 from ...support.parameters import declared_in
-from ..model.parameters import Choosing, Common
+from ..model.parameters import Common, FocusParameters
 from ..model.quotes import catalogue_quotes
 from ..model.topic import OF_PROBLEM, SCALES, SWEEPING, Topic
 from .hardest import HARDEST, HARDEST_ID, hardest_quotes
@@ -28,7 +28,7 @@ TOPIC = Topic(
     parameters=(
         *(*declared_in(Sizes), *SWEEPING, *SCALES, *TYPED),
         Common.bounds.adapted(default=(*Common.bounds.default, ITMI_CGF.id, ITMI_CENTRED.id)),
-        Choosing.vary.adapted(
+        FocusParameters.vary.adapted(
             options={"n": "In n", "m": "In m"}, label="Slope", help="What varies for the rates."
         ),
     ),

@@ -15,7 +15,7 @@ from metabounds.core.problems.bernoulli.simulation import simulate
 from metabounds.core.scenario import Scenario
 from metabounds.core.scenario.registry import PROBLEMS
 from metabounds.core.topics.lookup import explain
-from metabounds.core.topics.text.takeaway import answer
+from metabounds.core.topics.text.takeaway import curves_takeaway
 
 ALIKE = {"probs": [0.5, 0.5], "means": [0.75, 0.85], "n": 2000, "m": 3, "alpha": 0.05}
 
@@ -88,14 +88,14 @@ def test_they_are_drawn_and_explained_but_never_ranked():
     ],
 )
 def test_the_line_says_whether_it_helps(values, words):
-    assert words in answer(Scenario(**{"bounds": "kl"} | values))
+    assert words in curves_takeaway(Scenario(**{"bounds": "kl"} | values))
 
 
 def test_the_best_alpha_is_the_least_true_loss():
     scenario = Scenario(**ALIKE | {"n": 7, "bounds": ()})
     alphas = np.linspace(0, 1, 401)
     losses = table(scenario.replace(sweep="alpha=" + ",".join(map(str, alphas))))["true_loss"]
-    stated = float(answer(scenario).rpartition(" ")[2].rstrip("."))
+    stated = float(curves_takeaway(scenario).rpartition(" ")[2].rstrip("."))
     assert stated == pytest.approx(alphas[np.argmin(losses)], abs=0.002)
 
 
@@ -149,10 +149,10 @@ def test_a_bound_that_the_draws_cannot_evaluate_gets_no_n():
 
 def test_training_sets_are_drawn_once_and_only_where_a_curve_is_below_the_line():
     before = simulate.computed
-    answer(Scenario(bounds="kl", n=77))
+    curves_takeaway(Scenario(bounds="kl", n=77))
     assert simulate.computed == before
     for delta in (0.05, 0.01):
-        answer(Scenario(**ALIKE | {"bounds": "kl", "n": 2345, "delta": delta}))
+        curves_takeaway(Scenario(**ALIKE | {"bounds": "kl", "n": 2345, "delta": delta}))
     assert simulate.computed == before + 1
 
 

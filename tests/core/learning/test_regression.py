@@ -23,7 +23,7 @@ from metabounds.core.learning.regression.sources import (
     cauchy_oracle,
     from_table,
 )
-from metabounds.core.learning.regression.tasks import Rows, Scaling, Stream
+from metabounds.core.learning.regression.tasks import SampleRows, Scaling, Stream
 from metabounds.core.readers.samples import EXAMPLE, read_samples
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.assets import asset_text
@@ -177,7 +177,9 @@ def test_the_scored_values_reach_no_prediction():
 
 
 def test_scaling_fills_gaps_and_silences_a_feature_that_did_not_vary():
-    scaling = Scaling.of([Rows(np.array([[1, 0.1], [3, 0.1], [np.nan, 0.1]]), np.arange(3.0))])
+    scaling = Scaling.of(
+        [SampleRows(np.array([[1, 0.1], [3, 0.1], [np.nan, 0.1]]), np.arange(3.0))]
+    )
     assert scaling.x(np.array([[np.nan, 1e9], [4, 0.1]])).tolist() == [[0, 0], [2, 0]]
 
 

@@ -16,7 +16,7 @@ from metabounds.core.site.plan import plan_of
 from metabounds.core.site.scenes import scenes_of
 from metabounds.core.support.memo import clear_caches
 from metabounds.core.topics.lookup import controls_of
-from metabounds.core.topics.text.takeaway import answer
+from metabounds.core.topics.text.takeaway import curves_takeaway
 
 
 def planned(**values):
@@ -60,8 +60,8 @@ def test_an_explorer_has_the_table_and_the_dashboards_words(monkeypatch):
                     assert found == pytest.approx(expected[id][0], rel=1e-7, nan_ok=True)
                 words = row_of(frames, frames["takeaway"], values)
                 assert "Tightest with probability" in words
-                assert answer(there).startswith(words)
-                assert "vacuous" not in answer(there).removeprefix(words)
+                assert curves_takeaway(there).startswith(words)
+                assert "vacuous" not in curves_takeaway(there).removeprefix(words)
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_a_crowded_step_keeps_the_stops_along_its_axis(values, monkeypatch):
             [expected] = line.y[line.x == last[swept.name]]
             np.testing.assert_allclose(np.array(found, float), expected, rtol=1e-7)
         if made.has_takeaway:
-            assert row_of(frames, frames["takeaway"], last) == answer(there)
+            assert row_of(frames, frames["takeaway"], last) == curves_takeaway(there)
 
 
 def test_a_preset_changes_the_tasks_and_leaves_a_slider_its_value(monkeypatch):

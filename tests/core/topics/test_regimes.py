@@ -7,7 +7,7 @@ import pytest
 
 from metabounds.core import figure, table
 from metabounds.core.analysis.evaluation import evaluate
-from metabounds.core.analysis.planner import best_splits, plans
+from metabounds.core.analysis.planner import best_allocations, plans
 from metabounds.core.scenario import Scenario
 from metabounds.core.topics.lookup import explain, view_of
 
@@ -97,7 +97,7 @@ def test_the_best_split_against_every_pair(budget):
     scenario = REGIMES.replace(budget=budget, bounds="kl,catoni,rothfuss")
     pairs = np.array([(n, m) for n in range(1, budget + 1) for m in range(1, budget // n + 1)])
     every = evaluate(scenario, n=pairs[:, 0], m=pairs[:, 1]).bounds
-    for split in best_splits(scenario)[1]:
+    for split in best_allocations(scenario)[1]:
         assert split.n * split.m <= budget
         assert split.value == pytest.approx(every[split.id].total.min())
 

@@ -14,7 +14,7 @@ from metabounds.core.files.links import from_query, to_query
 from metabounds.core.files.scenario_file import scenario_json, scenario_values
 from metabounds.core.scenario import Scenario
 from metabounds.core.topics.text import notes
-from metabounds.core.topics.text.takeaway import answer
+from metabounds.core.topics.text.takeaway import curves_takeaway
 
 
 def log_uniform(rng, low, high):
@@ -106,7 +106,7 @@ def test_no_constants_beat_the_tuned_ones(scenario):
 def test_every_view_can_be_drawn(scenario):
     for id in scenario.options("figure"):
         json.dumps(chart_payload(figure(scenario.replace(figure=id))), allow_nan=False)
-    texts = [answer(scenario), *notes.notes(scenario, figure(scenario))]
+    texts = [curves_takeaway(scenario), *notes.notes(scenario, figure(scenario))]
     assert "nan" not in f"{texts} {ranked_rows(scenario)}"
 
 

@@ -165,7 +165,7 @@ def test_a_function_reads_terms_and_may_claim_the_average(scratch_registry):
 @pytest.mark.parametrize(
     "function, words",
     [
-        (lambda x: 1 / 0, r"raised ZeroDivisionError in line \d+ of test_own_bounds.py"),
+        (lambda x: 1 / 0, r"raised ZeroDivisionError in line \d+ of test_entries.py"),
         (lambda x: x.kl, "There is no input kl"),
         (lambda x: x.mi_env if x.n[0] < 3 else 1, "did not read mi_env in the trial call"),
         (lambda x: None, "real numbers, not “None”"),

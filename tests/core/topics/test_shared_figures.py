@@ -15,7 +15,7 @@ from metabounds.core.support.wording import exact, number
 from metabounds.core.topics.lookup import matching_preset
 from metabounds.core.topics.model.quotes import worked_bound, worked_truth
 from metabounds.core.topics.text.notes import curve_notes
-from metabounds.core.topics.text.takeaway import answer
+from metabounds.core.topics.text.takeaway import curves_takeaway
 
 SMALL = Scenario(n=20, m=10, sweep="n=1,5,20")
 CONSTANT = SMALL.replace(probs=[1], means=[1], show="gap")
@@ -108,8 +108,8 @@ def test_a_true_gap_of_zero():
 
 
 def test_captions_read_the_order_off_the_numbers():
-    assert "Tightest on average: ITMI" in answer(SMALL)
-    assert "Tightest on average: MI and ITMI" in answer(SMALL.replace(n=1, m=1))
+    assert "Tightest on average: ITMI" in curves_takeaway(SMALL)
+    assert "Tightest on average: MI and ITMI" in curves_takeaway(SMALL.replace(n=1, m=1))
     fig_2 = at_preset("fig2")
     assert "ITMI < MI < CMI, which differs from the paper" in notes(fig_2)
     assert "Fig. 2" not in notes(SMALL)
@@ -124,7 +124,7 @@ def test_jaggedness_is_explained_only_where_it_shows():
 
 def test_with_dependent_data_only_the_chromatic_bound_is_a_guarantee():
     dependent = Scenario(page="formulas", chi_tasks=50)
-    assert "Tightest with probability 1 − δ: Chromatic" in answer(dependent)
+    assert "Tightest with probability 1 − δ: Chromatic" in curves_takeaway(dependent)
     guaranteed = [row["Bound"] for row in ranked_rows(dependent) if "none" not in row["Guarantee"]]
     assert guaranteed == ["Chromatic"]
     assert "none" not in str(ranked_rows(SMALL.replace(chi_tasks=2)))
