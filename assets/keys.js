@@ -1,20 +1,24 @@
-// Keys for the lecturer. `data` maps a key, in lower case, to the name of the button that it presses.
+// The keyboard's shortcuts for a lecturer, which `listen_for` in pages/layouts/presentation.py mounts.
+// Each shortcut clicks one of the page's buttons, and F switches full screen on and off. The data maps
+// a key's name, in lower case, to the widget key of its button. sync/streamlit.js comes before this.
 
 const SLIDER = "[type=range], [role=slider], [role=radio], [type=radio]";
 const CLOSED_MENU = "[role=combobox]:not([aria-expanded=true])";
 
-/** Whether the focused element needs this key for itself. */
+/** Return whether a dialog, a popover or the focused element needs this key for itself. */
 function isTaken(target, key) {
-  if (document.querySelector("[data-testid=stDialog]")) return true;
-  if (key === "escape" && document.querySelector("[data-testid=stPopoverBody]")) return true;
+  if (streamlitPage.hasDialog) return true;
+  if (key === "escape" && streamlitPage.hasPopover) return true;
   if (target.matches(SLIDER)) return key.startsWith("arrow");
   if (target.matches(`${CLOSED_MENU}, [type=checkbox], [type=file]`)) return false;
   if (target.matches("textarea, [role=combobox], [role=option]")) return true;
   return target.matches("input") && !key.startsWith("page");
 }
 
+/** Leave full screen. The result is falsy if the page was not in it. */
 const leaveFullScreen = () => document.fullscreenElement && document.exitFullscreen();
 
+/** Add the listeners, and return `keys`. They read its `buttons` and `element` anew on each event. */
 function listen(keys) {
   const pressed = (event) => {
     const { target } = event;
@@ -26,8 +30,8 @@ function listen(keys) {
     if (event.repeat) return;
     if (key === "f") return leaveFullScreen() || document.documentElement.requestFullscreen?.();
     if (target.matches("input[type=text]")) target.blur();
-    // After the key has reached a moving slider, which then stops.
-    setTimeout(() => document.querySelector(`.st-key-${keys.buttons[key]} button:enabled`)?.click());
+    // The click waits until the key has reached any playing slider, which then stops.
+    setTimeout(() => streamlitPage.buttonWithKey(keys.buttons[key])?.click());
   };
   // A slider or a menu would keep the focus after its use, and take the clicker's keys.
   const released = ({ target }) => {
@@ -36,12 +40,12 @@ function listen(keys) {
   };
   addEventListener("keydown", pressed, true);
   addEventListener("pointerup", released, true);
-  addEventListener("click", ({ target }) => target.closest?.(".st-key-exit-presentation button") && leaveFullScreen(), true);
+  addEventListener("click", ({ target }) => streamlitPage.buttonWithKey("exit-presentation")?.contains(target) && leaveFullScreen(), true);
   addEventListener("popstate", () => new URLSearchParams(location.search).has("present") || leaveFullScreen());
   return keys;
 }
 
-// The listeners stay for the life of the tab, so no key is missed while the page is redrawn.
+/** Set the shortcuts. The listeners last as long as the tab, so no key is missed during a redraw. */
 export default function ({ data, parentElement }) {
   Object.assign((window.metaboundsKeys ??= listen({})), { buttons: data, element: parentElement });
 }

@@ -224,7 +224,7 @@ const live = {
 addEventListener(
   "click",
   (event) => {
-    const button = event.target.closest?.(":is(.stButton, .stDownloadButton) button");
+    const button = streamlitPage.buttonAround(event.target);
     if (!button || !live.hasUnheard) return;
     event.stopPropagation();
     live.heldClick = button;

@@ -141,7 +141,7 @@ function sliderFor({ name, label, symbol, stops }, place, move) {
   scrubber.play.title = `Run through the values of ${symbol}`;
   show(place);
   const heading = element("div", {}, element("span", { className: "mb-label" }, label), readout);
-  const root = element("div", { className: "mb-dial" }, heading, element("div", {}, scrubber.play, scrubber.input));
+  const root = element("div", { className: "mb-slider-row" }, heading, element("div", {}, scrubber.play, scrubber.input));
   root.dataset.slider = name;
   return { root, stop: () => scrubber.end() };
 }

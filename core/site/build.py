@@ -115,7 +115,7 @@ def _shared_files() -> dict[str, str]:
         return "\n".join(map(asset_text, names))
 
     return {
-        "style.css": joined("chart/chart.css", "chart/dials.css", "lesson.css", "site/site.css"),
+        "style.css": joined("chart/chart.css", "chart/sliders.css", "lesson.css", "site/site.css"),
         "plotly.js": plotly_js().read_text(encoding="utf-8"),
         "chart.js": chart_script(),
         "lesson.js": joined("site/scene.js", "site/lesson.js"),

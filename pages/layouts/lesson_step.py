@@ -12,13 +12,12 @@ from typing import Any
 import streamlit as st
 
 from metabounds.core.lessons.lesson import Step, step_html
-from metabounds.core.support.assets import asset_text
 from metabounds.core.support.errors import InputError
 from metabounds.core.topics.lookup import controls_of
 
 from ..markdown import literal
 from ..state.lesson_state import LessonState
-from ..streamlit_internals import WHOLE_PAGE
+from ..streamlit_internals import WHOLE_PAGE, component_script
 from ..widgets.figure_block import figure_block
 from ..widgets.slow_work import computed
 from . import presentation
@@ -85,7 +84,9 @@ def _draw_words(state: LessonState, step: Step, fits: bool = True) -> None:
         except InputError as error:  # A plugin's formula may be LaTeX that cannot be converted.
             st.error(literal(str(error)))
     with slot:
-        mount = st.components.v2.component("words", js=asset_text("words.js"), isolate_styles=False)
+        mount = st.components.v2.component(
+            "words", js=component_script("words.js"), isolate_styles=False
+        )
         mount(data={"html": html, "fits": fits}, key="words")
     with st.container(horizontal=True, vertical_alignment="center"):
         if is_ready and step.answer:

@@ -16,12 +16,12 @@ import streamlit as st
 
 from metabounds.core.scenario.setting import shared_names
 from metabounds.core.scenario.typed_bound import OWN_BOUND
-from metabounds.core.support.assets import ASSETS, asset_text
+from metabounds.core.support.assets import ASSETS
 from metabounds.core.support.parameters import Choice, Number
 from metabounds.core.topics.lookup import controls_of, question_of, view_of
 from metabounds.core.topics.model.view import ExplainedFigure
 
-from ..streamlit_internals import WHOLE_PAGE
+from ..streamlit_internals import WHOLE_PAGE, component_script
 from ..sync.page_state import PageState
 from ..sync.visit import Tab, this_visit
 from ..widgets import controls, problem_controls, typed_bound
@@ -198,4 +198,4 @@ def listen_for(keys: Mapping[str, str]) -> None:
 
     `keys` maps a key's name in the browser, in lower case, to the widget key of its button.
     """
-    st.components.v2.component("keys", js=asset_text("keys.js"))(data=dict(keys), key="keys")
+    st.components.v2.component("keys", js=component_script("keys.js"))(data=dict(keys), key="keys")
