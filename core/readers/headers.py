@@ -23,7 +23,7 @@ from .questions import Answer, Choices, Question, Roles
 from .workbooks import Row
 
 MOST_COLUMNS = 20_000
-MOST_ANSWERS = 6
+MOST_ANSWERS = 4  # so that a question and its answers take at most five lines
 _ROWS_SEARCHED = 100
 # Brackets and % are not among these: “loss (%)” is in other units than “loss”.
 _IGNORED = re.compile(r"^#|[(\[]nats[)\]]|[\s_.'\"*-]+")
@@ -253,7 +253,8 @@ def _likeliest_header(rows: Sequence[Header]) -> Header | None:
         for row, count, below, count_below in zip(
             rows, numbers, rows[1:], numbers[1:], strict=False
         )
-        if len(_texts(row.cells)) > max(1, 2 * count)
+        # pandas gives the column of its rows' names no heading.
+        if len(_texts(row.cells)) + (row.cells[0] == "") > max(1, 2 * count)
         and below.grid is row.grid
         and len(below.cells) - len(row.cells) in (0, 1)
         and count_below > count

@@ -11,28 +11,35 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.special import betainc
 
 from ..support.arrays import Floats
 from ..support.errors import quoted
-from .cells import cell_text
+from .cells import Readings, cell_text
 from .headers import heading_key, heading_says
 from .questions import Question, some_rows
 from .tables import NAMING_ROLES, Table
 from .workbooks import UNCALCULATED
 
 _MOST_COMPARED = 30  # columns
+_MOST_SKIPPED = 100  # rows in one answer, or its flag would fill the screen
 _MEASURED = re.compile(r"[-+]?\d*[.,]\d*[1-9]\d*(e[-+]?\d+)? ?%?|[-+]?[\d.,]+(e[-+]?\d+| ?%)", re.I)
 _WHOLE = re.compile(r"[0-9]{1,15}(\.0)?")
 # Whole headings, as `heading_key` gives them.
 _TASKS = re.compile(r"(test)?(task|episode|dataset|subject|client)(s|id|name|idx|index|number)?")
 _ROW_NUMBERS = re.compile(r"(unnamed:\d+|index)?")
-_STEPS = re.compile(r"(global|train(ing)?)?(epoch|step|iter|iteration|checkpoint|ckpt|round)")
+_ONE_TASK = re.compile(r"(random)?(seed|run|fold|model|method)(id|name)?")
 # Words in a heading.
+_STEP = "epoch[e]?|step|iter(ation)?|checkpoint|ckpt|round"
+_PROGRESS = f"({_STEP}|update|token)s?"
 _REPETITIONS = "seed|epoch|run|trial|rep|repeat|model|method|metric|checkpoint"
 _SIZES = "n|size|samples|count|total|correct|queries"
+_SMOOTHED = r"running|cum(ul\w*)?|moving|rolling|smooth(ed)?|ew?ma|so.?far"
+# The part of a name such as birds_seed2 or “birds (5-shot)” that tells one task's rows apart.
+_VARIANT = re.compile(r"(?<![a-z])(?:seed|run|rep|fold|epoch)[ _=-]?\d+|(?<!\d)\d+[ _-]?shot")
 
 _FEWEST_NUMBERS = 12  # that have to come again before rows count as copies
-_ODDS = 1e6  # against independent tasks, from which the scores' order raises a question
+_CHANCE = 1e-5  # that independent tasks have neighbours so alike that they raise a question
 _ROUNDING = 0.005
 
 
@@ -100,13 +107,43 @@ def check_repeats(table: Table) -> None:
             key=lambda at: (says_tasks(at), not heading_says(labels[at], _REPETITIONS), sizes[at]),
         )
         raise _repeated(table, likeliest, columns, repeating)
-    steps = [at for at in columns if sizes[at] > 1 and _STEPS.fullmatch(heading_key(labels[at]))]
-    if steps and "task" not in places and set(naming) <= set(steps):
+    for place in naming[:1]:
+        _check_variants(table, columns[place])
+    if "task" in places or any(map(says_tasks, naming)):
+        return
+    steps = [at for at in columns if sizes[at] > 1 and _counts_steps(labels[at], columns[at])]
+    runs = [at for at in naming if _ONE_TASK.fullmatch(heading_key(labels[at]))]
+    if (found := steps or runs) and set(naming) <= {*steps, *runs}:
+        what = "a log of epochs or training steps" if steps else "results on one and the same task"
         text = (
-            f"Column {quoted(labels[steps[0]])} suggests that {_all_rows(table)} are a log of "
-            "epochs or training steps. A certificate needs one row a task, with its final values."
+            f"Column {quoted(labels[found[0]])} suggests that {_all_rows(table)} are {what}. A "
+            "certificate needs one row a task, with one model's final values."
         )
         raise Question("order", text, [table.choices.every_row_a_task()], table.rows)
+
+
+def _counts_steps(heading: str, names: Sequence[str]) -> bool:
+    """Return whether a column counts training steps. An episode's length in steps does not rise."""
+    if not heading_says(heading, _PROGRESS):
+        return False
+    is_step = re.fullmatch(rf"(\w+/)?(global|train(ing)?)?({_STEP})", heading_key(heading))
+    return bool(is_step or (np.diff(Readings.of(names).smaller) > 0).all())
+
+
+def _check_variants(table: Table, names: Sequence[str]) -> None:
+    """Ask about names that differ only in their case, their seed or their number of shots."""
+    # Single letters, such as a and A, are different tasks in a table of characters.
+    folded = "\n".join(name.casefold() if len(name) > 1 else name for name in names)
+    stems = _VARIANT.sub("", folded).split("\n")
+    if 1 < len(set(stems)) < len(stems):
+        rows = _later_rows(table, stems)
+        first = stems.index(stems[again := table.rows.index(rows[0])])
+        text = (
+            f"{quoted(names[first])} in row {table.rows[first]} and {quoted(names[again])} in row "
+            f"{rows[0]} look like one task. Repeats would make the certificates too small."
+        )
+        answers = [table.choices.skipping(rows)] * (len(rows) <= _MOST_SKIPPED)
+        raise Question("repeats", text, [*answers, table.choices.every_row_a_task()], rows)
 
 
 def check_copies(table: Table, columns: Sequence[Floats]) -> None:
@@ -127,17 +164,20 @@ def check_copies(table: Table, columns: Sequence[Floats]) -> None:
         raise Question("repeats", text, answers, rows)
 
 
-def check_order(table: Table, role: str, scores: Floats) -> None:
-    """Ask if test scores, from 0 to 1, are in an order that independent tasks would not have."""
-    steps = np.diff(scores)
-    if table.choices.vouches_for_rows or (steps >= 0).all() or (steps <= 0).all():
-        return  # sorting explains any likeness of neighbours
-    if _is_running_mean(scores):
+def check_order(table: Table, role: str, scores: Floats, is_sorted: bool) -> None:
+    """Ask if test scores, from 0 to 1, are in an order that independent tasks would not have.
+
+    `is_sorted` says that the table is sorted by scores, which explains any likeness of neighbours.
+    """
+    heading = table.heading(role)
+    if table.choices.vouches_for_rows:
+        return
+    if heading_says(heading, _SMOOTHED) or (not is_sorted and _is_running_mean(scores, heading)):
         finding = (
             "looks like a running mean, as progress logs print it. It varies less than the tasks "
             "do, and would give a false certificate. Give each task's own score."
         )
-    elif "group" not in table.header.places and _has_few_runs(scores):
+    elif not is_sorted and "group" not in table.header.places and _has_alike_neighbours(scores):
         finding = (
             "has neighbouring rows that are far more alike than independent tasks would be. They "
             "may be a running mean, a log of epochs, or several methods or numbers of shots, and "
@@ -212,7 +252,7 @@ def _repeated(
     answers = []
     if "group" in table.header.roles.names:
         answers.append(choices.answer(f"Average each {quoted(label)}", columns={"group": label}))
-    if len(rows) <= 100:  # or the flag would fill the screen
+    if len(rows) <= _MOST_SKIPPED:
         answers.append(
             choices.answer(f"Keep the first row of each {quoted(label)}", skip_rows=rows)
         )
@@ -230,36 +270,36 @@ def _all_rows(table: Table) -> str:
     return f"rows {table.rows[0]} to {table.rows[-1]}"
 
 
-def _is_running_mean(values: Floats) -> bool:
+def _is_running_mean(values: Floats, heading: str) -> bool:
     """Return whether undoing a running mean gives possible scores, and explains the column better.
 
     If vₖ is the mean of k scores, the k-th score is k·vₖ − (k − 1)·vₖ₋₁. For independent values,
-    that magnifies the spread about k times. For a running mean it magnifies it far less. The test
-    is the ratio of the two explanations' normal likelihoods.
+    that magnifies the spread about k times. A running mean has shrinking steps, so there it does
+    far less. The test is the ratio of the two explanations' normal likelihoods.
     """
     count, k = len(values), np.arange(1, len(values) + 1)
     scores = np.diff(k * values, prepend=0)
-    is_possible = (np.abs(scores - 0.5) <= 0.5 + 2 * k * _ROUNDING).all()
-    log_odds = math.lgamma(count + 1) - count * math.log(scores.std() / values.std())
+    outside = np.abs(scores - 0.5) - 0.5
     # Scores that are nearly all alike, such as one failure among successes, are far from normal.
-    is_varied = len(set(values[:20].tolist())) > min(count, 20) / 3
-    return bool(is_possible and is_varied and log_odds > math.log(_ODDS) / 2)
+    if len(set(values[:20].tolist())) <= min(count, 20) / 3 or (outside > 2 * k * _ROUNDING).any():
+        return False
+    if count >= 8 and (outside > -2 * k * _ROUNDING).all():  # each is a success or a failure
+        return True
+    # A short table tells the two apart less well, and a heading such as avg_acc is evidence too.
+    odds = 3 if heading_says(heading, "avg|average|mean") else 30 if count >= 12 else 300
+    log_odds = math.lgamma(count + 1) - (count - 1) * math.log(scores.std() / values.std())
+    return bool(log_odds > math.log(odds))
 
 
-def _has_few_runs(values: Floats) -> bool:
-    """Return whether the scores above the median stand together in very few runs.
+def _has_alike_neighbours(values: Floats) -> bool:
+    """Return whether neighbouring scores are far closer in rank than in a random order.
 
-    This is Wald and Wolfowitz's test. In a random order of n values, h of which are high, the
-    chance of r runs of high ones is C(h − 1, r − 1) C(n − h + 1, r) / C(n, h).
+    This is von Neumann's ratio of the ranks' squared steps to their squared deviations. In a random
+    order, a quarter of it is close to a symmetric beta variable with a variance of 1/(4n).
     """
-    median = np.median(values)
-    is_high = max(values > median, values >= median, key=np.var)  # ties go to the smaller side
-    count, high = len(values), int(is_high.sum())
-    runs = np.arange(1, np.count_nonzero(np.diff(is_high.astype(int), prepend=0) == 1) + 1)
-    log_factorials = np.r_[0, np.log(np.arange(1, count + 2)).cumsum()]
-
-    def log_choose(n: int, k: np.ndarray | int) -> Floats:
-        return np.asarray(log_factorials[n] - log_factorials[k] - log_factorials[n - k])
-
-    logs = log_choose(high - 1, runs - 1) + log_choose(count - high + 1, runs)
-    return bool(np.exp(logs - log_choose(count, high)).sum() < 1 / _ODDS)
+    _, places, ties = np.unique(values, return_inverse=True, return_counts=True)
+    count, ranks = len(values), (ties.cumsum() - ties / 2)[places]
+    if (count - ties.max()) ** 2 < 10 * count:  # a few unusual scores may well stand together
+        return False
+    ratio = np.square(np.diff(ranks)).sum() / (count * ranks.var())
+    return bool(betainc(count / 2, count / 2, ratio / 4) < _CHANCE)

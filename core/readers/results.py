@@ -12,7 +12,16 @@ from .cells import are_numbers, cell_text
 from .grids import Grid, table_grids
 from .headers import MOST_ANSWERS, Header, check_header, find_header, lone_column, some_headings
 from .questions import SCORE_ROLES, Choices, Preview, Question, Refusal, Roles, previewed
-from .scores import COMPARED, SCORED, Scores, all_unseen, likely_headings, scores_of, suggests
+from .scores import (
+    COMPARED,
+    SCORED,
+    Scores,
+    all_unseen,
+    is_spread,
+    likely_headings,
+    scores_of,
+    suggests,
+)
 from .tables import NAMING_ROLES, Table, preview_under, table_under
 from .tasks import MOST_TASKS, TRAINING, TaskTable, tasks_of
 
@@ -135,7 +144,7 @@ def _numeric_labels(header: Header) -> list[str]:
     numeric = {
         x: cells
         for x, cells in zip(header.labels, columns, strict=False)
-        if all(are_numbers(cells))
+        if all(are_numbers(cells)) and not is_spread(x)
     }
     measured = [label for label, cells in numeric.items() if not all(map(str.isdecimal, cells))]
     return measured or list(numeric)[1:] or list(numeric) or header.labels

@@ -37,6 +37,9 @@ COMPARED = Roles(("A", "B"), NAMING_ROLES)
 _WORDS = {"test_loss": r"(test)?(loss|err)\w*", "test_accuracy": r"(test)?(acc\w*|top.?[15])"}
 _SEEN = r"(meta.?)?(train(ing)?|val(id|idation)?|dev)"
 _UNSEEN = r"(meta.?)?test(ing)?"
+# Words for a score that was picked after looking at the tasks, or taken on samples adapted to.
+_FLATTERED = "best|max|oracle|support"
+_SPREADS = r"st(d?ev|derr|ddev|d)|sd|sem?|var(iance)?|ci|standard.(deviation|error)"
 _ROUNDING = 1e-6  # a perfect score that was averaged in single precision can be this far above 1
 _TYPICAL_PERCENTAGE = 10  # a column whose median is above this holds no cross-entropies
 
@@ -63,9 +66,14 @@ def suggests(heading: str, role: str) -> bool:
     return heading_says(heading, _WORDS[role])
 
 
+def is_spread(heading: str) -> bool:
+    """Return whether a heading such as acc_std names a spread. “acc ± std” names a score."""
+    return heading_says(re.split(r"±|\+/?-|\(", heading)[0], _SPREADS)
+
+
 def likely_headings(labels: Sequence[str], role: str) -> list[str]:
     """Return the headings that suggest this kind of score, with those that say “test” first."""
-    likely = [label for label in labels if suggests(label, role)]
+    likely = [label for label in labels if suggests(label, role) and not is_spread(label)]
     return sorted(likely, key=lambda label: not heading_says(label, _UNSEEN))
 
 
@@ -88,8 +96,9 @@ def scores_of(table: Table) -> Scores:
             raise table.wrong_cell(table.label(role), table.column(role), wrong, rule)
     fractions = np.minimum(fractions, 1)
     _check_gaps(table)
+    is_sorted = any((x >= 0).all() or (x <= 0).all() for x in np.diff(fractions))
     for role, column in zip(roles, fractions, strict=True):
-        check_order(table, role, column)
+        check_order(table, role, column, is_sorted)
     check_values(table, list(fractions))
     check_copies(table, list(fractions))
     losses = 1 - fractions if quantity == "test_accuracy" else fractions
@@ -154,14 +163,12 @@ def _check_heading(table: Table, role: str, quantity: str) -> None:
     heading, choices = table.heading(role), table.choices
     start = f"The heading {quoted(heading)}"
     is_seen = heading_says(heading, rf"{_SEEN}((acc|err|loss)\w*)?")
-    if (
-        is_seen
-        and not heading_says(heading, rf"{_UNSEEN}\w*")
-        and "unseen" not in choices.confirmed
-    ):
+    is_seen = is_seen and not heading_says(heading, rf"{_UNSEEN}\w*")
+    if (is_seen or heading_says(heading, _FLATTERED)) and "unseen" not in choices.confirmed:
         text = (
-            f"{start} speaks of training or validation. A certificate is false for tasks that "
-            "played any part in training, tuning or the choice of a checkpoint."
+            f"{start} speaks of {'training or validation' if is_seen else 'a best case'}. A "
+            "certificate is false for tasks that played any part in training, tuning or the "
+            "choice of a checkpoint."
         )
         raise Question("heading", text, [all_unseen(table)])
     if "heading" in choices.confirmed:
@@ -171,6 +178,9 @@ def _check_heading(table: Table, role: str, quantity: str) -> None:
         bounded = choices.confirming("This score can never leave 0 to 1", "heading")
         text = f"{start} speaks of a loss that can exceed 1. {no_limit}"
         raise Question("heading", text, [*_use_accuracies(table), bounded])
+    if is_spread(heading):
+        text = f"{start} speaks of the scores' spread. A certificate needs the scores themselves."
+        raise Question("heading", text, [choices.confirming("They are the scores", "heading")])
     if role not in SCORE_ROLES:
         return
     (other,) = SCORE_ROLES.keys() - {role}

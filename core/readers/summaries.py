@@ -22,12 +22,17 @@ from .tables import Table
 
 # These words suggest a summary wherever they stand in a name.
 _CLEAR_WORDS = (
-    r"(?:sub)?totals?|means?|averages?|avg|median|overall|std(?:d?ev|err)?|stdev|aggregated?"
-    r"|standard (?:deviation|error)|confidence interval|\d\d ?% ?ci|ci ?\d\d"
-    r"|summe|gesamt|mittelwert|durchschnitt|moyenne|promedio|média|平均|合計|合计|总计"
+    r"(?:sub)?total[es]?|(?:geo|g|h)?means?|averaged?s?|avg|median[ae]?|overall|st(?:d?ev|derr|d)"
+    r"|stddev|aggregated?|standard (?:deviation|error)|confidence interval|\d\d ?% ?ci|ci ?\d\d"
+    r"|summe|zwischensumme|(?:ins)?gesamt\w*|mittelwert|durchschnitt|moyenne|promedio|média|totaal"
+    r"|gemiddelde?|średnia|průměr|ortalama|keskiarvo|medel(?:värde)?|genomsnitt|среднее|итого|всего"
+    r"|平均[值値]?|均值|合計|合计|总计|總計|小计|小計|全体|평균|합계|전체|المتوسط|ממוצע|औसत"
 )
 # These do so only as a whole name, since a task may well be called “sum of digits”.
-_WHOLE_NAMES = r"sum|summary|all(?: \w+s)?|pooled|macro|micro|count|variance|sd|sem|[σμ∑±]"
+_WHOLE_NAMES = (
+    r"sum|summary|all(?: \w+s)?|\w+ \(all|pooled|combined|weighted|macro|micro|ave?|count|variance"
+    r"|sd|sem|iqm|p50|media|mittel|schnitt|alle|razem|[σμø⌀∑±]"
+)
 _SUMMARY = re.compile(
     rf"(?<![^\W_])(?:{_CLEAR_WORDS})(?![^\W\d_])|^\W*(?:{_WHOLE_NAMES})\W*$", re.IGNORECASE
 )
@@ -36,16 +41,17 @@ _BULLET = re.compile(r"\s*[-•] ")
 # A row can lie at a mean by chance. So a match counts only if the table has so many digits that at
 # most this share of honest tables would have one. Together they stay below 1 in 20.
 _LAST_ROW = 0.03
-_ELSEWHERE = 0.002
-_NUMBERED = 1e-6  # for rows whose names all follow one pattern
-_LAST_ROWS = 3  # a mean may have a deviation and an interval under it
+_ANY_ROW = 0.01
+_GROUPS = 0.002
+_NUMBERED = 1e-5  # in place of all three, for rows whose names follow one pattern
+_LONGEST_FOOTER = 6  # rows of summaries under a table
 _LARGEST_GROUP = 1000
 _MOST_SAMPLES = 1000  # in a task, whose score is then a multiple of one over their number
 
 
 def suggests_summary(name: str) -> bool:
     """Return whether a name such as “Avg.” or “95% CI” says that its row is a summary."""
-    return bool(_SUMMARY.search(name[:200]))
+    return bool(_SUMMARY.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200])))
 
 
 def check_names(table: Table) -> None:
@@ -64,15 +70,14 @@ def check_names(table: Table) -> None:
         marked = [name in suspects for name in names]
         # A word that most rows have is the name of a metric or a method.
         if 0 < sum(marked) < len(names) and (len(suspects) > 1 or sum(marked) <= len(names) / 2):
-            odd = _odd_names(
-                names, shapes
-            )  # such as the quartiles that pandas writes beside a mean
+            # The odd names may be the quartiles that pandas writes beside a mean.
+            odd = _odd_names(names, shapes)
             finding = "may be a summary of other rows, to judge by the name"
             raise _question(table, "summary", np.logical_or(marked, odd), names, finding)
     for place in places[:2]:
         names = table.names(place)
-        if any(heads := _group_heads(table.cells(place))):
-            finding = "may be a summary of the indented rows below"
+        if any(heads := _group_heads(table.cells(place), names)):
+            finding = "may be a summary of the rows that are listed under that name"
             raise _question(table, "summary", heads, names, finding)
         # After a column that names the rows, a further one only describes them.
         if any(odd := _odd_names(names, table.shapes(place))):
@@ -105,21 +110,26 @@ def summaries_among(
 ) -> list[int]:
     """Return the indices of the rows of `values` that hold the mean or the sum of other rows.
 
-    Such a row summarises all the rest from either end of the table, or it is one of a chain of
-    groups that each have their summary above them, or each below.
+    Such a row summarises all the rest, or it is one of a series that each summarise a group. Those
+    stand above their groups, below them, or together under the whole table.
     """
     count = len(values)
     if count < 3:
         return []
     matcher = _Matcher(values, np.ones(count) if weights is None else weights)
-    last, elsewhere = (_NUMBERED, _NUMBERED) if is_numbered else (_LAST_ROW, _ELSEWHERE)
+    last, anywhere, groups = (_NUMBERED,) * 3 if is_numbered else (_LAST_ROW, _ANY_ROW, _GROUPS)
     order, found = np.arange(count), set[int]()
-    for row in range(count - 1, max(count - 1 - _LAST_ROWS, 1), -1):
-        if matcher.chances(row, order[:row])[-1] <= (last if row == count - 1 else elsewhere):
-            found |= set(range(row, count))
-    if not found and matcher.chances(0, order[1:])[-1] <= elsewhere:
-        found = {0}
-    return sorted(found or matcher.chain(order, elsewhere) or matcher.chain(order[::-1], elsewhere))
+    for size in range(min(_LONGEST_FOOTER, count // 2), 1, -1):
+        if heads := matcher.series(order[:-size], groups / size, footer=order[-size:]):
+            found = set(range(min(heads), count))
+            break
+    # The mean of the other rows is also the mean of all rows, so the nearest to that is tried.
+    misses = np.abs(matcher.filled - matcher.filled.mean(axis=0)) / matcher.spreads
+    nearest = int(np.argmin(misses.sum(axis=1)))
+    for row, limit in ((count - 1, last), (0, groups), (nearest, anywhere / count)):
+        if not found and matcher.chances(row, np.delete(order, row))[-1] <= limit:
+            found = {row}
+    return sorted(found or matcher.series(order, groups) or matcher.series(order[::-1], groups))
 
 
 class _Matcher:
@@ -127,8 +137,7 @@ class _Matcher:
 
     def __init__(self, values: Floats, weights: Floats) -> None:
         self.values, self.weights = values, weights[:, None]
-        self.present = ~np.isnan(values)
-        self.filled = np.where(self.present, values, 0)
+        self.present, self.filled = ~np.isnan(values), np.nan_to_num(values)
         columns = [column[~np.isnan(column)] for column in values.T]
         # A bell curve's peak is as high as that of an even spread over 2.5 deviations.
         self.spreads = np.array([2.5 * x.std() if len(x) else 0 for x in columns]) + 1e-300
@@ -148,32 +157,34 @@ class _Matcher:
         # The summary may come from the other rows' values before they were rounded.
         slack = np.where(self.steps < 1, self.steps, 0) / np.sqrt(np.maximum(sizes, 4))
         miss = np.minimum(np.abs(sums / sizes - value), np.abs(weighted - value))
-        fine = np.minimum(digit, self.steps)  # 0.67 among three decimals is most likely 0.670
-        window = np.where(miss <= fine / 2 + slack, fine, digit) + 2 * slack * (miss > fine / 2)
-        window = np.maximum(window, self.grains)
-        as_mean = np.where(miss <= rounding + slack, np.minimum(window / self.spreads, 1), np.inf)
+        finest = np.maximum(np.minimum(digit, self.steps), self.grains)
+        as_mean = np.minimum(np.maximum(2 * miss, finest) / self.spreads, 1)
         is_sum = (np.abs(sums - value) <= rounding + slack * sizes) & (value != 0)
-        as_sum = np.where(is_sum, window / (np.abs(value) + 1e-300) / (sizes - 0.9), np.inf)
-        each = np.sort(np.where(np.isnan(value), 1, np.minimum(as_mean, as_sum)), axis=1)
+        as_sum = np.where(is_sum, finest / (np.abs(value) + 1e-300) / (sizes - 0.9), np.inf)
+        each = np.minimum(np.where(miss <= rounding + slack, as_mean, np.inf), as_sum)
+        each = np.sort(np.where(np.isnan(value), 1, each), axis=1)
         if each.shape[1] > 2:  # one column may be summarised otherwise, such as by its least value
             each[:, -1] = np.minimum(each[:, -1], 100)
         chances = np.where(np.isinf(each[:, -1]), np.inf, np.minimum(each, 100).prod(axis=1))
         chances[0] = np.inf  # one row is no group
         return chances
 
-    def chain(self, order: np.ndarray, limit: float) -> set[int]:
-        """Return the rows that each summarise the group after them, going through this order."""
+    def series(self, rest: np.ndarray, limit: float, footer: np.ndarray | None = None) -> set[int]:
+        """Return the rows that summarise one group after another, going through the rows in `rest`.
+
+        The summaries are the rows in `footer`. Without one, each comes right before its group.
+        """
         heads: list[int] = []
         sure, chance = 0, 1.0
-        while len(order) > 2:
-            chances = self.chances(order[0], order[1 : _LARGEST_GROUP + 1])
+        while len(rest) > 1 + (footer is None) and (footer is None or len(heads) < len(footer)):
+            head, rest = (rest[0], rest[1:]) if footer is None else (footer[len(heads)], rest)
+            chances = self.chances(head, rest[: _LARGEST_GROUP if footer is None else None])
             # A group of k rows was found at the k-th try, unless it takes all that are left.
-            tries = np.arange(1, len(chances) + 1) % (len(order) - 1)
-            chances *= np.maximum(tries, 1)
+            chances *= np.maximum(np.arange(1, len(chances) + 1) % len(rest), 1)
             if chances[size := int(np.argmin(chances))] > 0.3:
                 break
-            heads.append(int(order[0]))
-            chance, order = chance * chances[size], order[size + 2 :]
+            heads.append(int(head))
+            chance, rest = chance * chances[size], rest[size + 1 :]
             sure = len(heads) if chance <= limit else sure
         return set(heads[:sure])
 
@@ -204,10 +215,14 @@ def _odd_names(names: Sequence[str], shapes: Sequence[str]) -> list[bool]:
     return marked if sum(marked) <= len(names) / 2 else [False] * len(names)
 
 
-def _group_heads(cells: Sequence[object]) -> list[bool]:
-    """Return whether each row stands right above an item of a list that is indented further."""
+def _group_heads(cells: Sequence[object], names: Sequence[str]) -> list[bool]:
+    """Return whether each row heads a list: an indented one, or names such as `blimp_…`."""
     depths = [bullet.end() if (bullet := _BULLET.match(str(cell))) else 0 for cell in cells]
-    return [depth < below for depth, below in zip(depths, [*depths[1:], 0], strict=True)]
+    families = Counter(name.replace("/", "_").partition("_")[0] for name in set(names))
+    return [
+        depth < below or families[name] > 3
+        for name, depth, below in zip(names, depths, [*depths[1:], 0], strict=True)
+    ]
 
 
 def _question(
