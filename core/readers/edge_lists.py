@@ -136,7 +136,7 @@ def which_ends(lines: Sequence[Line], layout: Layout, choices: Choices) -> Quest
         )
         for first in range(1, min(len(layout.headings), 4))
     ]
-    return Question("column", text, answers, [number])
+    return Question(text, answers, [number])
 
 
 def too_many_names(number: int, cells: Cells) -> str:

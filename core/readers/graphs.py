@@ -224,7 +224,7 @@ class _EdgeList:
                 self.choices.answer("It is a header", header=True),
                 self.choices.answer("It is an edge between two tasks", header=False),
             ]
-            raise Question("header", text, answers, [number])
+            raise Question(text, answers, [number])
 
     def check_names(self) -> None:
         """Ask about a name that may be no task's, and about two that may be one task's."""
@@ -239,14 +239,14 @@ class _EdgeList:
             rows = self._lines_with(name)
             text = f"{quoted(name)}, in {some_rows(rows, 'line')}, {fault}. Is it a task?"
             skip = [choices.answer(f"Leave out {some_rows(rows, 'line')}", skip_rows=rows)]
-            raise Question("names", text, [*skip * (len(rows) <= 3), keep], rows)
+            raise Question(text, [*skip * (len(rows) <= 3), keep], rows)
         if twins := look_alikes(names):
             rows = [self._lines_with(name)[0] for name in twins]
             text = (
                 f"{quoted(twins[0])} in line {rows[0]} and {quoted(twins[1])} in line {rows[1]} "
                 "look like one task. If they are, spell them alike."
             )
-            raise Question("names", text, [keep], rows)
+            raise Question(text, [keep], rows)
 
     def check_edges(self) -> None:
         """Ask if the lines seem to hold something other than pairs of tasks."""
@@ -277,7 +277,7 @@ class _EdgeList:
         else:
             return
         answer = self.choices.confirming("Each line holds two tasks, or one", "edges")
-        raise Question("edges", text, [answer], [self.lines[0][0]])
+        raise Question(text, [answer], [self.lines[0][0]])
 
     def _stray_lines(self) -> Iterator[tuple[str, str]]:
         """Yield a name from each line that may be a title, a late header or a total, with why."""

@@ -212,7 +212,7 @@ def check_header(header: Header) -> None:
             where = listed([str(place + 1) for place in places[:5]])
             answers = [_use(header, {role: header.labels[at]}) for at in places[:MOST_ANSWERS]]
             text = f"Row {header.number}: columns {where} are each {role}. Which one is meant?"
-            raise Question("column", text, answers)
+            raise Question(text, answers)
         if (other := players.setdefault(places[0], role)) != role:
             label = quoted(header.labels[places[0]])
             raise InputError(f"Column {label} cannot be both {other} and {role}.")
@@ -291,10 +291,10 @@ def _which_column(header: Header) -> Question:
     text = f"{start} no column {listed(wanted, 'or')}, only {some_headings(header.headings)}."
     if guesses:
         likeliest = listed([f"{quoted(label)} for {role}" for role, label in guesses.items()])
-        return Question("column", f"{text} The likeliest is {likeliest}.", [_use(header, guesses)])
+        return Question(f"{text} The likeliest is {likeliest}.", [_use(header, guesses)])
     role = header.lacking[0]
     answers = [_use(header, {role: label}) for label in (free or header.labels)[:MOST_ANSWERS]]
-    return Question("column", f"{text} Which column holds {role}?", answers)
+    return Question(f"{text} Which column holds {role}?", answers)
 
 
 def _use(header: Header, columns: dict[str, str]) -> Answer:

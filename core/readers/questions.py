@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from typing import Any, Literal
+from typing import Any
 
 from ..support.errors import InputError
 from ..support.wording import first_few
@@ -27,11 +27,6 @@ CONFIRMATIONS = {
     "names": "every name is meant as it is written",
     "edges": "each line of an edge list joins two tasks, or names one",
 }
-
-Kind = Literal[
-    "column", "header", "heading", "unit", "summary", "pattern", "repeats", "order", "split",
-    "names", "edges",
-]  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -154,11 +149,8 @@ class Refusal(InputError):
 class Question(Refusal):
     """A file gives no result until the user picks one of `answers`, or mends the file."""
 
-    def __init__(
-        self, kind: Kind, text: str, answers: Iterable[Answer], rows: Iterable[int] = ()
-    ) -> None:
+    def __init__(self, text: str, answers: Iterable[Answer], rows: Iterable[int] = ()) -> None:
         super().__init__(text, rows)
-        self.kind = kind
         self.answers = tuple(answers)
 
     def __str__(self) -> str:

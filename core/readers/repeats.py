@@ -119,7 +119,7 @@ def check_repeats(table: Table) -> None:
             f"Column {quoted(labels[found[0]])} suggests that {_all_rows(table)} are {what}. A "
             "certificate needs one row a task, with one model's final values."
         )
-        raise Question("order", text, [table.choices.every_row_a_task()], table.rows)
+        raise Question(text, [table.choices.every_row_a_task()], table.rows)
 
 
 def _counts_steps(heading: str, names: Sequence[str]) -> bool:
@@ -143,7 +143,7 @@ def _check_variants(table: Table, names: Sequence[str]) -> None:
             f"{rows[0]} look like one task. Repeats would make the certificates too small."
         )
         answers = [table.choices.skipping(rows)] * (len(rows) <= _MOST_SKIPPED)
-        raise Question("repeats", text, [*answers, table.choices.every_row_a_task()], rows)
+        raise Question(text, [*answers, table.choices.every_row_a_task()], rows)
 
 
 def check_copies(table: Table, columns: Sequence[Floats]) -> None:
@@ -161,7 +161,7 @@ def check_copies(table: Table, columns: Sequence[Floats]) -> None:
             "task would make the certificates too small."
         )
         answers = [table.choices.skipping(rows), table.choices.every_row_a_task()]
-        raise Question("repeats", text, answers, rows)
+        raise Question(text, answers, rows)
 
 
 def check_order(table: Table, role: str, scores: Floats, is_sorted: bool) -> None:
@@ -186,7 +186,7 @@ def check_order(table: Table, role: str, scores: Floats, is_sorted: bool) -> Non
     else:
         return
     text = f"Column {table.label(role)}, in {_all_rows(table)}, {finding}"
-    raise Question("order", text, [table.choices.every_row_a_task()], table.rows)
+    raise Question(text, [table.choices.every_row_a_task()], table.rows)
 
 
 def _key_places(table: Table) -> list[int]:
@@ -256,7 +256,7 @@ def _repeated(
         answers.append(
             choices.answer(f"Keep the first row of each {quoted(label)}", skip_rows=rows)
         )
-    return Question("repeats", text, [*answers, choices.every_row_a_task()], rows)
+    return Question(text, [*answers, choices.every_row_a_task()], rows)
 
 
 def _later_rows(table: Table, keys: Sequence[object]) -> list[int]:

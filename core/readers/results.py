@@ -132,7 +132,7 @@ def _which_scores(header: Header, guesses: Sequence[tuple[str, str]], is_lone: b
         header.choices.answer(f"{quoted(label)} holds {SCORE_ROLES[role]}", columns={role: label})
         for role, label in options[:MOST_ANSWERS]
     ]
-    return Question("column", text, answers)
+    return Question(text, answers)
 
 
 def _numeric_labels(header: Header) -> list[str]:
@@ -147,7 +147,7 @@ def _numeric_labels(header: Header) -> list[str]:
         if all(are_numbers(cells)) and not is_spread(x)
     }
     measured = [label for label, cells in numeric.items() if not all(map(str.isdecimal, cells))]
-    return measured or list(numeric)[1:] or list(numeric) or header.labels
+    return measured or list(numeric)[1:] or list(numeric) or header.labels[::-1]
 
 
 def _lone_label(header: Header) -> str:
@@ -195,4 +195,4 @@ def _check_unseen(table: Table) -> None:
     if table.header.roles is not COMPARED and not choices.kind.startswith("test"):
         words = "They are training tasks: ignore the test scores"
         answers.insert(0, choices.answer(words, columns={roles[0]: ""}))
-    raise Question("split", text, answers)
+    raise Question(text, answers)

@@ -134,7 +134,7 @@ def _tasks(table: Table, texts: list[str], rows: Integers) -> tuple[list[str], I
             "one task. If they are, spell them alike, or it may be both trained on and tested on."
         )
         answer = table.choices.confirming("They are different tasks", "names")
-        raise Question("names", text, [answer], [first, second])
+        raise Question(text, [answer], [first, second])
     places = {name: place for place, name in enumerate(names)}
     return names, np.array([places[text] for text in texts])
 
@@ -168,7 +168,7 @@ def _ask_about_summary(choices: Choices, rows: Sequence[int], sign: str) -> None
     if not choices.vouches_for_rows:
         text = f"{some_rows(rows).capitalize()} may be a summary, to judge by {sign}."
         answers = [choices.skipping(rows), choices.confirming("Every row is a sample", "rows")]
-        raise Question("summary", text, answers, rows)
+        raise Question(text, answers, rows)
 
 
 def _feature_columns(table: Table) -> tuple[dict[int, Row], list[str]]:
@@ -276,7 +276,7 @@ def _check_codes(table: Table, features: dict[int, Floats], tasks: Integers) -> 
         answers = [choices.answer(f"Leave out {names}", features=others)] if others else []
         answers.append(choices.answer("Use every column of numbers", features=labels))
         text = f"The whole numbers in {names} may stand for a group or an id, and measure nothing."
-        raise Question("column", text, answers)
+        raise Question(text, answers)
 
 
 def _counts_rows(values: Floats) -> bool:

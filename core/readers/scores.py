@@ -131,7 +131,7 @@ def _quantity(table: Table) -> str:
             "accuracies, but a comparison needs one quantity."
         )
         answers = [choices.answer(f"Both are {SCORE_ROLES[role]}", kind=role) for role in said]
-        raise Question("heading", text, answers)
+        raise Question(text, answers)
     return said[0] if said else ""
 
 
@@ -150,7 +150,7 @@ def _check_split(table: Table) -> None:
                     "in training or tuning."
                 )
                 answers = [choices.skipping(rows)] if len(rows) < len(names) else []
-                raise Question("split", text, [*answers, all_unseen(table)], rows)
+                raise Question(text, [*answers, all_unseen(table)], rows)
 
 
 def all_unseen(table: Table) -> Answer:
@@ -170,17 +170,17 @@ def _check_heading(table: Table, role: str, quantity: str) -> None:
             "certificate is false for tasks that played any part in training, tuning or the "
             "choice of a checkpoint."
         )
-        raise Question("heading", text, [all_unseen(table)])
+        raise Question(text, [all_unseen(table)])
     if "heading" in choices.confirmed:
         return
     no_limit = "A loss with no upper limit, such as a cross-entropy, has no such certificate."
     if heading_says(heading, UNBOUNDED):
         bounded = choices.confirming("This score can never leave 0 to 1", "heading")
         text = f"{start} speaks of a loss that can exceed 1. {no_limit}"
-        raise Question("heading", text, [*_use_accuracies(table), bounded])
+        raise Question(text, [*_use_accuracies(table), bounded])
     if is_spread(heading):
         text = f"{start} speaks of the scores' spread. A certificate needs the scores themselves."
-        raise Question("heading", text, [choices.confirming("They are the scores", "heading")])
+        raise Question(text, [choices.confirming("They are the scores", "heading")])
     if role not in SCORE_ROLES:
         return
     (other,) = SCORE_ROLES.keys() - {role}
@@ -190,7 +190,7 @@ def _check_heading(table: Table, role: str, quantity: str) -> None:
             choices.answer(f"They are {SCORE_ROLES[other]}", columns={other: heading}),
             choices.confirming(f"They are {SCORE_ROLES[role]}", "heading"),
         ]
-        raise Question("heading", text, answers)
+        raise Question(text, answers)
     # Beside an accuracy, “loss” mostly means the cross-entropy that the model was trained with.
     is_guess = role not in choices.columns and heading_says(heading, "(test)?loss")
     if is_guess and (answers := _use_accuracies(table)):
@@ -198,7 +198,7 @@ def _check_heading(table: Table, role: str, quantity: str) -> None:
             f"The table has accuracies too, so {quoted(heading)} may be a cross-entropy. {no_limit}"
         )
         bounded = choices.answer("This loss can never leave 0 to 1", columns={role: heading})
-        raise Question("heading", text, [*answers, bounded])
+        raise Question(text, [*answers, bounded])
 
 
 def _use_accuracies(table: Table) -> list[Answer]:
@@ -247,7 +247,7 @@ def _unit(table: Table, quantity: str, values: Floats, has_sign: Booleans) -> tu
         if len(rows) > 1:
             text += f", one of {len(rows):,} such rows"
         skip = [choices.skipping(rows)] if may_skip and len(rows) <= len(table.rows) / 4 else []
-        return Question("unit", f"{text}. {doubt}", [*skip, *answers], rows)
+        return Question(f"{text}. {doubt}", [*skip, *answers], rows)
 
     if has_sign.any():
         doubt = "Other rows have a % sign. Are those without one fractions or percentages?"
@@ -290,7 +290,7 @@ def _check_gaps(table: Table) -> None:
     if not header.number and cell_text(table.body[table.rows[0]][0]) == "0":
         text = f"Row {table.rows[0]} is 0, which pandas writes as a heading. Is it a task?"
         answers = [choices.skipping(table.rows[:1]), choices.every_row_a_task()]
-        raise Question("header", text, answers, table.rows[:1])
+        raise Question(text, answers, table.rows[:1])
     rows = sorted({header.number, *table.rows, *choices.skip_rows} - {0})
     steps = np.diff(rows)
     # An empty line after every row comes from a wrong line ending, and hides no task.
@@ -301,9 +301,7 @@ def _check_gaps(table: Table) -> None:
                 f"There is no score in {some_rows(gaps)}. Leaving out tasks that failed would make "
                 "the certificates too small, so give such a task its worst score."
             )
-            raise Question(
-                "pattern", text, [choices.answer("No task is missing", skip_rows=gaps)], gaps
-            )
+            raise Question(text, [choices.answer("No task is missing", skip_rows=gaps)], gaps)
 
 
 def _groups(table: Table) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from ..support.arrays import Floats
 from ..support.errors import quoted
 from ..support.wording import first_few
 from .cells import cell_text
-from .questions import Kind, Question, some_rows
+from .questions import Question, some_rows
 from .repeats import filled_down, label_places
 from .tables import Table
 
@@ -39,11 +39,9 @@ _SUMMARY = re.compile(
 _BULLET = re.compile(r"\s*[-•] ")
 
 # A row can lie at a mean by chance. So a match counts only if the table has so many digits that at
-# most this share of honest tables would have one. Together they stay below 1 in 20.
-_LAST_ROW = 0.03
-_ANY_ROW = 0.01
-_GROUPS = 0.002
-_NUMBERED = 1e-5  # in place of all three, for rows whose names follow one pattern
+# most this share of honest tables would have one: in the last row, in any row, and for groups.
+_NAMED = (0.03, 0.01, 0.002)
+_NUMBERED = (1e-5, 1e-5, 1e-7)  # for rows whose names all follow one pattern
 _LONGEST_FOOTER = 6  # rows of summaries under a table
 _LARGEST_GROUP = 1000
 _MOST_SAMPLES = 1000  # in a task, whose score is then a multiple of one over their number
@@ -73,16 +71,16 @@ def check_names(table: Table) -> None:
             # The odd names may be the quartiles that pandas writes beside a mean.
             odd = _odd_names(names, shapes)
             finding = "may be a summary of other rows, to judge by the name"
-            raise _question(table, "summary", np.logical_or(marked, odd), names, finding)
+            raise _question(table, np.logical_or(marked, odd), names, finding)
     for place in places[:2]:
         names = table.names(place)
         if any(heads := _group_heads(table.cells(place), names)):
             finding = "may be a summary of the rows that are listed under that name"
-            raise _question(table, "summary", heads, names, finding)
+            raise _question(table, heads, names, finding)
         # After a column that names the rows, a further one only describes them.
         if any(odd := _odd_names(names, table.shapes(place))):
             finding = "may be no task, since the other rows are named in another way"
-            raise _question(table, "pattern", odd, names, finding)
+            raise _question(table, odd, names, finding)
         if len(set(names)) == len(names) and cell_text(table.header.cells[place]):
             break
 
@@ -102,7 +100,7 @@ def check_values(table: Table, columns: Sequence[Floats], weights: Floats | None
     if found := summaries_among(np.column_stack(columns), weights, is_numbered):
         marked = np.isin(np.arange(len(names)), found)
         finding = "may be a summary, to judge by numbers that match a mean or a sum of other rows"
-        raise _question(table, "summary", marked, names, finding)
+        raise _question(table, marked, names, finding)
 
 
 def summaries_among(
@@ -117,7 +115,7 @@ def summaries_among(
     if count < 3:
         return []
     matcher = _Matcher(values, np.ones(count) if weights is None else weights)
-    last, anywhere, groups = (_NUMBERED,) * 3 if is_numbered else (_LAST_ROW, _ANY_ROW, _GROUPS)
+    last, anywhere, groups = _NUMBERED if is_numbered else _NAMED
     order, found = np.arange(count), set[int]()
     for size in range(min(_LONGEST_FOOTER, count // 2), 1, -1):
         if heads := matcher.series(order[:-size], groups / size, footer=order[-size:]):
@@ -179,8 +177,8 @@ class _Matcher:
         while len(rest) > 1 + (footer is None) and (footer is None or len(heads) < len(footer)):
             head, rest = (rest[0], rest[1:]) if footer is None else (footer[len(heads)], rest)
             chances = self.chances(head, rest[: _LARGEST_GROUP if footer is None else None])
-            # A group of k rows was found at the k-th try, unless it takes all that are left.
-            chances *= np.maximum(np.arange(1, len(chances) + 1) % len(rest), 1)
+            # Each size of group is another try, unless it takes all the rows that are left.
+            chances *= np.maximum(np.arange(1, len(chances) + 1) % len(rest), 1) ** 1.5
             if chances[size := int(np.argmin(chances))] > 0.3:
                 break
             heads.append(int(head))
@@ -226,11 +224,7 @@ def _group_heads(cells: Sequence[object], names: Sequence[str]) -> list[bool]:
 
 
 def _question(
-    table: Table,
-    kind: Kind,
-    marked: Sequence[bool] | np.ndarray,
-    names: Sequence[str],
-    finding: str,
+    table: Table, marked: Sequence[bool] | np.ndarray, names: Sequence[str], finding: str
 ) -> Question:
     """Return the question whether the marked rows are tasks."""
     rows = table.rows_where(marked)
@@ -240,6 +234,4 @@ def _question(
         f"{some_rows(rows).capitalize()}{f' ({shown})' if any(names) else ''} {finding}. "
         "A row that is no task would make the certificates false."
     )
-    return Question(
-        kind, text, [table.choices.skipping(rows), table.choices.every_row_a_task()], rows
-    )
+    return Question(text, [table.choices.skipping(rows), table.choices.every_row_a_task()], rows)

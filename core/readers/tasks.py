@@ -74,7 +74,7 @@ def _check_headings(table: Table) -> None:
     ]
     if doubts and "heading" not in table.choices.confirmed:
         answer = table.choices.confirming("The values are right, despite the heading", "heading")
-        raise Question("heading", " ".join(doubts), [answer])
+        raise Question(" ".join(doubts), [answer])
 
 
 def _is_percent(table: Table) -> bool:
@@ -88,7 +88,7 @@ def _is_percent(table: Table) -> bool:
             "sign. Are they fractions or percentages?"
         )
         answers = [table.choices.answer(f"They are {words}", unit=x) for x, words in UNITS.items()]
-        raise Question("unit", text, answers)
+        raise Question(text, answers)
     return table.choices.unit == "percent"
 
 
@@ -134,6 +134,4 @@ def _to_nats(table: Table, m: Floats, kl: Floats) -> tuple[Floats | float, str]:
         f"Column {table.label('kl')} {doubt}. The bounds need each task's whole KL, in nats, and "
         "are false with a smaller number."
     )
-    raise Question(
-        "unit", text, [convert, choices.answer("It is the whole KL, in nats", kl_unit="nats")]
-    )
+    raise Question(text, [convert, choices.answer("It is the whole KL, in nats", kl_unit="nats")])

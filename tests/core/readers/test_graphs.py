@@ -98,31 +98,31 @@ def test_a_clear_file_gives_its_graph(text, tasks, chi):
 
 
 @pytest.mark.parametrize(
-    "text, kind, rows, tasks",
+    "text, rows, tasks",
     [
-        ("0,1\n0,2\n2,3\n3,0\n", "header", [1], [3, 4]),
-        ("0,1,2\na,b,0.5\nb,c,1.5\n", "header", [1], [3, 5]),
-        ("node1,node2\na,b\nb,c\n", "header", [1], [3, 5]),
-        ("u,v\na,b\nb,c\n", "header", [1], [3, 5]),
-        ("a b\n1 2\n2 3\n", "header", [1], [3, 5]),
-        ("4 3\n0 1\n1 2\n2 3\n", "header", [1], [4, 5]),
-        ("Links\nsource,target\na,b\n", "names", [1], [2, 5]),
-        ("t0,A\nt1,A\nt2,B\nt3,B\n", "edges", [1], [6]),
-        ("1 02\n2 3\n3 1\n", "names", [1, 2], [4]),
-        ("a,b\nc,nan\n", "names", [2], [2, 4]),
-        ("a,b\nb,c\nTotal\nc,a\n", "names", [3], [3, 4]),
-        ("add,sub\nsub,mul\nsum\n", "names", [3], [3, 4]),
-        ("net,tax\ntax,fee\ntotal,net\n", "names", [3], [3, 4]),
-        ("a b\nb c\nc a\n3 edges\n", "names", [4], [3, 5]),
-        ("a b 1\nb c 2\nc a 4\nall edges 7\n", "names", [4], [3, 5]),
-        ("from;to;w\na;b;1,5\nb;c;2\nc;a;4\nalle;;7,5\n", "names", [5], [3, 4]),
-        ("1 2 7\n2 3 8\n3 1 9\n", "column", [1], [3]),
+        ("0,1\n0,2\n2,3\n3,0\n", [1], [3, 4]),
+        ("0,1,2\na,b,0.5\nb,c,1.5\n", [1], [3, 5]),
+        ("node1,node2\na,b\nb,c\n", [1], [3, 5]),
+        ("u,v\na,b\nb,c\n", [1], [3, 5]),
+        ("a b\n1 2\n2 3\n", [1], [3, 5]),
+        ("4 3\n0 1\n1 2\n2 3\n", [1], [4, 5]),
+        ("Links\nsource,target\na,b\n", [1], [2, 5]),
+        ("t0,A\nt1,A\nt2,B\nt3,B\n", [1], [6]),
+        ("1 02\n2 3\n3 1\n", [1, 2], [4]),
+        ("a,b\nc,nan\n", [2], [2, 4]),
+        ("a,b\nb,c\nTotal\nc,a\n", [3], [3, 4]),
+        ("add,sub\nsub,mul\nsum\n", [3], [3, 4]),
+        ("net,tax\ntax,fee\ntotal,net\n", [3], [3, 4]),
+        ("a b\nb c\nc a\n3 edges\n", [4], [3, 5]),
+        ("a b 1\nb c 2\nc a 4\nall edges 7\n", [4], [3, 5]),
+        ("from;to;w\na;b;1,5\nb;c;2\nc;a;4\nalle;;7,5\n", [5], [3, 4]),
+        ("1 2 7\n2 3 8\n3 1 9\n", [1], [3]),
     ],
 )
-def test_a_doubt_is_a_question_and_each_answer_gives_its_graph(text, kind, rows, tasks):
+def test_a_doubt_is_a_question_and_each_answer_gives_its_graph(text, rows, tasks):
     with pytest.raises(Question) as asked:
         read(text)
-    assert (asked.value.kind, list(asked.value.rows)) == (kind, rows)
+    assert list(asked.value.rows) == rows
     assert asked.value.preview.rows
     graphs = [
         read_graph_file(text.encode(), x.choices).graph for x in asked.value.answers[: len(tasks)]
