@@ -21,7 +21,7 @@ from ..bounds.quantities import Inputs, Parts, Term
 from ..problems.problem import Points
 from ..problems.yardsticks import YARDSTICKS, Yardstick
 from ..scenario import Scenario, bounds_of, posed_problem, problem_of
-from ..scenario.setting import as_viewed
+from ..scenario.setting import as_viewed, swept_name
 from ..support.arrays import Floats, Integers
 from ..support.memo import memo
 from ..support.parameters import Number
@@ -186,7 +186,7 @@ def has_special_values(scenario: Scenario, name: str) -> bool:
     return name in scenario.sliders and bool(scenario.number(name).why_special)
 
 
-def general_values(scenario: Scenario, name: str, **varied: ArrayLike) -> Floats:
+def general_values(scenario: Scenario, name: str, /, **varied: ArrayLike) -> Floats:
     """Return a parameter's value at each point of `evaluate`, moved off its special values.
 
     A value is special if the results jump at that single value, as the coins' do at α = ½. A
@@ -247,7 +247,7 @@ def point_needs(scenario: Scenario, **varied: ArrayLike) -> Iterator[Computation
         yield from problem.needs(points_of(scenario, **varied), terms_of(scenario), computes_kl)
 
 
-def curve_needs(scenario: Scenario, name: str, **varied: ArrayLike) -> Iterator[Computation]:
+def curve_needs(scenario: Scenario, name: str, /, **varied: ArrayLike) -> Iterator[Computation]:
     """Yield the slow calls behind curves along `name`, and beside any values where they jump."""
     yield from point_needs(scenario, **varied)
     if has_special_values(scenario, name):
@@ -265,7 +265,8 @@ def sweep_needs(scenario: Scenario, frames: bool = False) -> Iterator[Computatio
     along = {name: sweep_values(scenario, with_current=True)}
     yield from curve_needs(scenario, name, **along)
     for pin in scenario.pins:
-        yield from curve_needs(as_viewed(pin, scenario), name, **along)
+        swept = swept_name(pin, scenario)
+        yield from curve_needs(as_viewed(pin, scenario), swept, **{swept: along[name]})
     if frames and moves_terms(scenario, scenario.drag):
         for value in drag_values(scenario):
             yield from curve_needs(scenario, name, **{scenario.drag: value} | along)

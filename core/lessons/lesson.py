@@ -9,8 +9,7 @@ from here on. A scenario is the checked values of one page's parameters, which d
 from collections.abc import Mapping
 from functools import cache
 
-from ..files.documents import LARGEST_FILE
-from ..files.text import decoded_text
+from ..files.documents import LARGEST_FILE, decoded_text
 from ..scenario import Scenario
 from ..support.assets import ASSETS
 from ..support.errors import InputError

@@ -144,6 +144,16 @@ def as_viewed(pin: Scenario, scenario: Scenario, /, **changes: object) -> Scenar
     return pin.replace(bounds=scenario.bounds, **typed, **changes)
 
 
+def swept_name(pin: Scenario, scenario: Scenario) -> str:
+    """Return the name of the pin's parameter that runs along the scenario's x axis.
+
+    A pin of another problem may lack that parameter, or have an unrelated one of the same name.
+    The result is then a name that no parameter has, so that the pin's curves are flat.
+    """
+    name = scenario.x_sweep.name
+    return name if pin.shares(name, scenario) else f"another problem's {name}"
+
+
 def _pinned_names(scenario: Scenario) -> list[str]:
     """Return the names of the parameters that a pin keeps: the setting and the typed bound."""
     return [*setting_names(scenario), *typed_names(scenario)]

@@ -6,7 +6,7 @@ for the command line. The methods here build a longer message from those pieces.
 """
 
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from enum import Enum, auto
 from pathlib import PurePath
@@ -58,6 +58,15 @@ class InputError(ValueError):
         """
         error = InputError(f"{name} {complaint}", name, *other_fields, reason=reason)
         error._around_name = "", f" {complaint}"
+        return error
+
+    @staticmethod
+    def about_all(names: Sequence[str], complaint: str) -> "InputError":
+        """Return the error about two or more parameters, which names all and then complains."""
+        first, *middle, last = names
+        after_first = "".join(f", {name}" for name in middle) + f" and {last} {complaint}"
+        error = InputError(first + after_first, *names)
+        error._around_name = "", after_first
         return error
 
     def inside(self, name: str) -> "InputError":

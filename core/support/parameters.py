@@ -268,8 +268,8 @@ class TaskWeights(Numbers):
         name, other = self.name, self.of.name
         if len(values[name]) != len(values[other]):
             lengths = f"{name} has {len(values[name])} and {other} has {len(values[other])}"
-            complaint = f"and {other} must have one number per task each, but {lengths}."
-            raise InputError.about(name, complaint, other)
+            complaint = f"must have one number per task each, but {lengths}."
+            raise InputError.about_all([name, other], complaint)
         if not any(values[name]):
             raise InputError.about(name, "must have a number above 0, but all are 0.")
 

@@ -23,7 +23,7 @@ from ...figures.description import (
     Shading,
 )
 from ...scenario import Scenario, problem_of
-from ...scenario.setting import as_viewed
+from ...scenario.setting import as_viewed, swept_name
 from ...support.arrays import Floats
 from ...support.wording import exact, listed, number
 from ..text.setting import differences, pins_note
@@ -135,10 +135,9 @@ def _pinned_lines(scenario: Scenario, x: Floats) -> tuple[Line, ...]:
     """Return the pins' faint lines, along the scenario's own x axis and for its own bounds."""
     lines = []
     for place, pin in enumerate(scenario.pins, 1):
-        # A pin of another problem may lack the swept parameter, and is then flat.
-        sweep = scenario.x_sweep.name if scenario.x_sweep.name in pin.sliders else None
-        viewed = as_viewed(pin, scenario, sweep=sweep)
-        for line in lines_along(viewed, measure_of(scenario), scenario.x_sweep.name, x, {})[0]:
+        swept = swept_name(pin, scenario)
+        viewed = as_viewed(pin, scenario, sweep=swept if swept in pin.sliders else None)
+        for line in lines_along(viewed, measure_of(scenario), swept, x, {})[0]:
             # The id heads a column of the exported CSV, and so keeps its released form.
             id, label = f"ghost{place}_{line.id}", f"{line.label}, pin {place}"
             opacity = _PIN_OPACITIES[place - 1]

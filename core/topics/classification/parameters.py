@@ -60,7 +60,7 @@ class _Side(Number[int]):
     def check(self, values: Values) -> None:
         """Raise an InputError unless the side is one to which 28×28 images can be shrunk."""
         if values.side not in _SIDES:
-            raise InputError(f"side must be {self.allowed}, not {exact(values.side)}.", "side")
+            raise InputError.about("side", f"must be {self.allowed}, not {exact(values.side)}.")
 
 
 class ClassificationParameters:

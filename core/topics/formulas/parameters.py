@@ -112,8 +112,8 @@ def check(scenario: Scenario) -> None:
     lengths = {name: len(scenario[name]) for name in GAUSSIAN_LISTS if len(scenario[name]) > 1}
     if len(set(lengths.values())) > 1:
         actual = listed([f"{name} has {length}" for name, length in lengths.items()])
-        message = f"{listed(list(lengths))} must be equally long, or one number each, but {actual}."
-        raise InputError(message, *lengths)
+        complaint = f"must be equally long, or one number each, but {actual}."
+        raise InputError.about_all(list(lengths), complaint)
 
 
 @dataclass(frozen=True)

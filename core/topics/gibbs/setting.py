@@ -88,8 +88,8 @@ def check(scenario: Scenario) -> None:
     """Raise `InputError` if one of the user's counts of ones is above m, the number of samples."""
     for place, count in enumerate(scenario.counts or (), 1):
         if count > scenario.m:
-            allowed = f"counts must each be from 0 to m = {scenario.m}"
-            raise InputError(f"{allowed}, but number {place} is {count}.", "counts", "m")
+            allowed = f"must each be from 0 to m = {scenario.m}"
+            raise InputError.about("counts", f"{allowed}, but number {place} is {count}.", "m")
 
 
 ON_THIS_PAGE: Parameters = (

@@ -107,7 +107,7 @@ class _Methods(Choices):
     def check(self, values: Values) -> None:
         """Raise InputError if no method is chosen."""
         if not values.methods:
-            raise InputError(f"methods must be {self.allowed}.", "methods")
+            raise InputError.about("methods", f"must be {self.allowed}.")
 
 
 class Training:

@@ -59,8 +59,8 @@ class RegimesParameters:
 def _check_axes(scenario: Scenario) -> None:
     """Raise InputError if a map would have the same parameter on both axes."""
     if scenario.map_x == scenario.map_y:
-        message = f"map_x and map_y must differ, but both are {scenario.map_x}."
-        raise InputError(message, "map_x", "map_y")
+        complaint = f"must differ, but both are {scenario.map_x}."
+        raise InputError.about_all(["map_x", "map_y"], complaint)
 
 
 def _map_axes(problem: Problem) -> list[Choice]:

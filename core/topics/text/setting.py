@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from ...bounds.parameters import KL_VALUES
 from ...bounds.user import TYPED_ID
 from ...scenario import Scenario, is_simulated, problem_of
-from ...scenario.setting import setting_names
+from ...scenario.setting import setting_names, swept_name
 from ...support.parameters import Number, Numbers
 from ...support.wording import exact
 
@@ -39,12 +39,13 @@ def differences(pin: Scenario, scenario: Scenario, moving: str = "") -> list[str
     The parameter on the x axis does not count, since both curves run along it. `moving` names a
     parameter that a slider is about to change, which counts even if it is still equal.
     """
-    names = [x for x in that_matter(pin, setting_names(pin)) if x != scenario.x_sweep.name]
+    names = [x for x in that_matter(pin, setting_names(pin)) if x != swept_name(pin, scenario)]
     if problem_of(pin) is not problem_of(scenario):
         names = ["problem", *names]
     if pin.get(TYPED_ID) and TYPED_ID in scenario.bounds:
         names.append(TYPED_ID)
-    return [name for name in names if pin[name] != scenario.get(name) or name == moving]
+    same = [name for name in names if pin.shares(name, scenario) and pin[name] == scenario[name]]
+    return [name for name in names if name not in same or name == moving]
 
 
 def pins_note(scenario: Scenario, moving: str = "") -> str:

@@ -47,7 +47,7 @@ def _posed(scenario: Scenario) -> Scenario:
     if posed_problem(scenario).hardest:
         return scenario
     id, case = next((id, x.hardest) for id, x in PROBLEMS.items() if x.hardest)
-    return scenario.replace(problem=id, ghosts=None, **case.preset.values)
+    return scenario.with_defaults("ghosts").replace(problem=id, **case.preset.values)
 
 
 def _case(posed: Scenario) -> HardestCase:

@@ -18,5 +18,5 @@ def test_a_second_declaration_of_a_name_is_refused(name, scratch_registry):
 
 def test_each_page_has_its_own_range_for_the_shown_task():
     assert Scenario(page="gibbs", shown_task=40).shown_task == 40
-    with pytest.raises(ValueError, match="from 1 to 5"):
-        Scenario(page="regression", shown_task=6)
+    with pytest.raises(ValueError, match="from 1 to 1,000"):
+        Scenario(page="regression", shown_task=1001)
