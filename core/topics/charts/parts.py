@@ -66,10 +66,10 @@ def about_splits(scenario: Scenario) -> list[str]:
         return []
     if Split.PAC_BAYES in truths:
         return [
-            "The two papers split the same gap at different losses. Compare a PAC-Bayes or "
-            "hold-out bound with the PAC-Bayes split, at the true loss on the training tasks "
-            "(Guan & Lu). Compare an information bound with the information split, at the training "
-            "loss on a new task (Rezazadeh et al.)."
+            "The two papers divide the true gap between its two levels in different ways. Compare "
+            "a PAC-Bayes or hold-out bound with the PAC-Bayes split, which Guan & Lu make at the "
+            "true loss on the training tasks. Compare an information bound with the information "
+            "split, which Rezazadeh et al. make at the training loss on a new task."
         ]
     unknown = (
         "The true parts shown cannot be compared with a PAC-Bayes bound's parts. Such a bound "

@@ -124,10 +124,14 @@ def what_is_covered(measured: Measured) -> list[str]:
             "There is no certificate for unseen images, because an image occurs in two pools, or "
             "twice in the test pool. Remove the copies to get one."
         )
-    others = f"The hold-out certificate covers only the test pool's {counted(pools.test, image)}."
+    others = (
+        "The hold-out certificate (“test pool only”) covers only that pool's "
+        f"{counted(pools.test, image)}."
+    )
     if any(row.has(META.id) for row in measured.rows):
         others += (
-            f" The meta certificate uses training samples alone, and covers only {adaptation}."
+            " The meta certificate (“adaptation pool only”) uses training samples alone, and "
+            f"covers only {adaptation}."
         )
     return [unseen, others]
 
@@ -145,8 +149,9 @@ def why_vacuous(measured: Measured) -> list[str]:
         if (meta := row.trials[0].meta) and row["meta_bound"].mean >= 1:
             price = f"{meta.inputs.kl_env[0]:,.0f}"
             return [
-                f"The meta bound is vacuous: its tasks chose the prior, at K = {price} nats. "
-                "Fresh tasks come later, so their K is 0."
+                "A further bound, from the training tasks themselves, is vacuous: those tasks "
+                f"chose the prior, which costs K = {price} nats. The certificates use fresh tasks, "
+                "which had no say in the prior, so their K is 0."
             ]
     return []
 

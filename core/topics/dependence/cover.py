@@ -27,8 +27,8 @@ from .costs import (
 from .picture import cover_picture, ring
 
 HOW_TO_READ = (
-    "An edge joins dependent tasks. No colour is at both ends of an edge, and each task's colours "
-    "weigh 1 in all."
+    "An edge joins dependent tasks. No colour is at both ends of an edge, and the weights of each "
+    "task's colours add up to 1."
 )
 _MOST_DRAWN, _EXCERPT = 30, 12
 # The Petersen graph's vertices lie on two rings of five. The Grötzsch graph adds the centre.

@@ -121,8 +121,8 @@ def _notes(scenario: Scenario, _: DotChart) -> list[str]:
     """Return notes on how the training sets were counted, and on which bounds are shown."""
     plans, chosen = _plans(scenario), competing(scenario).bounds
     notes = [
-        f"{plan.bound.label} is not chosen, but is shown because it "
-        f"{'comes' if plan.least else 'may come'} first."
+        f"{plan.bound.label} is not among your bounds, but is shown because it "
+        f"{'needs' if plan.least else 'may need'} the fewest tasks."
         for plan in plans
         if plan.bound.id not in chosen
     ]
