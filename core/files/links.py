@@ -35,7 +35,7 @@ def to_query(scenario: Scenario, start: Scenario | None = None) -> dict[str, str
     }
 
 
-def from_query(start: Scenario, query: Mapping[str, str]) -> tuple[Scenario, list[str]]:
+def from_query(start: Scenario, query: Mapping[str, str]) -> tuple[Scenario, list[InputError]]:
     """Return `start` with a query's good values, and an error for each value that is left out."""
     # Mail programs add tracking keys to a link, and the page is given by the path alone.
     items = [(key, x) for key, x in query.items() if not key.startswith("utm_") and key != "page"]

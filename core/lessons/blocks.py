@@ -82,8 +82,10 @@ def apply_block(
     pins_text = values.get(PINS.name)
     if not isinstance(pins_text, str):
         # There are no pins, or they come from a pasted scenario file and need no conversion.
-        return salvage(scenario, values)
-    scenario, messages = salvage(scenario, {**values, PINS.name: None})
+        scenario, errors = salvage(scenario, values)
+        return scenario, list(map(str, errors))
+    scenario, errors = salvage(scenario, {**values, PINS.name: None})
+    messages = list(map(str, errors))
     try:
         pins = [_read_pin(pin, scenario, step or scenario) for pin in pins_text.split("|") if pin]
         return scenario.replace(**{PINS.name: pins}), messages

@@ -10,8 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from ..files.documents import LARGEST_FILE
-from ..files.text import decoded_text
+from ..files.documents import LARGEST_FILE, decoded_text
 from ..support.errors import InputError
 from .cells import cell_text
 from .workbooks import Row, Workbook

@@ -140,7 +140,6 @@ class Refusal(InputError):
 
     def __init__(self, text: str, rows: Iterable[int] = ()) -> None:
         super().__init__(text)
-        self.text = text
         self.rows = tuple(rows)  # those at fault or in doubt, by their number in the file
         self.answers: tuple[Answer, ...] = ()
         self.preview: Preview | None = None
@@ -152,11 +151,8 @@ class Question(Refusal):
     def __init__(self, text: str, answers: Iterable[Answer], rows: Iterable[int] = ()) -> None:
         super().__init__(text, rows)
         self.answers = tuple(answers)
-
-    def __str__(self) -> str:
-        """Return the message for a command: the question, and then a line for each answer."""
         lines = (f"  {answer.label}: {answer.flag}" for answer in self.answers)
-        return "\n".join([f"{self.text} To answer, add a flag:", *lines])
+        self.hint = "\n".join(["To answer, add a flag:", *lines])
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from ..support.errors import InputError, quoted
 from .cells import are_numbers, cell_text
 from .grids import Grid, table_grids
 from .headers import MOST_ANSWERS, Header, check_header, find_header, lone_column, some_headings
-from .questions import SCORE_ROLES, Choices, Preview, Question, Refusal, Roles, previewed
+from .questions import SCORE_ROLES, Choices, Preview, Question, Roles, previewed
 from .scores import (
     COMPARED,
     SCORED,
@@ -172,7 +172,7 @@ def _with_training_tasks(table: Table) -> Results:
         except InputError as error:
             if chosen:
                 raise
-            cause = error.text if isinstance(error, Refusal) else str(error)
+            cause = error.text
             return Results(
                 tasks, None, table.preview(), f"There is no hold-out certificate. {cause}"
             )

@@ -51,7 +51,7 @@ class Scenario:
         if TYPED_ID in declared and OWN_BOUND.parse(values.get(TYPED_ID)):
             declared = parameters_of(page, problem, True)
         for name in values:
-            if name not in declared and without_nulls({name: values[name]}):
+            if name not in declared:
                 message = _why_unknown(name, page, list(declared))
                 raise InputError(message, name, reason=Reason.UNKNOWN_PARAMETER)
         values[PAGE.name] = page
@@ -218,13 +218,13 @@ def without_nulls(stored: Mapping[str, Any]) -> dict[str, Any]:
     return {name: x for name, x in stored.items() if x is not None or name not in parameter_names()}
 
 
-def salvage(start: Scenario, changes: Mapping[str, object]) -> tuple[Scenario, list[str]]:
+def salvage(start: Scenario, changes: Mapping[str, object]) -> tuple[Scenario, list[InputError]]:
     """Return `start` with those of the changes that are good, and an error for each bad one.
 
     Links and lessons are opened in this way, so that one bad value does not cost the others.
     """
     changes = dict(changes)
-    errors: list[str] = []
+    errors: list[InputError] = []
     while True:
         try:
             return start.replace(**changes), errors
@@ -233,7 +233,7 @@ def salvage(start: Scenario, changes: Mapping[str, object]) -> tuple[Scenario, l
             # Nothing is lost if a link or a lesson only unsets another page's parameter.
             is_only_unset = at_fault and not without_nulls(at_fault)
             if not (is_only_unset and error.reason is Reason.UNKNOWN_PARAMETER):
-                errors.append(str(error))
+                errors.append(error)
             if not at_fault:  # The changes clash with a value of `start`.
                 return start, errors
             asked = changes

@@ -22,8 +22,7 @@ class Reason(Enum):
     OTHER = auto()
 
 
-PLUGIN_HINT = "If a plugin adds it, start metabounds with --plugin FILE.py."
-_HINTS = {Reason.UNKNOWN_ID: PLUGIN_HINT}
+_HINTS = {Reason.UNKNOWN_ID: "If a plugin adds it, start metabounds with --plugin FILE.py."}
 
 
 class InputError(ValueError):
@@ -45,7 +44,11 @@ class InputError(ValueError):
         self.place = ""
         # If the text opens by naming `fields[0]`, these are the words before and after that name.
         self._around_name: tuple[str, str] | None = None
-        super().__init__(self._with_hint(text))
+        super().__init__(text)
+
+    def __str__(self) -> str:
+        """Return the whole message, which is the text and then any hint."""
+        return self._with_hint(self.text)
 
     @staticmethod
     def about(
@@ -82,7 +85,8 @@ class InputError(ValueError):
         """Return this error with a message that starts with the file or other place at fault."""
         if place == self.place:
             return self
-        error = InputError(f"{place}: {self}", *self.fields)
+        text = f"{place}: {self.text}"
+        error = InputError(text, *self.fields, reason=self.reason, hint=self.hint)
         error.place = place
         return error
 

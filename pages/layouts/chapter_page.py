@@ -22,7 +22,6 @@ from ..markdown import literal
 from ..sync.page_state import PageState
 from ..widgets import controls, details, view_controls
 from ..widgets.figure_block import figure_block
-from ..widgets.refusals import labelled
 from . import figures_page
 
 # The calculator's KL can go into each of these parameters. Each has its button's label, and the
@@ -125,7 +124,7 @@ def _take_lists(state: PageState) -> None:
         state.load(state.scenario.replace(**typed))
     except InputError as error:
         labels = {name: parameters[name].label for name in GAUSSIAN_LISTS}
-        refusal = f"{labelled(str(error), labels)} The figure keeps the last good lists."
+        refusal = f"{error.labelled(labels)} The figure keeps the last good lists."
     st.session_state[state.key("lists")] = {name: state.scenario[name] for name in GAUSSIAN_LISTS}
     st.session_state[state.key("lists-refusal")] = refusal
 

@@ -126,8 +126,8 @@ def _scenario(page: str, query: str) -> Scenario:
     values = dict(parse_qsl(query, keep_blank_values=True))
     scenario, refusals = from_query(Scenario(page=page), values)
     if refusals:
-        raise InputError(refusals[0])
-    return scenario.replace(title=None, present=None, controls=None, drag=None)
+        raise refusals[0]
+    return scenario.with_defaults("title", "present", "controls", "drag")
 
 
 async def _position(scenario: Scenario, whole: bool, threads: _Threads) -> AsyncIterator[bytes]:

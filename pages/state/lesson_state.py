@@ -34,6 +34,7 @@ _NOT_IN_LINK = {
     DRAFT: "A draft is not in a link, and this browser holds none: open its file.",
 }
 _UPLOAD_KEY = "upload lesson"
+_POSITION_KEYS = ("lesson", "step", "answer", "edit")
 # These two parse the `step` and `answer` of a link.
 _STEP = Number[int](name="step", default=1, low=1, whole=True, label="", help="")
 _ANSWER = Flag(name="answer", default=False, label="", help="")
@@ -287,13 +288,15 @@ class LessonState(PageState):
         except InputError as error:
             refusals.append(str(error))
             query = {}
-        self.scenario, link_refusals = from_query(self.start, query)
+        self.scenario, errors = from_query(self.start, query)
         self._keep_formula()
-        return refusals + link_refusals
+        return [*refusals, *map(str, errors)]
 
     def written(self) -> dict[str, str]:
         """Return the query of a link to this state, which `read` takes back."""
         flags = {"answer": self.answered, "edit": self.editing}
         position = {"lesson": self.id, "step": str(self.place)}
         position |= {name: "1" for name, is_set in flags.items() if is_set}
-        return position | to_query(self.scenario, self.start)
+        # A plugin's problem may have a parameter called `step`, which must not move the position.
+        changes = to_query(self.scenario, self.start)
+        return position | {name: x for name, x in changes.items() if name not in _POSITION_KEYS}

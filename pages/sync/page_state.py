@@ -7,7 +7,7 @@ the part of a scenario that decides the numbers, and pages that pose a learning 
 The functions at the end open another page, or keep a page going when a plugin's bound fails.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from urllib.parse import urlencode
@@ -19,8 +19,13 @@ from metabounds.core.bounds.user.function import BoundError
 from metabounds.core.files.links import from_query, to_query
 from metabounds.core.scenario import Scenario
 from metabounds.core.scenario.registry import PAGE
-from metabounds.core.scenario.setting import setting_names, shared_setting, typed_names
-from metabounds.core.support.errors import PLUGIN_HINT, InputError
+from metabounds.core.scenario.setting import (
+    setting_names,
+    shared_names,
+    shared_setting,
+    typed_names,
+)
+from metabounds.core.support.errors import InputError, Reason
 from metabounds.core.topics.lookup import TOPICS
 from metabounds.core.topics.moves import changed
 
@@ -50,6 +55,7 @@ class PageState:
             browser has yet to put the page's query back.
         unread: A query that could not be read whole, perhaps for want of a plugin, and the
             scenario that it gave. The query stays in the address until the scenario changes.
+        labels: What the control that is making a change calls its parameters, for any refusal.
     """
 
     page: str
@@ -60,6 +66,7 @@ class PageState:
     touched: bool = False
     restoring: bool = False
     unread: tuple[dict[str, str], Scenario] | None = None
+    labels: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def open(cls, page: str) -> "PageState":
@@ -115,9 +122,10 @@ class PageState:
 
     def read(self, query: dict[str, str]) -> list[str]:
         """Take the scenario from a link's query, and return a message for each refused value."""
-        self.scenario, refusals = from_query(Scenario(page=self.page), query)
-        self.unread = (query, self.scenario) if any(PLUGIN_HINT in x for x in refusals) else None
-        return refusals
+        self.scenario, errors = from_query(Scenario(page=self.page), query)
+        may_need_plugin = any(error.reason is Reason.UNKNOWN_ID for error in errors)
+        self.unread = (query, self.scenario) if may_need_plugin else None
+        return list(map(str, errors))
 
     def written(self) -> dict[str, str]:
         """Return the query that stands for this state, in the address and in shared links."""
@@ -147,7 +155,7 @@ class PageState:
         try:
             after, notices = changed(before, changes, is_jump)
         except InputError as error:
-            self.refuse(str(error))
+            self.refuse(error.labelled(self.labels))
             return
         self.load(after)
         self.notices = notices
@@ -200,7 +208,7 @@ def open_page(scenario: Scenario) -> None:
     _go_to(scenario.page)
 
 
-def open_on_compare(state: PageState, **changes: object) -> None:
+def open_on_compare(state: PageState, /, **changes: object) -> None:
     """Open this page's setting, with these changes, on the front page, which is named Compare.
 
     Compare keeps its pinned curves and its x axis, but not its zoom. A value that was set by hand
@@ -212,7 +220,8 @@ def open_on_compare(state: PageState, **changes: object) -> None:
     by_hand = [
         name
         for name in setting_names(compare.scenario)
-        if name in compare.scenario.changes() and name not in setting
+        if name in compare.scenario.changes() and name not in shared_names(compare.scenario)
+        if name not in setting
     ]
     chosen = {"bounds": scenario.bounds} if "bounds" in scenario.changes() else {}
     compare.jump(**dict.fromkeys(by_hand) | setting | chosen)

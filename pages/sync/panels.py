@@ -93,9 +93,10 @@ def restore_panels(links: list[tuple[str, dict[str, str]]]) -> None:
 def _opened(page: str, query: Mapping[str, str]) -> Panel:
     """Return the scenario that a link holds, or an `Unopened` if any of its values is refused."""
     try:
-        scenario, refusals = from_query(Scenario(page=page), query)
+        scenario, errors = from_query(Scenario(page=page), query)
     except InputError as error:
-        refusals = [str(error)]
-    if refusals:
-        return Unopened(page, {name: str(text) for name, text in query.items()}, " ".join(refusals))
+        errors = [error]
+    if errors:
+        message = " ".join(map(str, errors))
+        return Unopened(page, {name: str(text) for name, text in query.items()}, message)
     return scenario

@@ -112,7 +112,7 @@ def lower_figure(state: PageState, id: str, heading: str) -> None:
 
     def scenario() -> Scenario:
         """Return this figure's scenario, without the main figure's title and slider."""
-        return state.scenario.replace(figure=id, title=None, drag=None)
+        return state.scenario.with_defaults("title", "drag").replace(figure=id)
 
     def draw() -> None:
         shown = shown_of(scenario())

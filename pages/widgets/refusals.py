@@ -6,7 +6,6 @@ back with `refusal_of` when it is drawn. The scenario, which is the checked valu
 parameters, never takes the bad value.
 """
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -41,19 +40,15 @@ def attempt(
     The message is taken out of the page's messages, so that it is not shown at the top as well.
     `labels` maps parameters' names to what the screen calls them.
     """
+    state.labels = labels
     try:
         change()
     except InputError as error:
-        state.refuse(str(error))
+        state.refuse(error.labelled(labels))
+    finally:
+        state.labels = {}
     message, state.refusals = " ".join(state.refusals), []
-    st.session_state[f"refusal {key}"] = Refusal(labelled(message, labels), typed, state.scenario)
-
-
-def labelled(message: str, labels: Mapping[str, str]) -> str:
-    """Return a message with the parameter's name that opens it replaced by its label."""
-    for name, label in labels.items():
-        message = re.sub(rf"^(In )?{name}\b", rf"\g<1>{label}", message)
-    return message
+    st.session_state[f"refusal {key}"] = Refusal(message, typed, state.scenario)
 
 
 def refusal_of(state: PageState, key: str, name: str = "") -> Refusal | None:

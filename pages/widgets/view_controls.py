@@ -8,7 +8,7 @@ which include the file's buttons. `share_button`, in the toolbar, shows the link
 import streamlit as st
 
 from metabounds.core.files.links import is_local_only, link, qr_code, with_host
-from metabounds.core.files.scenario_file import scenario_json, scenario_values
+from metabounds.core.files.scenario_file import scenario_json, scenario_values, stored_scenario
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.assets import asset_text
 from metabounds.core.support.errors import InputError
@@ -53,7 +53,7 @@ def _scenario_uploader(state: PageState) -> None:
 
     def open_file(name: str, content: bytes) -> None:
         try:
-            scenario = Scenario(**scenario_values(content))
+            scenario = stored_scenario(scenario_values(content))
         except InputError as error:
             state.refuse(f"{name}: {error}")
             return

@@ -17,6 +17,8 @@ def test_a_scenario_has_only_the_parameters_of_its_page():
         _ = scenario.probs
     with pytest.raises(KeyError):
         scenario["delta"]
+    with pytest.raises(InputError, match="delta is not a parameter of the regression page"):
+        scenario.replace(delta=None)
 
 
 def test_what_is_stored_may_unset_the_parameter_of_another_page(tmp_path, capsys):

@@ -47,4 +47,4 @@ def test_the_address_stays_until_something_is_changed():
 def test_an_unknown_bound_or_problem_costs_only_itself():
     scenario, refusals = from_query(Scenario(), QUERY)
     assert scenario == Scenario(bounds="kl,own_bound", own_bound="1")
-    assert ["--plugin" in text for text in refusals] == [True, True]
+    assert ["--plugin" in error.hint for error in refusals] == [True, True]

@@ -12,6 +12,7 @@ import tempfile
 from pathlib import Path
 from shutil import copytree
 
+from metabounds.core import built_ins  # noqa: F401
 from metabounds.core.files.links import link, to_query
 from metabounds.core.files.scenario_file import scenario_json
 from metabounds.core.lessons.lesson import built_in_lessons, parse_lesson

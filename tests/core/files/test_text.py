@@ -2,7 +2,7 @@
 
 import pytest
 
-from metabounds.core.files.text import decoded_text
+from metabounds.core.files.documents import decoded_text
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 

@@ -9,7 +9,6 @@ from sites import curves_at, row_of
 from metabounds.core import Scenario
 from metabounds.core.exports import export
 from metabounds.core.live.payloads import shown_of
-from metabounds.core.scenario import Scenario as PageScenario
 
 SMALL = Scenario(n=6, m=4, sweep="n=1:8", bounds="kl,mi", show="gap", ghosts="m=4;delta=0.1")
 
@@ -23,9 +22,7 @@ def exported(scenario, **choices):
 @pytest.mark.parametrize("name", ["m", "delta", "alpha"])
 def test_drag_leaves_the_figure_itself_alone(name):
     dragged = SMALL.replace(drag=name)
-    assert (
-        shown_of(PageScenario.like(dragged)).payload == shown_of(PageScenario.like(SMALL)).payload
-    )
+    assert shown_of(dragged).payload == shown_of(SMALL).payload
     for format in ("csv", "txt"):
         assert export(dragged, format) == export(SMALL, format)
 

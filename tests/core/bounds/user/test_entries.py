@@ -76,7 +76,7 @@ def test_a_mistake_in_a_link_costs_only_the_formula():
     query = {"own_bound": "2n", "bounds": "kl,own_bound", "m": "3"}
     scenario, [refusal] = from_query(Scenario(), query)
     assert scenario == Scenario(bounds="kl", m=3)
-    assert "character 2" in refusal
+    assert "character 2" in str(refusal)
 
 
 def test_a_pin_keeps_its_formula_or_else_follows_the_scenarios():
@@ -260,4 +260,4 @@ def test_a_faulty_plugin_is_named(source, words, tmp_path, scratch_registry, cap
 
 
 def test_no_link_or_file_can_name_a_plugin():
-    assert "is not a parameter" in from_query(Scenario(), {"plugin": "p.py"})[1][0]
+    assert "is not a parameter" in from_query(Scenario(), {"plugin": "p.py"})[1][0].text
