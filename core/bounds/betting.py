@@ -1,8 +1,9 @@
 """A certificate for the mean loss of a model that was fixed before its test tasks were drawn.
 
-The hold-out bounds in `holdout.py` hold for every hyper-posterior at once, and pay ln(2√n) for
-that freedom. A fixed model does not need it. This module uses the betting method of Waudby-Smith
-& Ramdas, with constant stakes. `docs/certify.md` explains why it is valid.
+A certificate is an upper confidence bound. Those in `holdout.py` hold at once for every
+hyper-posterior (a distribution over what the meta-learner outputs), and pay ln(2√n) for that
+freedom. A fixed model does not need it. This module uses the betting method of Waudby-Smith &
+Ramdas, with constant stakes. `docs/certify.md` explains why it is valid.
 """
 
 import math
@@ -13,8 +14,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+# The best stake depends on the losses, so the wealth is split in advance among this many stakes.
 _STAKES = 16
 _TOLERANCE = 1e-13
+# The search for the mean μ stops just short of 1, because the wealth divides by 1 − μ.
 _HIGHEST = 1 - _TOLERANCE
 
 
@@ -33,7 +36,8 @@ def betting_bound(losses: ArrayLike, delta: float) -> float:
         losses: The losses x_i of n independent tasks, each from 0 to 1, in any order.
         delta: The chance that the bound may fail, above 0 and below 1.
     """
-    # Sorting makes every digit independent of the tasks' order, and equal losses are worked once.
+    # `np.unique` sorts, so that even the rounding does not depend on the tasks' order. It also
+    # lets equal losses share one logarithm.
     values, counts = np.unique(np.asarray(losses, dtype=float), return_counts=True)
     if not (len(values) and values[0] >= 0 and values[-1] <= 1):
         raise ValueError("losses must be one or more numbers from 0 to 1")

@@ -27,7 +27,10 @@ def digest(content: bytes) -> str:
 
 
 def check_folder(folder: Path, names: Iterable[str]) -> None:
-    """Raise `InputError` if the folder is not writable, or one of these names is a user's file."""
+    """Raise `InputError` if the folder is not writable, or one of these names is a user's file.
+
+    A folder that does not exist yet is judged by its nearest ancestor that does.
+    """
     with _refusing_os_errors(folder):
         nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
         if not nearest.is_dir():
@@ -35,7 +38,7 @@ def check_folder(folder: Path, names: Iterable[str]) -> None:
         tempfile.TemporaryFile(dir=nearest).close()
         record = _read_record(folder)
         taken = [name for name in names if _is_there(folder / name)]
-        if foreign := [name for name in taken if not _is_ours(folder, name, record)]:
+        if foreign := [name for name in taken if not _matches_record(folder, name, record)]:
             more = f" So would {listed(foreign[1:4])}." if foreign[1:] else ""
             raise InputError(
                 f"{folder / foreign[0]} was not written by this command, or has been changed "
@@ -51,12 +54,14 @@ def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
     """
     with _refusing_os_errors(folder):
         new = {name: [digest(content)] for name, content in files.items()}
-        missing = [name for name in files if not _is_ours(folder, name, new)]
-        check_folder(folder, missing)
+        # A file that already has the new content is left as it is, whoever wrote it.
+        to_write = [name for name in files if not _matches_record(folder, name, new)]
+        check_folder(folder, to_write)
         old = _read_record(folder)
-        # Until the last move, each file may be either the old one or the new one.
+        # The record is written twice. The first lists both the old and the new digests, so that
+        # every file still counts as ours if the process is killed between two moves.
         both = {name: [*old.get(name, ()), *new.get(name, ())] for name in old | new}
-        moves = [(RECORD, _record_json(both)), *((name, files[name]) for name in missing)]
+        moves = [(RECORD, _record_json(both)), *((name, files[name]) for name in to_write)]
         moves.append((RECORD, _record_json(new)))
         for name in files:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -66,7 +71,7 @@ def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
             for place, (name, _) in enumerate(moves):
                 Path(staging, str(place)).replace(folder / name)
         for name in old.keys() - new.keys():
-            if _is_ours(folder, name, old):
+            if _matches_record(folder, name, old):
                 (folder / name).unlink()
 
 
@@ -84,7 +89,7 @@ def _is_there(path: Path) -> bool:
     return path.exists() or path.is_symlink()
 
 
-def _is_ours(folder: Path, name: str, record: Record) -> bool:
+def _matches_record(folder: Path, name: str, record: Record) -> bool:
     """Return whether this is a regular file in the folder, with a digest that the record lists."""
     path = folder / name
     if not path.is_file() or path.is_symlink() or folder.resolve() not in path.resolve().parents:

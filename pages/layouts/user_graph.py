@@ -33,8 +33,9 @@ from .presentation import Uploaded, upload_buttons
 
 _EXAMPLE = "example-graph.txt"
 _QUESTION = "What does my own graph cost?"
+# Under this key, the visit remembers the graph whose tasks were declared to share no samples.
 _SEPARATE_SAMPLES = "graph with separate samples"
-_UPLOAD = KeptUpload("edges", read_graph_file, "The graph below is still that of")
+_UPLOAD = KeptUpload("edges", read_graph_file, still_shown="The graph below is still that of")
 
 
 def section(state: PageState) -> None:
@@ -53,7 +54,7 @@ def section(state: PageState) -> None:
         st.download_button("Download it", example, _EXAMPLE, "text/plain", on_click="ignore")
         if _UPLOAD.latest:
             st.button("Clear the graph", on_click=_UPLOAD.remove, args=(state,))
-    table_question(state, _UPLOAD)
+    table_question(state, _UPLOAD)  # This says why a file was refused, or asks how to read it.
     if latest := _UPLOAD.latest:
         _what_was_read(state, latest)
     if (shown := _UPLOAD.shown) and shown.value:
@@ -62,7 +63,11 @@ def section(state: PageState) -> None:
 
 
 def _what_was_read(state: PageState, reading: Reading[GraphFile]) -> None:
-    """Draw the file's first rows, with the controls for an edge list's header and ends."""
+    """Draw a sentence on how the file was read, and its first rows.
+
+    If the file is a table, the user can say whether it has a header, and which two columns name the
+    tasks that an edge joins.
+    """
     graph_file = reading.value
     if not (graph_file or reading.preview):
         return
@@ -80,12 +85,13 @@ def to_present(state: PageState) -> dict[str, Uploaded]:
     if not (shown := _UPLOAD.shown) or not shown.value:
         return {}
     explained = partial(_explained, state, shown.name, shown.value.graph)
-    return {"own-graph": Uploaded("My graph", _QUESTION, explained, ("m", "delta"))}
+    return {"own-graph": Uploaded("My graph", _QUESTION, explained, controls=("m", "delta"))}
 
 
 def _explained(state: PageState, name: str, graph: Graph) -> ExplainedFigure | None:
     """Return the figure of a graph from the file `name`, with its takeaway and table.
 
+    `with_setting` adds the file's name and the parameters, for the caption of an export.
     Return None while the search for χ*, which can be slow, waits for a click on Compute.
     """
     # This loads NetworkX, which visitors without a graph should not have to wait for.
@@ -109,7 +115,11 @@ def _has_separate_samples(graph: Graph) -> bool:
 
 
 def _samples_switch(state: PageState, graph: Graph) -> None:
-    """Draw the switch that lowers the samples' χ to 1. Another graph starts with it off again."""
+    """Draw the switch by which the user declares that no two tasks share a sample.
+
+    The bound also pays for dependence between samples, through a second chromatic number. That is
+    taken to be χ* while the switch is off, and 1 while it is on. Another graph starts with it off.
+    """
 
     def declare(separate: bool) -> None:
         fingerprint = _fingerprint(graph) if separate else ""

@@ -4,7 +4,8 @@ The takeaway is the sentences that say what the numbers show, and the notes warn
 could misread. `figure_block` draws the figure that the page's scenario (the checked values of its
 parameters) chooses, and `lower_figure` a further one. `show_explained` draws any explained figure,
 such as that of an upload. Code inside `following` runs again after a slider's move without the rest
-of the page, so it reads `state.scenario` anew. A payload is a figure's JSON for the browser.
+of the page, so it reads `state.scenario` anew. `shown_of` returns a scenario's cached explained
+figure and its payload, which is the figure's JSON for the browser.
 """
 
 from collections.abc import Sequence
@@ -29,8 +30,9 @@ from .export import export_button
 from .slow_work import computed
 
 _CHARACTERS_IN_A_LINE = 135
+_LEAST_CHART_PIXELS = 370
 _FEWER_RUNS = "Fewer runs, points or cells, or a smaller n or m, would be quicker."
-_LIGHTER = "Fewer points or cells, a smaller n or m, or leaving out CMI would be quicker."
+_FEWER_POINTS = "Fewer points or cells, a smaller n or m, or leaving out CMI would be quicker."
 
 
 def figure_block(
@@ -43,8 +45,10 @@ def figure_block(
     `layout` holds further options for the chart in the browser.
     """
     scenario = state.scenario
-    if not computed(state, workload(scenario), "curves", _how_to_speed_up(scenario)):
-        if view_of(scenario).sweeps:  # Bounds are usually chosen in the legend, which is not drawn.
+    if not computed(state, workload(scenario), name="curves", hint=_how_to_speed_up(scenario)):
+        # A figure that "sweeps" has curves along an x axis that the user chooses. Its bounds are
+        # usually chosen in its legend, which is not drawn yet.
+        if view_of(scenario).sweeps:
             bound_chooser(state)
         return None
 
@@ -53,14 +57,16 @@ def figure_block(
         return whole if notes else replace(whole, notes=())
 
     def draw() -> None:
-        shown, live = explained(), {"sweeps": view_of(scenario).sweeps}
+        shown = explained()
+        # The option `live` makes the chart follow a slider while that is being dragged.
+        live = {"sweeps": view_of(scenario).sweeps}
         options = layout | {"payload": shown_of(state.scenario).payload, "live": live}
-        chart_height = height_less_notes(height, shown.notes, 370)
+        chart_height = height_less_notes(height, shown.notes, _LEAST_CHART_PIXELS)
         show_explained(state, shown, scenario.figure, chart_height, with_takeaway, **options)
 
     following(draw)
     if notes:
-        add_to_lesson(state, lambda: state.scenario, "top")
+        add_to_lesson(state, lambda: state.scenario, name="top")
     return explained()
 
 
@@ -68,7 +74,7 @@ def _how_to_speed_up(scenario: Scenario) -> str:
     """Return the advice to show beside the Compute button, or "" if the page has none."""
     if is_simulated(scenario):
         return _FEWER_RUNS
-    return _LIGHTER if "bounds" in scenario.parameters else ""
+    return _FEWER_POINTS if "bounds" in scenario.parameters else ""
 
 
 def show_explained(

@@ -3,7 +3,8 @@
 `core/site/` builds the file, and computes every figure in advance for the positions of its
 controls, which can take a while. So the work has two halves: `publish_button` only records the
 click, and `publish`, at the end of the page's run, builds the file under a progress bar and sends
-it to the browser.
+it to the browser. Each button calls `state.touch()`, which tells the next run to ignore the URL,
+since a click can carry an outdated one.
 """
 
 import time
@@ -35,7 +36,7 @@ def publish_button(state: LessonState) -> None:
         state.close_popovers()
 
     with st.popover("Publish", key=state.popover_key(_BUTTON_ID)):
-        if not (lesson := state.lesson):
+        if not (lesson := state.lesson):  # The user's draft is empty or has an error.
             st.markdown("A draft can be published once it has a step, and no faults.")
             return
         st.markdown(
@@ -63,10 +64,12 @@ def _build_with_progress(state: LessonState, lesson: Lesson) -> bytes:
     """Return the lesson as one HTML file, and show a progress bar and a Stop button meanwhile.
 
     Afterwards, the bar gives way to a notice for each step whose controls do less in the file than
-    in the dashboard.
+    in the dashboard. An `InputError`, as for a step with too many controls, is left for `send` to
+    show.
     """
 
     def stop() -> None:
+        """Cancel the download, so that the next run does not start the build again."""
         state.touch()
         call_off()
 
@@ -83,7 +86,7 @@ def _build_with_progress(state: LessonState, lesson: Lesson) -> bytes:
             bar.progress(fraction_done, literal(stage))
 
     try:
-        page = lesson_page("", lesson)
+        page = lesson_page(stem="", lesson=lesson)  # Only a site's pages need file names.
         content = single_file(page, report)
     except InputError:
         slot.empty()

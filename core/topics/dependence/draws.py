@@ -1,9 +1,10 @@
 """The figure of `/dependence` that tests both bounds on simulated training sets.
 
-The tasks come in blocks, and all tasks of a block share one coin. Each draw (training set) has its
-own training loss, and so its own bounds, and its own true loss. The kl bound assumes independent
-tasks and can fail often, while the chromatic bound allows for the blocks. A scenario is the checked
-values of the page's parameters.
+Each of the n tasks is a biased coin that is flipped m times. The tasks come in blocks, and all
+tasks of a block share one coin. A draw is one simulated training set. It has its own true loss and
+its own training loss, and so its own bounds. The kl bound assumes independent tasks and can fail
+often, while the chromatic bound allows for the blocks. A scenario is the checked values of the
+page's parameters.
 """
 
 from dataclasses import replace
@@ -51,9 +52,11 @@ def _sorted_draws(scenario: Scenario) -> tuple[Floats, dict[str, Floats]]:
     """Return the draws' true losses in rising order, and each bound on those draws, by id."""
     train_loss, true_loss = _simulation(scenario).run()
     order = np.argsort(true_loss, kind="stable")
-    numbers = costs(scenario.replace(graph="blocks"))
-    numbers = replace(numbers, inputs=replace(numbers.inputs, train_loss=train_loss[order]))
-    return true_loss[order], {id: parts.total for id, parts in numbers.bounds.items()}
+    # `costs` gives the bounds' inputs at the expected training loss. The priors are uniform, so the
+    # KL values are the same on every draw, and only the training loss has to be replaced.
+    expected = costs(scenario.replace(graph="blocks"))
+    per_draw = replace(expected, inputs=replace(expected.inputs, train_loss=train_loss[order]))
+    return true_loss[order], {id: parts.total for id, parts in per_draw.bounds.items()}
 
 
 def failures(scenario: Scenario) -> dict[str, int]:
@@ -71,8 +74,17 @@ def _draw(scenario: Scenario) -> LineChart:
         lines.append(Line(id, LABELS[id], x, bounds[id], style, joined=False))
     heights = np.concatenate([line.y for line in lines])
     label = "Training sets, by rising true loss"
-    x_axis = fitted_axis(label, np.array([0, DRAWS + 1]), "linear", False, scenario.xrange, False)
-    y_axis = fitted_axis("Loss on a new task", heights, "linear", False, scenario.yrange, True)
+    x_axis = fitted_axis(
+        label,
+        np.array([0, DRAWS + 1]),
+        "linear",
+        usually_log=False,
+        zoom=scenario.xrange,
+        roomy=False,
+    )
+    y_axis = fitted_axis(
+        "Loss on a new task", heights, "linear", usually_log=False, zoom=scenario.yrange, roomy=True
+    )
     return LineChart(
         summary=f"The true loss and the bounds on {DRAWS} training sets of tasks in blocks",
         x=replace(x_axis, name="draw"),
@@ -126,5 +138,5 @@ VIEW = View(
     rows=_rows,
     needs=draw_needs,
     caption_names=("block", "n", "m", "delta", "alpha", "probs", "means", "seed"),
-    guaranteed=False,
+    guaranteed=False,  # The subject already says what each bound promises, so the caption need not.
 )

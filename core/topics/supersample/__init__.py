@@ -1,11 +1,11 @@
 """The `/supersample` page without its widgets: what conditional mutual information (CMI) measures.
 
 The page shows the construction of Rezazadeh et al. on a few coin tasks. A meta-supersample is a
-table with twice the tasks and twice the samples that are needed. Random bits select the training
-tasks (R) and their samples (S), and CMI is what the learner's outputs reveal about those bits. This
-file declares the page (`TOPIC`) and its figures (`VIEWS`), as functions of a scenario, which is the
-checked values of the page's parameters. `setting` has the parameters, `matrix` and `information`
-draw, and `words` has the text.
+table of 2n tasks with 2m samples each. Random bits select the n training tasks (R) and m samples of
+each (S). CMI is what the meta-learner's output U, or a task's prediction W, reveals about those
+bits. This file declares the page (`TOPIC`) and its figures (`VIEWS`), as functions of a scenario,
+which is the checked values of the page's parameters. The module `setting` has the parameters,
+`matrix` and `information` draw, and `words` has the text.
 """
 
 from ...analysis.tables import ResultTable, bounds_table
@@ -20,7 +20,7 @@ from .matrix import observer, selections
 from .setting import ON_THIS_PAGE, check, same_selections
 
 # Captions state these parameters. The first group decides the tasks and the learner, and the second
-# also decides one table and its selections.
+# also decides one meta-supersample and its selections.
 _LEARNER = ("n", "m", "alpha", "probs", "means")
 _DRAW = (*_LEARNER, "seed", "task_picks", "sample_picks")
 
@@ -80,9 +80,10 @@ VIEWS = {
 
 
 def _table(scenario: Scenario, parts: bool) -> ResultTable:
-    """Return the table of bounds that the front page gives for the same tasks and learner.
+    """Return the table of bounds that the page `/` gives for the same tasks and learner.
 
-    With `parts`, each bound is also split into its training loss and its two levels.
+    With `parts`, each bound is also split into training loss, environment level (the cost of a new
+    task) and task level (the cost of new samples).
     """
     return bounds_table(Scenario(**{name: scenario[name] for name in _LEARNER}), parts)
 
@@ -96,8 +97,9 @@ TOPIC = Topic(
     figures=VIEWS,
     table=_table,
     check=check,
-    carried_over=same_selections,
+    carried_over=same_selections,  # Each task keeps its selections when m changes.
     presets=TASK_PRESETS,
+    # A lesson's text can show the current values of these quantities and parameters.
     quotes=lambda scenario: QUOTES,
     quotable=("probs", "means"),
     sources=(REZAZADEH, JOSE_SIMEONE),
