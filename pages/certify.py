@@ -190,7 +190,7 @@ def _draw_result(state: PageState, result: _Result, has_buttons: bool) -> None:
             upload_buttons(state, explained, result.key)
     # The takeaway under the figure already says what an exported figure's note says.
     plain = replace(explained, figure=replace(explained.figure, note=""), notes=())
-    show_explained(state, plain, result.key, "clamp(300px, 100vh - 410px, 520px)")
+    show_explained(state, plain, result.key, "clamp(280px, min(100vh - 410px, 60vw), 520px)")
 
 
 def _details(state: PageState, result: _Result) -> None:
