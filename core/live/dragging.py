@@ -1,9 +1,11 @@
 """The frames that the dashboard paints while a slider is held. `pages/routes/live.py` serves them.
 
-A frame is the curves at one of a slider's positions, which are its stops. Some bounds need slow
-terms, such as a mutual information, which are cached. Frames never wait for those: a curve is left
-out until its terms are ready, and the browser dims it. `stages` lists the work that is missing.
-The shaping sliders (`SHAPING`) are no parameters, since they rewrite the list of tasks.
+A scenario is the checked values of a page's parameters. A slider's positions are its stops, and a
+frame is the curves at one stop. Some bounds need slow terms, such as a mutual information, which
+are cached. Frames never wait for those: a curve is left out until its terms are ready, and the
+browser dims it. `stages` lists the work that is missing. The sliders in `SHAPING` set the tasks'
+number, centre and spread. They are not parameters themselves, but rewrite the list of tasks. A χ
+(`CHI_VALUES`) is a parameter that says how dependent the data are, and is 1 if they are not.
 """
 
 import math
@@ -62,11 +64,12 @@ def slider_frames(start: Scenario, moves: Mapping[str, Any], name: str) -> Frame
     frames = _ready_frames(scenario, x, {name: stops}, uses_cache=not moves_terms(scenario, name))
     if name not in (*KL_VALUES, *CHI_VALUES):
         return frames
-    # These change what a bound promises, and so its label. Only the lowest stop can differ.
-    ends = [frame_at(salvage(scenario, {name: stop})[0]).labels for stop in stops[:2]]
+    # A KL value set by hand adds "what-if" to a bound's label, and a χ above 1 adds "if
+    # independent". The lowest χ is 1, so the second stop's labels serve for all later stops too.
+    first_two = [frame_at(salvage(scenario, {name: stop})[0]).labels for stop in stops[:2]]
     indices = np.minimum(np.arange(len(stops)), 1)
     labels = {
-        id: Indexed([end.get(id, usual).values[0] for end in ends], indices)
+        id: Indexed([at_stop.get(id, usual).values[0] for at_stop in first_two], indices)
         for id, usual in frames.labels.items()
     }
     return replace(frames, labels=labels)
@@ -104,7 +107,9 @@ def frames_over(
     grid = {name: values.ravel() for name, values in zip(stops, mesh[:-1], strict=True)}
     swept, shape = scenario.x_sweep.name, mesh[0].shape
     lines, results = lines_along(scenario, measure_of(scenario), swept, x, {**fixed, **grid})
-    # A gap is vacuous once it exceeds 1 minus the training loss.
+    # `floor` is where the shading for vacuous bounds starts, which for a gap is 1 minus the
+    # training loss. A ring marks a value that holds at a single x. The line's point is moved just
+    # beside that x, so a line with rings needs its `other_x`.
     shows_gaps = scenario.get("show") == "gap"
     frames = Frames(
         stops,
@@ -120,8 +125,8 @@ def frames_over(
 def _moves_alone(scenario: Scenario, name: str, stop: float) -> bool:
     """Return whether this stop is allowed, and changes no other parameter.
 
-    A χ may not exceed n or nm, so a small n or m takes it down too. One evaluation cannot follow
-    that, and the browser asks for such a stop by itself.
+    A χ may not exceed n or nm, so a small n or m lowers it too. The frames come from one
+    evaluation in which only `name` varies, so the browser must ask for such a stop separately.
     """
     for chi in scenario.parameters.keys() & CHI_VALUES:
         sizes = [stop if size == name else scenario[size] for size in scenario.number(chi).at_most]
@@ -133,12 +138,13 @@ def _moves_alone(scenario: Scenario, name: str, stop: float) -> bool:
 def _ready_frames(scenario: Scenario, x: Floats, stops: Stops, uses_cache: bool) -> Frames:
     """Return the frames of those curves that need no slow work.
 
-    Without `uses_cache`, the frames lie at other points than the cached ones, so that only the
-    curves with no slow terms at all are ready.
+    Pass False for `uses_cache` if the slider changes the slow terms, since the cache holds them
+    only for its current value. Then only the curves with no slow terms at all are returned.
     """
     swept = scenario.x_sweep.name
 
     def is_ready(*bounds: str) -> bool:
+        """Return whether no slow work remains for the true loss, the KL values and these bounds."""
         needs = curve_needs(scenario.replace(bounds=bounds), swept, **{swept: x})
         return all(uses_cache and call.is_done for call in needs)
 
@@ -155,6 +161,7 @@ def _ready_frames(scenario: Scenario, x: Floats, stops: Stops, uses_cache: bool)
     frames, _ = frames_over(scenario.replace(bounds=()), x, stops, **dict.fromkeys(KL_VALUES, 0.0))
 
     def without_kl(by_id: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the entries other than those of the KL values' own curves and their rings."""
         return {id: by_id[id] for id in by_id if id.removesuffix("-rings") not in KL_VALUES}
 
     return replace(

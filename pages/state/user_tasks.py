@@ -1,9 +1,11 @@
 """The tasks that a user made, kept so that no preset, slider or link loses them.
 
-A scenario (the checked values of a page's parameters) holds one list of tasks, and choosing a
-preset, a ready-made list, overwrites it. So the user's list is copied to the visit's `set_aside`,
-which outlives a reload, and the menu can offer it again. A `Shape` is kept there too. It holds the
-positions of the sliders for the tasks' number, centre and spread, with the tasks they started from.
+A scenario (the checked values of a page's parameters) holds one list of tasks, such as coins with
+their means and probabilities. Choosing a preset, a ready-made list, overwrites it. So the user's
+list is copied to `this_visit().set_aside`, a store for this browser tab that outlives a reload, and
+the menu can offer it again. A `Shape` is kept there too. It holds the positions of the sliders for
+the tasks' number, centre and spread, and the means (`pattern`) and probabilities (`shares`) from
+which those sliders started.
 """
 
 from collections.abc import Collection
@@ -46,13 +48,15 @@ def keep_user_tasks(scenario: Scenario) -> Collection[str]:
 def wished_shape(scenario: Scenario) -> Shape:
     """Return the shape that the sliders last asked for, if it still gives the current tasks.
 
-    It can hold more than the tasks show, such as a spread that had no room. If something else has
-    changed the tasks since, return the shape that is measured from them.
+    That shape can hold more than the tasks show, such as a spread too wide for the means to fit
+    between 0 and 1. If something else has changed the tasks since, return the shape that is
+    measured from them.
     """
     measured = shape_of(scenario)
     with suppress(InputError):  # The kept fields may have come back from the browser, unchecked.
         if fields := _kept(scenario, "shape"):
             kept = reshaped(scenario, fields)[0]
+            # A measured shape starts from the current tasks, so those are its pattern and shares.
             return kept if kept.tasks == (measured.pattern, measured.shares) else measured
     return measured
 
@@ -67,6 +71,7 @@ def _is_moved_preset(scenario: Scenario) -> bool:
     if not (weights := task_weights(scenario)):
         return False
     shape = wished_shape(scenario)
+    # `weights` is the parameter that lists the probabilities, and `weights.of` lists the means.
     unmoved = scenario.replace(**{weights.of.name: shape.pattern, weights.name: shape.shares})
     return matching_preset(unmoved) is not None
 

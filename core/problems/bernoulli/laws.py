@@ -24,12 +24,12 @@ def binomial_laws(trials: ArrayLike, chances: ArrayLike, size: int) -> Floats:
     number of trials.
     """
     trials, chances = np.broadcast_arrays(np.asarray(trials, int), np.asarray(chances, float))
-    trials, chances, ones = trials[:, None], chances[:, None], np.arange(size)
-    zeros = np.maximum(trials - ones, 0)
+    trials, chances, successes = trials[:, None], chances[:, None], np.arange(size)
+    failures = np.maximum(trials - successes, 0)
     log_factorial = special.gammaln(np.arange(size) + 1)
-    log_mass = log_factorial[trials] - log_factorial[ones] - log_factorial[zeros]
-    log_mass += special.xlogy(ones, chances) + special.xlog1py(zeros, -chances)
-    masses = np.where(ones <= trials, np.exp(log_mass), 0.0)
+    log_mass = log_factorial[trials] - log_factorial[successes] - log_factorial[failures]
+    log_mass += special.xlogy(successes, chances) + special.xlog1py(failures, -chances)
+    masses = np.where(successes <= trials, np.exp(log_mass), 0.0)
     return np.asarray(masses / masses.sum(axis=1, keepdims=True))
 
 
@@ -70,7 +70,8 @@ def transform(masses: Floats, positions: Integers, harmonics: Integers, period: 
     """Return the Fourier transform Σ mass·exp(−2πi·position·harmonic/period) of each row.
 
     Column j of `masses` is the mass at `positions[j]`, and the result has a column for each of
-    `harmonics`. It is computed by a matrix product or by an FFT, whichever is quicker.
+    `harmonics`. It is computed by a matrix product or by an FFT, whichever is quicker. The
+    harmonics must lie between 0 and `period` / 2, since the FFT of real masses gives no others.
     """
     rows = len(masses)
     if is_direct(rows, positions.size * harmonics.size, period):
@@ -86,21 +87,20 @@ def transform(masses: Floats, positions: Integers, harmonics: Integers, period: 
     return np.concatenate(spectra)
 
 
-def coarsened(values: Floats, masses: Floats, positions: Floats) -> tuple[Floats, Floats]:
+def coarsened(values: Floats, masses: Floats, bin_numbers: Floats) -> tuple[Floats, Floats]:
     """Return the points and masses of a smaller law that gives nearly the same means.
 
     The values are put into bins, and each bin is replaced by two points that have its mass, mean,
     variance and third moment. This is Gauss's two-point rule, so the mean of a smooth function
-    hardly changes.
+    hardly changes. Points of negligible mass are dropped first.
 
     Args:
         values: The points of the law.
         masses: The probability of each point.
-        positions: A number for each value. Values whose numbers have the same whole part share a
-            bin.
+        bin_numbers: The bin of each value, as a number that is rounded down here.
     """
     kept = masses > 1e-18 * masses.max()
-    values, masses, bins = values[kept], masses[kept], np.floor(positions[kept]).astype(int)
+    values, masses, bins = values[kept], masses[kept], np.floor(bin_numbers[kept]).astype(int)
     bins -= bins.min()
     # Renumber the bins, so that none is empty.
     bins = (np.cumsum(np.bincount(bins) > 0) - 1)[bins]
@@ -108,7 +108,7 @@ def coarsened(values: Floats, masses: Floats, positions: Floats) -> tuple[Floats
     mean = np.bincount(bins, masses * values) / mass
     centred = values - mean[bins]
     squares = masses * centred**2
-    # The floor keeps a bin of one value from dividing by 0.
+    # The two tiny terms keep a bin of one value from dividing by 0.
     variance = np.bincount(bins, squares) / mass + (1e-14 * np.abs(values).max()) ** 2 + 1e-200
     # The two points lie at mean + offset ± half_distance. Skewness gives the offset.
     offset = np.bincount(bins, squares * centred) / mass / (2 * variance)

@@ -25,6 +25,7 @@ from .learner import Learner, hardest_flaw
 from .picture import picture
 from .simulation import simulate
 
+# The number of families and the number of rules have the same range and the same kind of slider.
 _COUNT: dict[str, Any] = {
     "low": 1,
     "high": 10**6,
@@ -39,7 +40,10 @@ class _Flaw(Number[float]):
     """The parameter ε, whose sweep needs most of its points near 0."""
 
     def with_landmarks(self, values: Floats) -> Floats:
-        """Return the sweep crowded towards its low end, since the loss peaks near ln(g)/m."""
+        """Return as many values of ε over the same range, but crowded towards its low end.
+
+        The true loss peaks near ε = ln(g)/m, which evenly spaced `values` could step over.
+        """
         return np.asarray(values[0] + np.ptp(values) * np.linspace(0, 1, len(values)) ** 2)
 
 
@@ -62,6 +66,7 @@ class Rulebook:
     )  # fmt: skip
 
 
+# In a preset, None stands for a parameter's default. A "fast rate" is a loss that falls like 1/m.
 FAST_RATE = Preset(
     "A tight fast rate",
     {"families": 1000, "rules": 1000, "flaw": 0.1, "n": 10_000, "m": 50},
@@ -81,8 +86,8 @@ PRESETS = {
     ),
     "fast": FAST_RATE,
 }
-# The search for counterexamples tries these values. A false bound shows where only one of the two
-# learners has a choice to make, and many wrong candidates fit the data.
+# The search for counterexamples tries these values. An invalid bound is most easily caught where
+# there is only one family or only one rule in each, and many wrong candidates fit the data.
 EXTREMES = (
     *EXTREME_SIZES,
     each_of("flaw", 0.5, 0.9, 0.005),
@@ -91,7 +96,8 @@ EXTREMES = (
 )
 
 
-# This is the time at the parameters' limits. It only has to tell whether the user will wait.
+# One simulated training set takes this long at the parameters' limits. A rough figure is enough,
+# since it only decides whether the user will have to wait.
 _SECONDS_A_DRAW = 3e-5
 
 
@@ -109,9 +115,10 @@ def _curve_caveats(values: Values, chart: LineChart) -> list[str]:
 
 
 def _wrong_pick(candidates: str, survival: str) -> str:
-    """Return a LaTeX template for the chance that an even pick among the survivors is wrong.
+    """Return a LaTeX template for the chance that a uniformly random survivor is wrong.
 
-    One of the `candidates` is right, and each of the others survives with the chance `survival`.
+    One of the `candidates` is right, and each of the others survives (fits the data) with the
+    chance `survival`. In a template, `<n>` stands for the value named n, and ` * ` for a product.
     """
     return rf"1 - \frac{{1 - (1 - {survival})^{{{candidates}}}}}{{{candidates} * {survival}}}"
 
@@ -132,7 +139,7 @@ class Rules(Problem):
     supports = (MI_TERM, ITMI_TERM, TEST_LOSS_TERM)
     closed_forms = (TEST_LOSS_TERM,)
     featured = (KL_INVERTED.id,)
-    rounding = 1e-300
+    rounding = 1e-300  # This is the absolute error that a check of a bound forgives in the losses.
     truth_latex = r"<flaw> * \left(<wrong_family> + (1 - <wrong_family>) * <wrong_rule>\right)"
     truth_where = MappingProxyType({
         "rule_fits": Quantity("q", "(1 - <flaw>)^{<m>}"),
@@ -150,9 +157,10 @@ class Rules(Problem):
         return Learner.at(points).truth()
 
     def multi_task_split(self, points: Points, truth: Parts) -> Parts:
-        """Return the whole gap as the task level.
+        """Return `truth` with its whole gap at the task level, and none at the environment level.
 
-        A rule of a wrong family has the same risk on a training task as on a new one, and the
+        In this split, the environment level is the true loss on a new task minus that on the n
+        training tasks. It is 0, since a rule of a wrong family has the same risk on both, and the
         pick within the right family does not depend on the other tasks.
         """
         return Parts(truth.train_loss, np.zeros_like(truth.gap), truth.gap)
@@ -170,7 +178,7 @@ class Rules(Problem):
         if term is TEST_LOSS_TERM:
             return TermValues.across_tasks(learner.test_loss())
         across = learner.family_search.information(term.per_item)
-        # All tasks are alike, so there is one kind.
+        # The task level has a column and a probability for each kind of task. Here all are alike.
         return TermValues(across, learner.task_information(term.per_item)[:, None], np.ones(1))
 
     def simulation(self, point: Points, draws: int, seed: int) -> Computation:
@@ -183,4 +191,5 @@ class Rules(Problem):
         return picture(values)
 
     def why_kl_is_constant(self, values: Values) -> str:
+        """Return the reason to show when every simulated training set has the same KL value."""
         return "The same number of candidates fit the data on every draw."
