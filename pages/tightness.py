@@ -1,4 +1,4 @@
-"""The page `/tightness`, which shows where a bound's slack over the true loss comes from.
+"""The page `/tightness`, which shows why the bounds lie so far above the true loss.
 
 `core/topics/tightness/` has the figures, and `figures_page` the layout. This module adds the
 controls, which depend on the figure that the scenario (the checked values of the page's parameters)
@@ -21,19 +21,27 @@ def render() -> None:
 
 
 def _sidebar(state: PageState) -> None:
-    """Draw the problem's controls, without those that do not move the chosen figure."""
+    """Draw the controls of the problem and the bounds, except those that the figure ignores."""
+    # The figure "fast_rate" always compares the same two bounds. The figure of the hardest case
+    # sets some of the problem's parameters itself.
     unused = {"fast_rate": ["bounds"], HARDEST_ID: unused_controls(state.scenario)}
     problem_controls.setting_controls(state, without=unused.get(state.scenario.figure, ()))
 
 
 def _tools(state: PageState) -> None:
-    """Draw, beside the tabs, the choice of what grows in the figure of the bounds' rates."""
+    """Draw a switch beside the figures' tabs, if the figure shows how fast the bounds shrink.
+
+    The switch chooses what grows: the number of tasks n, or the number of samples per task m.
+    """
     if state.scenario.figure == "rates":
         controls.switch(state, "vary", labelled=False)
 
 
 def _formulas(state: PageState) -> None:
-    """Draw the notation, and under the figure "ladder" also the bounds' worked formulas."""
+    """Draw the list of symbols, and a chosen bound's formula if the figure is the ladder.
+
+    The ladder ranks the bounds by how far each lies above the true loss.
+    """
     if state.scenario.figure == "ladder":
         st.header("Where do the numbers come from?")
         details.formula(state)

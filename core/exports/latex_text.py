@@ -14,8 +14,8 @@ from pylatexenc import latexencode
 from ..support.errors import InputError, quoted
 
 LONGEST_WORD = 20  # A word with more characters than this may be broken anywhere.
-# These commands replace pylatexenc's. LaTeX's default font has other glyphs in the place of these
-# ASCII characters. For the symbols, pylatexenc picks a font that often exists only as bitmaps.
+# These commands replace pylatexenc's. LaTeX's default font prints these ASCII characters wrongly,
+# such as < as ¡. For the symbols, pylatexenc picks a font that often exists only as bitmaps.
 _PREFERRED = {
     "<": r"\textless",
     ">": r"\textgreater",
@@ -34,7 +34,7 @@ _PREFERRED = {
 _ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0305": "bar", "\u0307": "dot"}
 _FRACTION = re.compile("[¼-¾⅐-⅞]")
 # The commands for these exist only in the T1 font encoding, which a document need not use.
-_OF_T1 = "«»‹›‚„ÐðÞþĄąĐđĘęĮįŊŋŲų˛"
+_ONLY_IN_T1 = "«»‹›‚„ÐðÞþĄąĐđĘęĮįŊŋŲų˛"
 # pylatexenc knows these, but its commands for them need more packages than amssymb.
 _UNAVAILABLE = re.compile(
     "[\u0400-\u052f"  # Cyrillic
@@ -50,6 +50,8 @@ _LIGATURE = re.compile("-(?=-)|'(?=')")
 def escaped(text: str, math: bool = False) -> str:
     """Return a text as LaTeX. With `math`, a formula between $ signs stays a formula.
 
+    Each run of whitespace becomes one space, and whitespace at either end is dropped.
+
     Raises:
         InputError: If pdfLaTeX lacks one of the characters, or a formula has a mistake.
     """
@@ -60,10 +62,11 @@ def escaped(text: str, math: bool = False) -> str:
 
     written = ""
     for place, piece in enumerate(split_at_formulas(text)):
-        if place % 2:
+        if place % 2:  # The odd pieces are the formulas, with their $ signs.
             check_formula(piece)  # This also refuses commands that read files or define macros.
             written += "".join(x if x.isascii() else f"{{{_plain_text(x)}}}" for x in piece)
         else:
+            # Converting word by word keeps the spaces next to a formula.
             written += " ".join(map(_plain_text, piece.split(" ")))
     return " ".join(written.split())
 
@@ -75,14 +78,14 @@ def with_codes(text: str) -> str:
     change them on the page. The result still needs to be `escaped`.
     """
 
-    def settable(character: str) -> str:
+    def itself_or_code(character: str) -> str:
         try:
             _plain_text(character)
         except InputError:
             return f"[U+{ord(character):04X}]"
         return character
 
-    return "".join(map(settable, unicodedata.normalize("NFC", text)))
+    return "".join(map(itself_or_code, unicodedata.normalize("NFC", text)))
 
 
 def _plain_text(text: str) -> str:
@@ -115,7 +118,7 @@ def _special_case(text: str, at: int) -> tuple[int, str] | None:
         return 1, character + "{}"
     if _UNAVAILABLE.match(character):
         _refuse(character)
-    if character in _OF_T1:
+    if character in _ONLY_IN_T1:
         return 1, rf"{{\fontencoding{{T1}}\selectfont{latexencode.unicode_to_latex(character)}}}"
     return (1, _PREFERRED[character]) if character in _PREFERRED else None
 

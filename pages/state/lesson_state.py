@@ -1,10 +1,11 @@
 """The state of `/lessons`: which lesson and step a visitor is on, and what they have moved there.
 
 `PageState` keeps a page's scenario (the checked values of its parameters) in the session and in the
-URL. Here that scenario is the step's figure, and the URL also names the lesson and the step. The
+URL. Here that scenario decides the step's figure, and the URL also names the lesson and step. The
 lesson is a built-in one, an uploaded file that stays with the browser's tab, or the draft: the
 lesson being written, which the browser keeps and of which `draft_copy()` is the session's copy. A
-step can ask a student to type a bound as a formula, which is the parameter `TYPED_ID`.
+step can ask a student to type a bound as a formula, which is the parameter `TYPED_ID`. The
+parameter `present` turns on the presentation mode, and keeps its value from step to step.
 """
 
 import pickle
@@ -42,12 +43,12 @@ _ANSWER = Flag(name="answer", default=False, label="", help="")
 
 @dataclass(frozen=True)
 class _UploadedLesson:
-    """An uploaded lesson, in the form in which a tab's store keeps work through a reload.
+    """An uploaded lesson as a `visit.Work`, which the server keeps for a tab through a reload.
 
     Attributes:
         lesson: The parsed lesson.
-        name: The words that start the message which says so, if the store has to drop the lesson.
-        size: The lesson's size in bytes, which counts against the store's limit.
+        name: The subject of the message that reports a loss, if the server has to drop the lesson.
+        size: The lesson's size in bytes, which counts against the server's memory limit.
         page: The page on which that message is shown.
     """
 
@@ -87,8 +88,9 @@ class LessonState(PageState):
     def open_lessons(cls) -> "LessonState | None":
         """Return the session's state, brought up to date with the draft and the URL.
 
-        Call this once a run, before any control. Return None if the link names the draft and the
-        browser has not sent that yet. The page runs again when it arrives.
+        Call this once in each run of the script, before any control is drawn. Return None if the
+        URL, or this page's link from earlier in the visit, names the draft and the browser has not
+        sent the draft yet. The browser is then asked for it, and the page reruns when it arrives.
         """
         copy, links = draft_copy(), (st.query_params, this_visit().queries.get("lessons", {}))
         if not copy.is_heard and any(link.get("lesson") == DRAFT for link in links):
@@ -148,7 +150,7 @@ class LessonState(PageState):
     def has_left_the_text(self) -> bool:
         """Return whether the controls have moved the figure away from what the words describe.
 
-        A student's typed formula does not count as such a move, and nor does presenting.
+        A student's typed formula does not count as such a move, and nor does the presentation mode.
         """
         return bool(to_query(self.scenario, self._start_with_formula()).keys() - {"present"})
 
@@ -203,7 +205,7 @@ class LessonState(PageState):
         typing words leaves moved controls alone.
         """
         copy = draft_copy()
-        line, copy.line = copy.line, None
+        line, copy.line = copy.line, None  # This is the cursor's new line. It is followed once.
         if self.id != DRAFT:
             return
         if DRAFT not in self.menu:  # The draft was deleted, perhaps in another tab.
@@ -257,7 +259,7 @@ class LessonState(PageState):
             self.go(UPLOADED)
 
     def remove_upload(self) -> None:
-        """Forget the uploaded lesson, and go to the first lesson if that one was on show."""
+        """Forget the uploaded lesson, and go to the first lesson if the upload was on show."""
         self.touch()
         self.close_popovers()
         this_visit().tab.work.pop(_UPLOAD_KEY, None)

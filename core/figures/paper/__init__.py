@@ -1,9 +1,10 @@
 """The Matplotlib renderer, which draws a figure's description for print.
 
-`draw` puts any kind of chart into a `Panel`, which is a rectangle of a Matplotlib figure. It calls
-`lines`, `rows` or `maps`, or draws the free shapes of a `Drawing` itself. `renderer` makes PDF, SVG
-and PNG files, `grid` arranges several panels, and `user_axes` draws into a user's Axes. Lengths are
-in points. `em` is the size of the type, and `pen` is the width of a usual curve.
+A `Figure` here is such a description, as plain data, and is not Matplotlib's class. `draw` puts one
+into a `Panel`, which is a rectangle of a Matplotlib figure. It calls `lines.py`, `rows.py` or
+`maps.py`, or draws the free shapes of a `Drawing` itself. `renderer.py` makes PDF, SVG and PNG
+files, `grid.py` arranges several panels, and `user_axes.py` draws into a user's Axes. Lengths are
+in points. `em` is the size of the type, `pen` is the width of a usual curve, and a key is a legend.
 """
 
 from collections.abc import Callable
@@ -33,7 +34,10 @@ from .strokes import stroke
 
 
 def _drawing(panel: Panel, chart: Drawing) -> None:
-    """Draw outlines and pictures in their order, without axes, and then the texts on top."""
+    """Draw outlines and pictures in their order, without axes, and then the texts on top.
+
+    A text that has a `height`, in the drawing's units, shrinks to fit within it.
+    """
     axes, points_per_unit = panel.bare_plot(chart.x, chart.y)
     for order, shape in enumerate(chart.shapes):
         match shape:

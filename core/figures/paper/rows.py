@@ -2,8 +2,9 @@
 
 Bar and dot charts have one horizontal row for each item, which is usually a bound, with the first
 on top. Their "rule" is a labelled vertical line, such as the true loss. A dot chart's "yardstick"
-is a second, dashed line to compare the dots with. The `Panel` measures text and makes the Axes.
-Lengths are in points, and `em` is the size of the type.
+is a second, dashed line to compare the dots with. The `Panel` measures text, and makes the Axes
+with the margins that it is given. Its argument `rows` is the plot's least height in ems. Lengths
+are in points, and `em` is the size of the type.
 """
 
 from typing import Any
@@ -22,7 +23,7 @@ def bar_chart(panel: Panel, chart: BarChart) -> None:
     """Draw a stack of horizontal bars in each row, with its total written at its end."""
     em = panel.em
     left, right = panel.measure(*chart.rows) + em, panel.measure(*chart.totals) * 0.7 + 0.6 * em
-    axes = panel.plot(chart.x, left, right, 1.4 * em, rows=max(4, 1.15 * len(chart.rows)))
+    axes = panel.plot(chart.x, left, right, top=1.4 * em, rows=max(4, 1.15 * len(chart.rows)))
     rows, ends = np.arange(len(chart.rows)), np.zeros(len(chart.rows))
     for segment in chart.segments:
         axes.barh(rows, segment.values, 0.72, ends, color=segment.colour, linewidth=0)
@@ -37,10 +38,13 @@ def bar_chart(panel: Panel, chart: BarChart) -> None:
 
 
 def dot_chart(panel: Panel, chart: DotChart) -> None:
-    """Draw each series' symbols and intervals in rows, with each row's text to the right."""
+    """Draw each series' symbols and intervals in rows, with each row's text to the right.
+
+    A dot beyond the ends of the x axis is left out, and an interval is cut off there.
+    """
     em = panel.em
     left, right = panel.measure(*chart.rows) + 1.2 * em, panel.measure(*chart.texts) + 1.3 * em
-    axes = panel.plot(chart.x, left, right, 1.4 * em, rows=max(4, 1.1 * len(chart.rows)))
+    axes = panel.plot(chart.x, left, right, top=1.4 * em, rows=max(4, 1.1 * len(chart.rows)))
     rows = np.arange(len(chart.rows))
     for dots in chart.series:
         if dots.interval:
@@ -54,6 +58,7 @@ def dot_chart(panel: Panel, chart: DotChart) -> None:
         axes.text(across, row, text, va="center_baseline", transform=beside)
     _name_rows(panel, axes, chart)
     axes.tick_params(axis="y", pad=0.7 * em)
+    # With two lines, the rule's label goes to the left and the yardstick's to the right.
     draw_rule(panel, axes, chart, chart.rule, side=-1 if chart.yardstick else 0)
     draw_rule(panel, axes, chart, chart.yardstick, side=1, dashed=True)
     if chart.remark:
@@ -82,7 +87,7 @@ def _name_rows(panel: Panel, axes: Axes, chart: BarChart | DotChart) -> None:
 
 def stem_chart(panel: Panel, chart: StemChart) -> None:
     """Draw a discrete distribution as dots on vertical stems that rise from 0."""
-    axes = panel.plot(chart.x, chart.y, panel.em, 0.6 * panel.em)
+    axes = panel.plot(chart.x, chart.y, right=panel.em, top=0.6 * panel.em)
     axes.vlines(chart.xs, 0, chart.ys, color=INK, linewidth=0.12 * panel.em)
     size = (0.55 if len(chart.xs) <= 25 else 0.25) * panel.em
     axes.plot(chart.xs, chart.ys, "o", color=INK, markersize=size, clip_on=False)

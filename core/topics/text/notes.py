@@ -3,8 +3,9 @@
 Each function reads a scenario (the checked values of a page's parameters) or a drawn chart, and
 returns an empty text or list if it has nothing to say. There are n training tasks with m samples
 each. A gap is a loss minus the training loss. It splits into an environment level, which is due to
-having few tasks, and a task level, which is due to having few samples. A problem is a family of
-tasks with a learner, whose true loss is either exact or simulated.
+having few tasks, and a task level, which is due to having few samples. A problem is a distribution
+of tasks with a learner, whose true loss is either exact or simulated. A sweep is the range of the
+parameter on the x axis, and the current point is the scenario's own value of every parameter.
 """
 
 from collections.abc import Iterable, Iterator
@@ -41,7 +42,7 @@ def against(scenario: Scenario) -> str:
 
 
 def largest_parts(scenario: Scenario) -> str:
-    """Return the takeaway of the stacked bars: which level is the larger one for each bound."""
+    """Return the sentences under the stacked bars, on which level is larger for each bound."""
     standings = ranking(scenario).standings
     sentences = []
     for level, by_environment in (("environment", True), ("task", False)):
@@ -63,11 +64,11 @@ def largest_parts(scenario: Scenario) -> str:
     return " ".join(sentences)
 
 
-def point_caveats(scenario: Scenario, _: object = None) -> list[str]:
-    """Return the problem's warnings about its information terms at the current point.
+def point_caveats(scenario: Scenario) -> list[str]:
+    """Return the problem's warnings about its terms at the current point.
 
-    There are none unless a chosen bound uses those slow terms. The unused argument lets this
-    function serve as a `View.notes`.
+    A term is an input that the problem computes for a bound, such as a mutual information. There
+    are no warnings unless a chosen bound needs a term that has no closed form.
     """
     is_shown = has_slow_terms(scenario, scenario.bounds)
     return posed_problem(scenario).point_caveats(scenario) if is_shown else []
@@ -108,7 +109,7 @@ def curve_notes(scenario: Scenario, chart: LineChart) -> list[str]:
     problem = problem_of(scenario)
     notes = (
         _what_if(scenario),
-        *_unusual_families(scenario),
+        *_about_families(scenario),
         *_remarks_on_presets(scenario),
         missing_zeros(chart),
         _missing_negatives(scenario, chart),
@@ -120,8 +121,8 @@ def curve_notes(scenario: Scenario, chart: LineChart) -> list[str]:
     return [note for note in notes if note]
 
 
-def _unusual_families(scenario: Scenario) -> list[str]:
-    """Return a note for each unusual family among the drawn bounds, on how it differs."""
+def _about_families(scenario: Scenario) -> list[str]:
+    """Return the explanation of each drawn family of bounds that is marked `stands_apart`."""
     problem, chosen = problem_of(scenario), [bounds_of(scenario)[id] for id in scenario.bounds]
     drawn = [x for x in chosen if not problem or problem.supplies(x.requires)]
     families = dict.fromkeys(bound.family for bound in drawn)
@@ -162,6 +163,7 @@ def about_yardsticks(chart: LineChart) -> list[str]:
 
 def missing_zeros(chart: LineChart) -> str:
     """Return a note if a logarithmic axis hides points whose value is 0."""
+    # `swept` is the pair (x, y). The label of a line that is 0 throughout ends in " = 0".
     with_zeros = [line.label.removesuffix(" = 0") for line in chart.lines if 0 in line.swept[1]]
     if chart.y.log and with_zeros:
         return f"A log axis cannot show 0, so points are missing from: {listed(with_zeros)}."
@@ -199,12 +201,15 @@ def unsplit(scenario: Scenario) -> list[Standing]:
 
 
 def has_no_levels(scenario: Scenario, bound: Bound) -> str:
-    """Return why a figure of the two levels leaves out a bound, for its `View.leaves_out`."""
+    """Return the phrase that says why a figure of the two levels leaves out a bound.
+
+    The phrase is always the same. The arguments let this function serve as a `View.leaves_out`.
+    """
     return "with no split into two levels"
 
 
 def below_the_truth(scenario: Scenario, ranked: Ranking) -> str:
-    """Return a sentence that names the user's claimed bounds which are below the true loss.
+    """Return a sentence that names those of the user's bounds which are below the true loss.
 
     The sentence does not call them false, since a bound with a large δ may still hold there.
     """
