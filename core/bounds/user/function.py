@@ -7,6 +7,10 @@ value at each point is defined as what the function returns for that point alone
 One call for each point is slow, so the function is first given all points as `Sealed` arrays.
 These allow only elementwise operations. If the function needs no others, its result is already
 the right one. If it tries anything else, that result is dropped, and it is called point by point.
+
+A point is one value of each input. A term is an input that only a learning problem can compute,
+such as a mutual information. A bound is the training loss plus an environment part, which is due
+to having only n tasks, and a task part, which is due to having only m samples of each.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -29,6 +33,8 @@ from . import TERM_INPUTS, terms_behind
 _LONGEST_CALL = 5  # seconds, after which the dashboard takes one call to have hung
 _MOST_REPEATED = 200  # the points of one evaluation that are computed twice, to detect randomness
 _ROUNDING = 1e-9  # two results that differ by a smaller share than this count as the same
+# `try_out` uses three points, which take the first, second and third of each value below. It goes
+# through them several times, since a random function may give the same result twice by chance.
 _TRIAL_ROUNDS = 8
 _TRIAL_POINTS = {
     "n": (200, 12, 3000),
@@ -46,7 +52,11 @@ _TRIAL_TERMS = np.array([0.1, 0.2, 0.02])
 
 
 class BoundError(UserCodeError):
-    """A user's function failed as the bound with this `id`."""
+    """A user's function failed as the bound with this `id`.
+
+    The failure `is_fatal` if the function hung, tried to end the program, or is random. Its
+    results at other points are then not used either.
+    """
 
     def __init__(self, id: str, fault: str, is_fatal: bool = False) -> None:
         super().__init__(f"The bound {id} {fault}", is_fatal)
@@ -64,7 +74,9 @@ class UserInputs(Inputs):
     asked: set[str] = field(default_factory=set)
 
     def __getattribute__(self, name: str) -> Any:
-        if name in INPUTS or name == "__dict__":  # a copy in the making has no `asked` yet
+        # Reading `__dict__`, as `vars(x)` does, counts as reading every input.
+        if name in INPUTS or name == "__dict__":
+            # An object that `copy` is still building has no `asked` yet.
             asked = super().__getattribute__("__dict__").get("asked", set())
             asked.update([name] if name in INPUTS else INPUTS)
         return super().__getattribute__(name)
@@ -82,7 +94,7 @@ class UserInputs(Inputs):
         return self.of_terms[name]
 
     def log_over_delta(self, numerator: Any) -> Any:
-        """Return ln(numerator/δ), in the same form as the other inputs."""
+        """Return ln(numerator/δ), without the base class's `np.asarray`, which `Sealed` bars."""
         return np.log(numerator) - np.log(self.delta)
 
 
@@ -94,7 +106,8 @@ class PythonBound:
     """A user's function, wrapped so that it maps `Inputs` to `Parts` as the catalogue's do.
 
     `asked` collects the name of every input that the function has ever read. Each evaluation also
-    records its own reads as pairs (id, name), so that a caption can state exactly those.
+    passes its own reads to `memo.record` as pairs (id, name), so that a caption can state exactly
+    the inputs on which its figure depends.
     """
 
     id: str
@@ -105,13 +118,13 @@ class PythonBound:
         """Return the bound at each point, or raise `BoundError` if it fails or is random."""
         evaluation = _Evaluation(self, x)
         try:
-            whole, environment, task = evaluation.columns()
+            whole, environment, task = evaluation.results()
         finally:
             self.asked.update(evaluation.asked)
             record((self.id, name) for name in evaluation.asked)
         # A function that returns pairs may return a plain NaN where it does not apply.
         if np.isnan(whole).all() and not np.isnan([environment, task]).all():
-            record([(self.id, "train_loss")])  # we add it to the parts
+            record([(self.id, "train_loss")])  # The bound is this plus the two parts.
             return Parts(x.train_loss, environment, task)
         total = np.where(np.isnan(whole), x.train_loss + environment + task, whole)
         return Parts.whole(x.train_loss, total)
@@ -151,19 +164,20 @@ class _Evaluation:
         named |= {name: kind.at(x) for name, kind in TERM_INPUTS.items() if kind.term in x.terms}
         self._named = {name: np.broadcast_to(column, x.n.shape) for name, column in named.items()}
 
-    def columns(self) -> Floats:
-        """Return the results at all points, once a repetition has given the same."""
+    def results(self) -> Floats:
+        """Return the results at all points, after checking that repeated calls give the same."""
         if (together := self._together()) is not None:
             self._require_same(together, self._together())
             return together
         self._alone(0)  # this usually shows all the inputs that the function reads
         while True:
             # Points that agree in every input which the function reads share one call. If those
-            # calls read a further input, the points must be told apart by that one too.
+            # calls read a further input, the points must be told apart by that one too. Terms
+            # always count, since a function can read them through `x.terms` without our knowing.
             read = set(self.asked)
-            telling = [x for name, x in self._named.items() if name in read or name in TERM_INPUTS]
+            keys = [x for name, x in self._named.items() if name in read or name in TERM_INPUTS]
             _, distinct, places = np.unique(
-                np.column_stack([np.zeros(self._count), *telling]),
+                np.column_stack([np.zeros(self._count), *keys]),
                 axis=0, return_index=True, return_inverse=True,
             )  # fmt: skip
             alone = np.hstack([self._alone(place) for place in distinct])
@@ -176,7 +190,7 @@ class _Evaluation:
 
     def _together(self) -> Floats | None:
         """Return the results from one call, or None unless that call was wholly elementwise."""
-        breaches: list[None] = []
+        breaches: list[None] = []  # `Sealed` adds an item for each operation that it refuses.
         named = {name: Sealed(column, breaches) for name, column in self._named.items()}
         try:
             returned = self._call(named, Sealed(None, breaches))
@@ -199,10 +213,11 @@ class _Evaluation:
                 return self._checked(self._call(named, terms), 1)
             except UserFailure as failure:
                 failures.append(failure)
-        # Errors of these kinds often mean only that the function expects another form.
+        # Errors of these kinds often mean only that the function expects another form, so an
+        # error of any other kind is the better one to report.
         of_form = TypeError | IndexError | AttributeError
-        telling = min(failures, key=lambda failure: isinstance(failure.error, of_form))
-        raise BoundError(self._bound.id, str(telling)) from telling.error
+        reported = min(failures, key=lambda failure: isinstance(failure.error, of_form))
+        raise BoundError(self._bound.id, str(reported)) from reported.error
 
     def _forms(self, place: int) -> Iterator[dict[str, Any]]:
         """Yield one point as numbers, as arrays of one entry, and with n and m as integers."""
@@ -212,7 +227,12 @@ class _Evaluation:
         yield numbers | {name: int(numbers[name]) for name in "nm" if numbers[name].is_integer()}
 
     def _call(self, named: Mapping[str, Any], terms: Mapping[Term, TermValues] | Any) -> Any:
-        """Return what the function returns for these inputs. A fatal failure is final."""
+        """Return what the function returns for these inputs.
+
+        Raises:
+            BoundError: If the function hangs or tries to end the program, which stops all calls.
+            UserFailure: If it raises an ordinary error. The caller may then try another form.
+        """
         plain = {name: named[name] for name in INPUTS}
         x = UserInputs(**plain, terms=terms, of_terms=named, asked=self.asked)
         try:
@@ -232,6 +252,7 @@ class _Evaluation:
                 f"not {len(parts)}.",
             )
         results = np.full((3, count), np.nan)
+        # A whole value goes into row 0, and a pair of parts into rows 1 and 2.
         for row, part in enumerate(parts, len(parts) - 1):
             results[row] = self._numbers(part, count)
         return results
