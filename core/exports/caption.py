@@ -1,10 +1,11 @@
 """Write a figure's caption, as plain text or for LaTeX.
 
 A caption says what the figure shows, what guarantee (`Promise`) each bound gives, and which
-parameters decide the numbers. It is made from a scenario, which is the checked values of one page's
-parameters, and from its view, which describes that figure. A training run or an upload has no
-scenario, so its explained figure brings the sentences. A "sweep" varies one parameter along the x
-axis, and a "pin" is an earlier setting whose curves stay as faint lines.
+parameters decide the numbers. It ends with the notes that a page keeps behind "Why?". It is made
+from a scenario, which is the checked values of one page's parameters, and from its view, which
+describes that figure. A training run or an upload has no scenario, so its explained figure brings
+the sentences. A "sweep" varies one parameter along the x axis, and a "pin" is an earlier setting
+whose curves stay as faint lines.
 """
 
 import re
@@ -79,6 +80,11 @@ class _CaptionPieces:
         stated = f"Parameters: {', '.join(self.parameters)}." if self.parameters else ""
         return " ".join(filter(None, (title, self.subject, *self.promises, stated, *self.rest)))
 
+    def with_notes(self, notes: Sequence[str]) -> "_CaptionPieces":
+        """Return the pieces with those of a figure's notes that they do not already contain."""
+        text = str(self)
+        return replace(self, rest=[*self.rest, *(note for note in notes if note not in text)])
+
 
 def caption(subjects: Sequence[Subject], title: str = "") -> str:
     """Return the plain caption of one figure, or of several panels under a common `title`.
@@ -103,7 +109,8 @@ def latex_caption(subjects: Sequence[Subject], options: PrintOptions) -> str:
         if not isinstance(source := subject.source, ExplainedFigure):
             return subject
         figure = replace(subject.figure, summary=with_codes(subject.figure.summary))
-        return Subject(replace(source, figure=figure, setting=with_codes(source.setting)))
+        setting, notes = with_codes(source.setting), list(map(with_codes, source.notes))
+        return Subject(replace(source, figure=figure, setting=setting, notes=notes))
 
     text = caption(list(map(settable, subjects)), options.title).removeprefix("Figure: ")
     return f"\\caption{{{escaped(text, options.math)}}}\n"
@@ -153,7 +160,8 @@ def _pieces_of(subject: Subject) -> _CaptionPieces:
     if isinstance(scenario, ExplainedFigure):
         notes = [x for x in re.split(r"(?<=\.) ", figure.note) if x not in scenario.setting]
         rest = [*notes, scenario.scope, scenario.setting]
-        return _CaptionPieces(figure.title, sentence(figure.summary), rest=rest)
+        pieces = _CaptionPieces(figure.title, sentence(figure.summary), rest=rest)
+        return pieces.with_notes(scenario.notes)
     view = view_of(scenario)
     bounds = [bounds_of(scenario)[id] for id in bounds_shown(scenario) if view.guaranteed]
     unmarked = view.sweeps and "point" in subject.leave_out
@@ -170,9 +178,13 @@ def _pieces_of(subject: Subject) -> _CaptionPieces:
     subject_text = view.subject(scenario)
     if "point" in subject.leave_out and isinstance(figure, LineChart):
         subject_text = subject_text.partition(" The vertical line ")[0]
-    return _CaptionPieces(
+    pieces = _CaptionPieces(
         figure.title, subject_text, _promises(scenario, bounds, view.sweeps), parameters, rest
     )
+    # The notes describe the whole figure, so they could speak of a mark that is left out.
+    if subject.leave_out:
+        return pieces
+    return pieces.with_notes(view.notes(scenario, drawn_of(scenario).figure))
 
 
 def _parameters(

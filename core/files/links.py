@@ -1,7 +1,8 @@
 """Links, which hold a scenario: the checked values of one page's parameters.
 
-The page is the link's path, and the query has the values that differ from the defaults. The rest of
-this module prepares a link for sharing with other devices, by its host and as a QR code.
+The page is the link's path, and the query has the values that differ from the defaults. An address
+with no query shows the page's "opening" values instead, if it declares any. The rest of this module
+prepares a link for sharing with other devices, by its host and as a QR code.
 """
 
 import io
@@ -14,6 +15,7 @@ import segno
 
 from ..bounds.user import TYPED_ID
 from ..scenario import Scenario, salvage
+from ..scenario.registry import SCHEMAS
 from ..support.errors import InputError, quoted
 
 _MOST_KEYS = 100
@@ -37,13 +39,39 @@ def to_query(scenario: Scenario, start: Scenario | None = None) -> dict[str, str
 
 def from_query(start: Scenario, query: Mapping[str, str]) -> tuple[Scenario, list[InputError]]:
     """Return `start` with a query's good values, and an error for each value that is left out."""
-    # Mail programs add tracking keys to a link, and the page is given by the path alone.
-    items = [(key, x) for key, x in query.items() if not key.startswith("utm_") and key != "page"]
     changes = {
         name: None if text == UNSET and name != "title" else text
-        for name, text in items[:_MOST_KEYS]
+        for name, text in _values_in(query)
     }
     return salvage(start, changes)
+
+
+def _values_in(query: Mapping[str, str]) -> list[tuple[str, str]]:
+    """Return the names and texts in a query that are meant as parameters."""
+    # Mail programs add tracking keys to a link, and the page is given by the path alone.
+    items = [(key, x) for key, x in query.items() if not key.startswith("utm_") and key != "page"]
+    return items[:_MOST_KEYS]
+
+
+def opening_scenario(page: str) -> Scenario:
+    """Return the scenario that a page shows if its address has no query."""
+    return Scenario(page=page, **SCHEMAS[page].opening)
+
+
+def from_address(page: str, query: Mapping[str, str]) -> tuple[Scenario, list[InputError]]:
+    """Return the scenario that a page's address opens, and an error for each value left out."""
+    if not _values_in(query):
+        return opening_scenario(page), []
+    return from_query(Scenario(page=page), query)
+
+
+def address_query(scenario: Scenario) -> dict[str, str]:
+    """Return the query from which `from_address` gets this scenario back.
+
+    If the page opens on other values, the defaults need one explicit key, which is the figure.
+    """
+    query = to_query(scenario)
+    return {"figure": scenario.figure} if not query and SCHEMAS[scenario.page].opening else query
 
 
 def link(page_address: str, query: Mapping[str, str]) -> str:

@@ -88,6 +88,11 @@ def question_of(scenario: Scenario) -> str:
     return view_of(scenario).question or topic_of(scenario).question
 
 
+def introduction_of(scenario: Scenario) -> str:
+    """Return the text under the page's title: the figure's if it has one, or else the topic's."""
+    return view_of(scenario).introduction or topic_of(scenario).introduction
+
+
 def controls_of(scenario: Scenario) -> Names:
     """Return the controls to keep on screen while presenting: the user's, or else the view's."""
     return view_of(scenario).controls(scenario) if scenario.controls is None else scenario.controls

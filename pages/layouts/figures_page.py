@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from metabounds.core.topics.lookup import question_of, topic_of, view_of
+from metabounds.core.topics.lookup import introduction_of, question_of, topic_of, view_of
 from metabounds.core.topics.model.view import ExplainedFigure
 
 from ..sync.page_state import PageState
@@ -116,7 +116,7 @@ def _curve_tools(state: PageState) -> None:
 
 
 def heading(state: PageState, source: ExplainedFigure | None = None, caveat: str = "") -> None:
-    """Draw the page's question as its title, with Present, Share and Export, and any messages.
+    """Draw the page's question as its title, its buttons, its introduction and any messages.
 
     `source` is exported in place of the scenario's figure. `caveat` warns of what a shared link
     lacks.
@@ -126,4 +126,6 @@ def heading(state: PageState, source: ExplainedFigure | None = None, caveat: str
         presentation.present_button(state)
         share_button(state, caveat)
         export_button(state, source or state.scenario, "top")
+    if introduction := introduction_of(state.scenario):
+        st.container(key="introduction").markdown(introduction)
     state.show_messages()

@@ -31,7 +31,7 @@ from ..streamlit_internals import run_as_new_fragment
 from ..sync.page_state import PageState
 from ..widgets import controls, details, view_controls
 from ..widgets.add_to_lesson import cannot_add
-from ..widgets.figure_block import figure_block, height_less_notes, show_explained
+from ..widgets.figure_block import figure_block, show_explained
 from . import presentation
 from .figures_page import Section, heading
 
@@ -338,15 +338,16 @@ class _Layout:
         leaves out the table and the notes, but keeps the warning that the run is out of date.
         """
         explained, scenario = tab.explained(), self.state.scenario
-        notes = [*self._outdated_notes(tab.attempt), *(() if layout else explained.notes)]
+        notes, warnings = () if layout else explained.notes, self._outdated_notes(tab.attempt)
         explained = replace(explained, figure=self._titled_figure(tab, explained), notes=notes)
         with_takeaway = not layout or "caption" in controls_of(scenario)
         show_explained(
             self.state,
             explained,
             "run",
-            height_less_notes(height, notes, 320),
+            f"calc({height} - 48px)" if warnings else height,
             with_takeaway,
+            warnings,
             **layout,
         )
         if not layout:

@@ -16,7 +16,7 @@ import streamlit as st
 
 from metabounds.core.bounds.user import TYPED_ID
 from metabounds.core.bounds.user.function import BoundError
-from metabounds.core.files.links import from_query, to_query
+from metabounds.core.files.links import address_query, from_address, opening_scenario
 from metabounds.core.scenario import Scenario
 from metabounds.core.scenario.registry import PAGE
 from metabounds.core.scenario.setting import (
@@ -51,8 +51,8 @@ class PageState:
         query: The query that was last written to the address.
         touched: Whether a control has fired since the last run. Its event may have carried an
             older address than the one that we last wrote, so the next run does not read that.
-        restoring: Whether the menu has just opened this page with a bare address, into which the
-            browser has yet to put the page's query back.
+        restoring: Whether the page was just opened with a bare address, into which the browser has
+            yet to put the page's query.
         unread: A query that could not be read whole, perhaps for want of a plugin, and the
             scenario that it gave. The query stays in the address until the scenario changes.
         labels: What the control that is making a change calls its parameters, for any refusal.
@@ -97,7 +97,7 @@ class PageState:
         """
         visit = this_visit()
         query = st.query_params.to_dict()
-        # The menu's links are bare, but a bare address that starts a session means the defaults.
+        # The menu's links are bare, but any other bare address means the page's opening values.
         arrived = visit.page not in ("", self.page) or self.restoring
         came_from_menu = arrived and not query
         # A control's event can carry an older URL than the one that we last wrote.
@@ -109,10 +109,17 @@ class PageState:
             visit.sharing = self.page
         self.notices = self.notices + visit.tell_losses(self.page)
         self.query, self.touched = self.written(), False
-        self.restoring = came_from_menu and visit.page != self.page and bool(self.query)
+        # The browser replaces a bare address itself. If we wrote the query, that would add an entry
+        # to its history, and Back would only return to the bare address.
+        is_fresh = (came_from_menu and visit.page != self.page) or self._shows_opening()
+        self.restoring = is_fresh and not query and bool(self.query)
         if query != self.query and not self.restoring:
             st.query_params.from_dict(self.query)
         visit.page, visit.queries[self.page] = self.page, self.query
+
+    def _shows_opening(self) -> bool:
+        """Return whether the scenario is the one on which the page's bare address opens."""
+        return self.page in TOPICS and self.scenario == opening_scenario(self.page)
 
     def write_url(self) -> None:
         """Write the scenario into the address, after a change that no whole run will follow."""
@@ -122,7 +129,7 @@ class PageState:
 
     def read(self, query: dict[str, str]) -> list[str]:
         """Take the scenario from a link's query, and return a message for each refused value."""
-        self.scenario, errors = from_query(Scenario(page=self.page), query)
+        self.scenario, errors = from_address(self.page, query)
         may_need_plugin = any(error.reason is Reason.UNKNOWN_ID for error in errors)
         self.unread = (query, self.scenario) if may_need_plugin else None
         return list(map(str, errors))
@@ -131,7 +138,7 @@ class PageState:
         """Return the query that stands for this state, in the address and in shared links."""
         if self.unread and self.unread[1] == self.scenario:
             return self.unread[0]
-        return to_query(self.scenario)
+        return address_query(self.scenario)
 
     def key(self, name: str) -> str:
         """Return the key of this page's widget with this name, which no other page has."""

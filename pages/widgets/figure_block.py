@@ -1,7 +1,7 @@
 """Drawing a figure with its takeaway and notes, which together make an `ExplainedFigure`.
 
-The takeaway is the sentences that say what the numbers show, and the notes warn of what a reader
-could misread. `figure_block` draws the figure that the page's scenario (the checked values of its
+The takeaway is the sentences that say what the numbers show, and the notes explain more behind a
+"Why?". `figure_block` draws the figure that the page's scenario (the checked values of its
 parameters) chooses, and `lower_figure` a further one. `show_explained` draws any explained figure,
 such as that of an upload. Code inside `following` runs again after a slider's move without the rest
 of the page, so it reads `state.scenario` anew. `shown_of` returns a scenario's cached explained
@@ -29,8 +29,6 @@ from .controls import bound_chooser
 from .export import export_button
 from .slow_work import computed
 
-_CHARACTERS_IN_A_LINE = 135
-_LEAST_CHART_PIXELS = 370
 _FEWER_RUNS = "Fewer runs, points or cells, or a smaller n or m, would be quicker."
 _FEWER_POINTS = "Fewer points or cells, a smaller n or m, or leaving out CMI would be quicker."
 
@@ -40,7 +38,7 @@ def figure_block(
 ) -> ExplainedFigure | None:
     """Draw the scenario's figure and return it, or return None if it is not computed yet.
 
-    Slow figures first show a Compute button. `height` is a CSS length for the chart and its notes.
+    Slow figures first show a Compute button. `height` is a CSS length for the chart.
     If `notes` is False, as on a slide, the notes and the button "Add to my lesson" are left out.
     `layout` holds further options for the chart in the browser.
     """
@@ -61,8 +59,7 @@ def figure_block(
         # The option `live` makes the chart follow a slider while that is being dragged.
         live = {"sweeps": view_of(scenario).sweeps}
         options = layout | {"payload": shown_of(state.scenario).payload, "live": live}
-        chart_height = height_less_notes(height, shown.notes, _LEAST_CHART_PIXELS)
-        show_explained(state, shown, scenario.figure, chart_height, with_takeaway, **options)
+        show_explained(state, shown, scenario.figure, height, with_takeaway, **options)
 
     following(draw)
     if notes:
@@ -83,30 +80,27 @@ def show_explained(
     name: str,
     height: str,
     with_takeaway: bool = True,
+    warnings: Sequence[str] = (),
     **layout: Any,
 ) -> None:
-    """Draw an explained figure's chart, then its takeaway, and then its notes.
+    """Draw an explained figure's chart, its takeaway, and a "Why?" that opens on its notes.
 
     `name` tells a page's figures apart in their keys. `height` is the chart's, as a CSS length, and
-    `layout` holds further arguments of `chart`.
+    `layout` holds further arguments of `chart`. The `warnings` stay in view, and so do the notes
+    that name a chosen bound which has no value.
     """
     escape = with_literal_labels if explained.is_markdown else literal
+    in_view = [*warnings, *(note for note in explained.notes if note in explained.not_applying)]
+    folded = [note for note in explained.notes if note not in in_view]
     with st.container(key=f"figure-{name}", gap="xsmall"):
         chart(state, explained.figure, name, height, **layout)
         if with_takeaway:
             st.container(key=f"answer-{name}").markdown(escape(explained.takeaway))
-        if explained.notes:
-            st.container(key=f"notes-{name}").info("  \n".join(map(escape, explained.notes)))
-
-
-def height_less_notes(height: str, notes: Sequence[str], least: int) -> str:
-    """Return a CSS height that leaves room for the notes, but is `least` pixels or more.
-
-    A note below the screen's edge would go unread. The notes' height is estimated from their
-    lengths.
-    """
-    notes_pixels = 24 + sum(24 + 22 * (len(text) // _CHARACTERS_IN_A_LINE) for text in notes)
-    return f"max({least}px, {height} - {notes_pixels}px)" if notes else height
+        if folded:
+            why = st.expander("Why?", key=f"why-{name}", type="compact")
+            why.markdown("\n\n".join(map(escape, folded)))
+        if in_view:
+            st.container(key=f"notes-{name}").info("  \n".join(map(escape, in_view)))
 
 
 def lower_figure(state: PageState, id: str, heading: str) -> None:

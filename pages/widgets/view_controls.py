@@ -7,7 +7,7 @@ which include the file's buttons. `share_button`, in the toolbar, shows the link
 
 import streamlit as st
 
-from metabounds.core.files.links import is_local_only, link, qr_code, with_host
+from metabounds.core.files.links import is_local_only, link, opening_scenario, qr_code, with_host
 from metabounds.core.files.scenario_file import scenario_json, scenario_values, stored_scenario
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.assets import asset_text
@@ -45,7 +45,7 @@ def render(state: PageState, with_figure_menu: bool = True) -> None:
             download_button("Save this scenario", "scenario.json", "sidebar", state.touch)
             send("scenario.json", lambda: scenario_json(scenario).encode(), "sidebar")
             _scenario_uploader(state)
-    st.button("Reset all", on_click=lambda: state.load(Scenario(page=state.page)))
+    st.button("Reset all", on_click=lambda: state.load(opening_scenario(state.page)))
 
 
 def _scenario_uploader(state: PageState) -> None:

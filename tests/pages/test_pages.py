@@ -56,7 +56,7 @@ def test_presets(id):
     app = open_page(m="7", probs="1", means="0.5")
     checked(app.selectbox(key="compare-preset").select(id).run())
     assert PRESETS[id].matches(scenario_of(app))
-    assert ("Fig. 2" in words(app.info)) == (id == "fig2")
+    assert ("Fig. 2" in words(app.main.markdown)) == (id == "fig2")
 
 
 @pytest.mark.parametrize("page", ["compare", "formulas"])
@@ -71,7 +71,7 @@ def test_every_sweep(page):
 def test_moving_a_kl_slider_makes_a_what_if_and_computed_undoes_it():
     app = open_page(m="5")
     checked(move(app, "compare-kl_env", 2.0))
-    assert "no guarantee for this learner" in words(app.info)
+    assert "no guarantee for this learner" in words(app.markdown)
     assert sliders(app)["compare-kl_env"]["tag"] == "what-if"
     checked(move(app, "compare-kl_env", None))
     assert scenario_of(app) == Scenario(m=5)

@@ -40,4 +40,4 @@ def test_counts_from_another_environment_void_the_gibbs_bound():
     app = app_of("gibbs")
     app.query_params.update(counts=",".join(["0"] * 200), m="10")
     app.run()
-    assert any("Here it is below that loss." in note.value for note in app.info)
+    assert any("Here it is below that loss." in note.value for note in app.markdown)

@@ -16,7 +16,7 @@ import numpy as np
 from scipy import special
 
 from ...bounds.bound import Bound
-from ...files.links import link, to_query
+from ...files.links import address_query, link
 from ...problems.problem import Draws
 from ...scenario import Scenario
 from ...scenario.registry import PAGE, PROBLEMS
@@ -196,7 +196,7 @@ class Finding:
         """Return the counterexample's address from the dashboard's root, or "" if there is none."""
         if not (shown := self.scenario):
             return ""
-        return link("/" if shown.page == PAGE.default else f"/{shown.page}", to_query(shown))
+        return link("/" if shown.page == PAGE.default else f"/{shown.page}", address_query(shown))
 
     def __repr__(self) -> str:
         return f"{self.words} {self.link}".rstrip()

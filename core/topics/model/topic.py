@@ -49,6 +49,10 @@ class Topic:
         id: The value of a scenario's `page`, and the name of the script `pages/ID.py`.
         menu: The group of the menu that lists the page.
         question: The page's title.
+        introduction: One or two sentences under the title that say what the page is about, in
+            Markdown.
+        opening: The values on which the page's bare address opens, where they are not the defaults.
+            Links with a query, scenario files, lessons and commands never use them.
         parameters: Its parameters, besides those of the problem and those that every page has.
         sliders: The names of the parameters that can be swept, dragged or presented with.
         figures: Its views, by id. The first is the default.
@@ -70,6 +74,8 @@ class Topic:
     id: str
     menu: str
     question: str
+    introduction: str = ""
+    opening: Mapping[str, object] = field(default_factory=dict)
     parameters: Parameters
     sliders: Names
     figures: Mapping[str, View]

@@ -31,9 +31,11 @@ class View:
     Attributes:
         name: The text on its tab.
         draw: Returns the description of the figure.
-        takeaway: Returns the sentences under the figure that say what its numbers show.
+        takeaway: Returns the sentences under the figure that say what its numbers show, with any
+            caveat that changes that conclusion.
         subject: Returns what the figure shows, as the opening of an exported caption.
-        notes: Returns what a reader could misread. Its second argument is the drawn figure.
+        notes: Returns the further explanations that stand behind "Why?" and end an exported
+            caption, as plain text. Its second argument is the drawn figure.
         rows: Returns the table below the figure.
         needs: Lists the slow computations behind it, so that their time can be estimated first.
         caption_names: The parameters whose values its caption states. By default, they are those
@@ -49,6 +51,7 @@ class View:
             training loss and KL values.
         of_problem: Whether it always uses the scenario's own problem (its tasks and learner).
         question: The page's title while this figure is shown, if it differs from the topic's.
+        introduction: The text under that title, if it differs from the topic's.
         heading: If it is set, the figure also appears below the page's main one, with this title.
         controls: Returns the controls that stay on screen while the figure is presented.
         sweeps: Whether it follows the chosen x axis, the pins and the HTML export's slider.
@@ -71,6 +74,7 @@ class View:
     per_draw: bool = False
     of_problem: bool = True
     question: str = ""
+    introduction: str = ""
     heading: str = ""
     controls: Callable[[Scenario], Names] = lambda scenario: scenario.sliders[:2]
     sweeps: bool = False
@@ -85,11 +89,11 @@ class ExplainedFigure:
     Attributes:
         figure: The description of the figure.
         takeaway: The sentences under the figure that say what its numbers show.
-        notes: Sentences on what a reader could misread.
+        notes: Further explanations, which stand behind "Why?" and end an exported caption.
         rows: The table below the figure.
         is_markdown: Whether the texts are Markdown. Otherwise they are shown literally, and may
             hold a user's words.
-        not_applying: Those of the notes that name bounds with no value.
+        not_applying: Those of the notes that name bounds with no value. They stay in view.
         setting: Whole sentences on what gave these numbers.
         scope: What the numbers cover. It is too long for the picture, so only the caption has it.
         table_subject: What the rows hold, where the figure's summary does not say it.
