@@ -32,7 +32,7 @@ _TIED_TO_THEIR_PAGE = {"figure", "ghosts", "drag", "controls"}
 class _StoreValue(argparse.Action):
     """Stores a flag's text in `options.values`, under the parameter's name, which is `const`."""
 
-    def __call__(self, _: object, options: argparse.Namespace, text: Any, *__: Any) -> None:  # type: ignore[override]
+    def __call__(self, _: object, options: argparse.Namespace, text: Any, *__: Any) -> None:
         options.values = {**options.values, self.const: text}
 
 
