@@ -83,8 +83,8 @@ class _Result:
     def scope(self) -> str:
         """Return one sentence on what the result assumes, and what it does not cover."""
         return (
-            f"The {self.unit}s must be independent and unused in training or tuning, and episodes "
-            "from one pool of images certify only that pool."
+            f"The {self.unit}s must be independent and unused in training or tuning, and if they "
+            "reuse one pool of images, this covers only that pool."
         )
 
     @property

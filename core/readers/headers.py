@@ -23,7 +23,7 @@ from .questions import Answer, Choices, Question, Roles
 from .workbooks import Row
 
 MOST_COLUMNS = 20_000
-MOST_ANSWERS = 4  # so that a question and its answers take at most five lines
+MOST_ANSWERS = 6
 _ROWS_SEARCHED = 100
 # Brackets and % are not among these: “loss (%)” is in other units than “loss”.
 _IGNORED = re.compile(r"^#|[(\[]nats[)\]]|[\s_.'\"*-]+")

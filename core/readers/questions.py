@@ -18,6 +18,7 @@ from ..support.wording import first_few
 # The two roles of a column of test scores, each with its plural. A table plays only one of them.
 SCORE_ROLES = {"test_loss": "losses", "test_accuracy": "accuracies"}
 UNITS = {"fraction": "fractions", "percent": "percentages"}
+OVERSTATES = "would make the certificates promise more than the data support"
 KL_UNITS = ("nats", "bits", "per-sample")
 # What a user can vouch for with --confirm.
 CONFIRMATIONS = {
@@ -151,7 +152,8 @@ class Question(Refusal):
     def __init__(self, text: str, answers: Iterable[Answer], rows: Iterable[int] = ()) -> None:
         super().__init__(text, rows)
         self.answers = tuple(answers)
-        lines = (f"  {answer.label}: {answer.flag}" for answer in self.answers)
+        shown = (*self.answers[:3], *self.answers[3:][-1:])  # a command prints at most five lines
+        lines = (f"  {answer.label}: {answer.flag}" for answer in shown)
         self.hint = "\n".join(["To answer, add a flag:", *lines])
 
 

@@ -1,6 +1,6 @@
 """Rows that are not independent tasks: one task's seeds or epochs, or a running mean.
 
-Such rows raise n or hide the tasks' variance, and so make every certificate too small. The columns
+Such rows raise n or hide the tasks' variance, so that a certificate promises too much. The columns
 that label the rows show repeats, and the order of the scores shows a log. The user answers by
 naming groups, or by saying that every row is a different task.
 """
@@ -16,8 +16,8 @@ from scipy.special import betainc
 from ..support.arrays import Floats
 from ..support.errors import quoted
 from .cells import Readings, cell_text
-from .headers import heading_key, heading_says
-from .questions import Question, some_rows
+from .headers import MOST_ANSWERS, heading_key, heading_says
+from .questions import OVERSTATES, Question, some_rows
 from .tables import NAMING_ROLES, Table
 from .workbooks import UNCALCULATED
 
@@ -36,7 +36,7 @@ _REPETITIONS = "seed|epoch|run|trial|rep|repeat|model|method|metric|checkpoint"
 _SIZES = "n|size|samples|count|total|correct|queries"
 _SMOOTHED = r"running|cum(ul\w*)?|moving|rolling|smooth(ed)?|ew?ma|so.?far"
 # The part of a name such as birds_seed2 or “birds (5-shot)” that tells one task's rows apart.
-_VARIANT = re.compile(r"(?<![a-z])(?:seed|run|rep|fold|epoch)[ _=-]?\d+|(?<!\d)\d+[ _-]?shot")
+_VARIANT = re.compile(rf"(?<![a-z])(?:seed|run|rep|fold|{_STEP})[ _=-]?\d+|(?<!\d)\d+[ _-]?shot")
 
 _FEWEST_NUMBERS = 12  # that have to come again before rows count as copies
 _CHANCE = 1e-5  # that independent tasks have neighbours so alike that they raise a question
@@ -56,6 +56,13 @@ def label_places(table: Table) -> list[int]:
     named = [places[x] for x in NAMING_ROLES if x in places and any(table.names(places[x]))]
     later = (at for at in keys if not _WHOLE.fullmatch(table.names(at)[0]))
     return named + leading or [at for at in later if _mostly_differ(table.names(at))][:1]
+
+
+def sample_sizes(table: Table) -> Floats | None:
+    """Return the first column of positive numbers that is headed like the tasks' sizes, if any."""
+    places = (at for at in _key_places(table) if heading_says(table.header.labels[at], _SIZES))
+    columns = (Readings.of(table.cells(at)).smaller for at in places)
+    return next((sizes for sizes in columns if ((sizes > 0) & (sizes < 1e15)).all()), None)
 
 
 def filled_down(names: Sequence[str]) -> Sequence[str]:
@@ -131,16 +138,16 @@ def _counts_steps(heading: str, names: Sequence[str]) -> bool:
 
 
 def _check_variants(table: Table, names: Sequence[str]) -> None:
-    """Ask about names that differ only in their case, their seed or their number of shots."""
+    """Ask about names that differ only in their case, or in a seed, a step or the shots."""
     # Single letters, such as a and A, are different tasks in a table of characters.
     folded = "\n".join(name.casefold() if len(name) > 1 else name for name in names)
     stems = _VARIANT.sub("", folded).split("\n")
-    if 1 < len(set(stems)) < len(stems):
+    if len(set(stems)) < len(stems):
         rows = _later_rows(table, stems)
         first = stems.index(stems[again := table.rows.index(rows[0])])
         text = (
             f"{quoted(names[first])} in row {table.rows[first]} and {quoted(names[again])} in row "
-            f"{rows[0]} look like one task. Repeats would make the certificates too small."
+            f"{rows[0]} look like one task. Repeats {OVERSTATES}."
         )
         answers = [table.choices.skipping(rows)] * (len(rows) <= _MOST_SKIPPED)
         raise Question(text, [*answers, table.choices.every_row_a_task()], rows)
@@ -158,7 +165,7 @@ def check_copies(table: Table, columns: Sequence[Floats]) -> None:
         rows = _later_rows(table, numbers)
         text = (
             f"An earlier row's numbers come again in {some_rows(rows)}. A copy that counts as a "
-            "task would make the certificates too small."
+            f"task {OVERSTATES}."
         )
         answers = [table.choices.skipping(rows), table.choices.every_row_a_task()]
         raise Question(text, answers, rows)
@@ -247,15 +254,23 @@ def _repeated(
         f"{len(set(names)):,} different value{'s' * (len(set(names)) > 1)}"
         + (f", once for each {quoted(labels[partner])}" if partner is not None else "")
         + f". {quoted(name)} is in row {table.rows[names.index(name)]} and again in row {rows[0]}. "
-        "Repeats would make the certificates too small."
+        f"Repeats {OVERSTATES}."
     )
     answers = []
     if "group" in table.header.roles.names:
         answers.append(choices.answer(f"Average each {quoted(label)}", columns={"group": label}))
-    if len(rows) <= _MOST_SKIPPED:
-        answers.append(
-            choices.answer(f"Keep the first row of each {quoted(label)}", skip_rows=rows)
-        )
+    options = {f"Keep the first row of each {quoted(label)}": rows}
+    if partner is not None:  # the first rows would be one model's, so the user picks the model
+        values = columns[partner]
+        options = {
+            f"Keep only {quoted(labels[partner])} = {quoted(kept)}": table.rows_where(
+                [value != kept for value in values]
+            )
+            for kept in list(dict.fromkeys(values))[:MOST_ANSWERS]
+        }
+    answers += [
+        choices.answer(x, skip_rows=n) for x, n in options.items() if len(n) <= _MOST_SKIPPED
+    ]
     return Question(text, [*answers, choices.every_row_a_task()], rows)
 
 

@@ -1,8 +1,8 @@
 """A table of test tasks: each row has a loss or an accuracy, as a fraction or a percentage.
 
 The rows may belong to groups, and two columns may hold two models' scores on the same tasks.
-Whatever the table held, the result has losses from 0 to 1. A wrong guess at the unit could make a
-certificate 100 times too small, so any doubt about it is a question.
+Whatever the table held, the result has losses from 0 to 1. A wrong guess at the unit could
+understate a loss 100 times over, so any doubt about it is a question.
 """
 
 import math
@@ -17,7 +17,7 @@ from ..support.errors import quoted
 from ..support.wording import counted, listed
 from .cells import SAYS_PERCENT, Readings, bare_score, cell_text, truth_as_numbers
 from .headers import heading_says
-from .questions import SCORE_ROLES, UNITS, Answer, Question, Roles, some_rows
+from .questions import OVERSTATES, SCORE_ROLES, UNITS, Answer, Question, Roles, some_rows
 from .repeats import check_copies, check_order, check_repeats, filled_down
 from .summaries import check_names, check_values
 from .tables import NAMING_ROLES, Table
@@ -298,8 +298,8 @@ def _check_gaps(table: Table) -> None:
         gaps = sorted(set(range(rows[0], table.rows[-1])) - set(rows))
         if gaps:
             text = (
-                f"There is no score in {some_rows(gaps)}. Leaving out tasks that failed would make "
-                "the certificates too small, so give such a task its worst score."
+                f"There is no score in {some_rows(gaps)}. Leaving out tasks that failed "
+                f"{OVERSTATES}, so give such a task its worst score."
             )
             raise Question(text, [choices.answer("No task is missing", skip_rows=gaps)], gaps)
 

@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import product
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from ..support.errors import quoted
 from ..support.wording import first_few
 from .cells import cell_text
 from .questions import Question, some_rows
-from .repeats import filled_down, label_places
+from .repeats import filled_down, label_places, sample_sizes
 from .tables import Table
 
 # These words suggest a summary wherever they stand in a name.
@@ -31,7 +32,7 @@ _CLEAR_WORDS = (
 # These do so only as a whole name, since a task may well be called “sum of digits”.
 _WHOLE_NAMES = (
     r"sum|summary|all(?: \w+s)?|\w+ \(all|pooled|combined|weighted|macro|micro|ave?|count|variance"
-    r"|sd|sem|iqm|p50|media|mittel|schnitt|alle|razem|[σμø⌀∑±]"
+    r"|sd|sem|iqm|p50|(?-i:Media)|mittel|schnitt|alle|razem|[σμø⌀∑±]"
 )
 _SUMMARY = re.compile(
     rf"(?<![^\W_])(?:{_CLEAR_WORDS})(?![^\W\d_])|^\W*(?:{_WHOLE_NAMES})\W*$", re.IGNORECASE
@@ -41,8 +42,8 @@ _BULLET = re.compile(r"\s*[-•] ")
 # A row can lie at a mean by chance. So a match counts only if the table has so many digits that at
 # most this share of honest tables would have one: in the last row, in any row, and for groups.
 _NAMED = (0.03, 0.01, 0.002)
-_NUMBERED = (1e-5, 1e-5, 1e-7)  # for rows whose names all follow one pattern
-_LONGEST_FOOTER = 6  # rows of summaries under a table
+_NUMBERED = (1e-4, 1e-5, 1e-7)  # for rows whose names all follow one pattern
+_LONGEST_BLOCK = 6  # rows of summaries at one end of a table
 _LARGEST_GROUP = 1000
 _MOST_SAMPLES = 1000  # in a task, whose score is then a multiple of one over their number
 
@@ -88,7 +89,7 @@ def check_names(table: Table) -> None:
 def check_values(table: Table, columns: Sequence[Floats], weights: Floats | None = None) -> None:
     """Ask about rows whose numbers are the mean or the sum of other rows'.
 
-    The mean may be weighted by `weights`, which are the tasks' sample sizes.
+    The mean may be weighted by `weights`, the tasks' sample sizes, or by a column of such sizes.
     """
     if table.choices.vouches_for_rows:
         return
@@ -97,6 +98,7 @@ def check_values(table: Table, columns: Sequence[Floats], weights: Floats | None
     is_numbered = (
         bool(places) and len(set(names)) == len(names) and len(set(table.shapes(places[0]))) == 1
     )
+    weights = sample_sizes(table) if weights is None else weights
     if found := summaries_among(np.column_stack(columns), weights, is_numbered):
         marked = np.isin(np.arange(len(names)), found)
         finding = "may be a summary, to judge by numbers that match a mean or a sum of other rows"
@@ -109,7 +111,7 @@ def summaries_among(
     """Return the indices of the rows of `values` that hold the mean or the sum of other rows.
 
     Such a row summarises all the rest, or it is one of a series that each summarise a group. Those
-    stand above their groups, below them, or together under the whole table.
+    stand above their groups, below them, or in a block at one end of the table.
     """
     count = len(values)
     if count < 3:
@@ -117,10 +119,9 @@ def summaries_among(
     matcher = _Matcher(values, np.ones(count) if weights is None else weights)
     last, anywhere, groups = _NUMBERED if is_numbered else _NAMED
     order, found = np.arange(count), set[int]()
-    for size in range(min(_LONGEST_FOOTER, count // 2), 1, -1):
-        if heads := matcher.series(order[:-size], groups / size, footer=order[-size:]):
-            found = set(range(min(heads), count))
-            break
+    for size, rows in product(range(min(_LONGEST_BLOCK, count // 2), 1, -1), (order, order[::-1])):
+        if not found and matcher.series(rows[:-size], groups / size / 2, block=rows[-size:]):
+            found = set(rows[-size:].tolist())
     # The mean of the other rows is also the mean of all rows, so the nearest to that is tried.
     misses = np.abs(matcher.filled - matcher.filled.mean(axis=0)) / matcher.spreads
     nearest = int(np.argmin(misses.sum(axis=1)))
@@ -167,16 +168,16 @@ class _Matcher:
         chances[0] = np.inf  # one row is no group
         return chances
 
-    def series(self, rest: np.ndarray, limit: float, footer: np.ndarray | None = None) -> set[int]:
+    def series(self, rest: np.ndarray, limit: float, block: np.ndarray | None = None) -> set[int]:
         """Return the rows that summarise one group after another, going through the rows in `rest`.
 
-        The summaries are the rows in `footer`. Without one, each comes right before its group.
+        The summaries are the rows in `block`. Without one, each comes right before its group.
         """
         heads: list[int] = []
         sure, chance = 0, 1.0
-        while len(rest) > 1 + (footer is None) and (footer is None or len(heads) < len(footer)):
-            head, rest = (rest[0], rest[1:]) if footer is None else (footer[len(heads)], rest)
-            chances = self.chances(head, rest[: _LARGEST_GROUP if footer is None else None])
+        while len(rest) > 1 + (block is None) and (block is None or len(heads) < len(block)):
+            head, rest = (rest[0], rest[1:]) if block is None else (block[len(heads)], rest)
+            chances = self.chances(head, rest[: _LARGEST_GROUP if block is None else None])
             # Each size of group is another try, unless it takes all the rows that are left.
             chances *= np.maximum(np.arange(1, len(chances) + 1) % len(rest), 1) ** 1.5
             if chances[size := int(np.argmin(chances))] > 0.3:

@@ -23,9 +23,9 @@ from ..model.view import ExplainedFigure, Rows
 from ..text.notes import typed_in_words
 
 SCOPE = (
-    "The guarantee needs a loss from 0 to 1, both priors and the base learner fixed before the "
-    "data were seen, each task's posterior trained on that task's samples alone, and a training "
-    "loss averaged over both posteriors."
+    "The guarantee needs a loss from 0 to 1; a hyper-prior, task prior and base learner that were "
+    "fixed before the data were seen; each task's posterior trained on that task's samples alone; "
+    "and a training loss averaged over the hyper-posterior and the task's posterior."
 )
 ASSUMPTIONS = (
     "No loss could ever be below 0 or above 1. An error rate is such a loss, and a cross-entropy "
@@ -36,7 +36,8 @@ ASSUMPTIONS = (
     "Each training loss is averaged over the hyper-posterior and over the task's posterior. The "
     "loss of a mean network, or an estimate from a few drawn networks, is not that average.",
     "The tasks and their samples are independent, unless a χ says otherwise. The result is about "
-    "further tasks drawn in the same way, so tasks from one pool of images certify only that pool.",
+    "further tasks drawn in the same way, so if the tasks reuse one pool of images, it covers "
+    "only that pool.",
 )
 ONE_HEADLINE = (
     "Quote the headline, which is chosen without looking at the values. The best of several "
@@ -88,7 +89,7 @@ def explained_training(tasks: TaskTable, scenario: Scenario, source: str) -> Exp
         size_rules_in_words(found),
         typed_in_words(found.scenario, found.bounds),
         answer(found),
-        "Tasks from one pool of images certify only that pool.",
+        "If the tasks reuse one pool of images, this covers only that pool.",
     )
     return ExplainedFigure(
         certificate_bars(found),

@@ -37,6 +37,7 @@ def is_asked(values, heading="accuracy"):
     [
         *(([(name, 0.3)], 5) for name in ("Среднее", "평균", "Ø", "Geomean", "meanAcc", "Media")),
         ([("Meta-Dataset", mean())], 5),
+        ([("Seen", mean(0, 8)), ("Unseen", mean(8))], 0),
         ([("Seen", mean(0, 8)), ("Unseen", mean(8))], 12),
         ([("Natural", mean(0, 5)), ("Special", mean(5, 8)), ("Structured", mean(8))], 12),
     ],
@@ -95,6 +96,23 @@ def test_a_spread_is_never_taken_for_the_scores():
 def test_names_that_differ_only_in_a_seed_or_the_shots_are_one_task(form):
     names = [form.format(name, k) for name in TASKS[:6] for k in (1, 5)]
     assert asked("task,acc", list(zip(names, SCORES, strict=True))).rows == (3, 5, 7, 9, 11, 13)
+
+
+def test_rows_that_are_named_as_checkpoints_are_one_task():
+    assert asked("name,acc", [(f"checkpoint-{k}", x) for k, x in enumerate(SCORES)]).rows[0] == 3
+
+
+def test_the_user_picks_the_model_whose_rows_are_kept():
+    rows = [(TASKS[k % 4], "sml"[k // 4], x) for k, x in enumerate(SCORES)]
+    answers = {x.label: x.choices for x in asked("dataset,model,acc", rows).answers}
+    found = read_results(table_bytes("dataset,model,acc", rows), answers["Keep only “model” = “m”"])
+    assert found.scores.losses == pytest.approx(1 - SCORES[4:8])
+
+
+def test_a_mean_may_be_weighted_by_a_column_of_sizes():
+    sizes = np.arange(1, 13) ** 3
+    last = ("Benchmark", sizes.sum(), np.average(SCORES, weights=sizes).round(4))
+    assert asked("task,n,acc", [*zip(TASKS, sizes, SCORES, strict=True), last]).rows == (14,)
 
 
 def test_a_pandas_series_with_named_rows_is_read():
