@@ -6,9 +6,9 @@ import time
 from timing import median_seconds
 
 from metabounds.core import BOUNDS, table
+from metabounds.core.live.dragging import slider_frames
 from metabounds.core.scenario import Scenario
 from metabounds.core.topics.lookup import explain
-from metabounds.core.topics.moves import slider_frames
 
 RULES = Scenario(problem="rules")
 SWEEPS = ("n=1:10000", "m=1:1000", "families=1:1e6", "rules=1:1e6", "flaw=0:1")

@@ -65,6 +65,12 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def test_the_files_that_the_developers_guide_names_exist():
+    named = re.findall(r"`((?:core|pages|assets)/[\w/.-]+)`", TEXT["developing.md"])
+    assert len(named) > 40
+    assert [path for path in named if "ID" not in path and not (ROOT / path).exists()] == []
+
+
 def test_the_markdown_example():
     [lesson] = re.findall(r"(?ms)^````markdown\n(.*?)^````", TEXT["lessons.md"])
     assert parse_lesson(lesson.encode()).steps[1].revealed.m == 100

@@ -138,7 +138,11 @@ class PageState:
         return f"{self.page}-{name}"
 
     def touch(self) -> None:
-        """Note that a control has fired. Call this if it leaves the scenario as it was."""
+        """Note that a control has fired, so that the next run ignores the address.
+
+        The browser sends its address with each event, and that address can be older than the
+        scenario. Call this from any callback that leaves the scenario as it was.
+        """
         self.touched = True
 
     def change(self, /, **changes: object) -> None:

@@ -159,8 +159,8 @@ class Visit:
             opened from the menu takes over its setting, the values that decide the numbers.
         queries: The query of each visited page's link, by the page's id.
         titles: The titles that the user typed for figures that are not on show.
-        set_aside: Values that a menu has replaced and can give back, such as another problem's
-            values or the tasks that the user typed.
+        set_aside: Small values that outlive a reload and are in no link, such as another problem's
+            values, the tasks that the user typed, or their answer about an uploaded graph.
         lost: The page and name of each piece of work that did not come back, by the work's id,
             until the user has been told.
         gone: The names of the lost pieces of work of which the user has been told, by their ids.

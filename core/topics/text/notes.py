@@ -200,7 +200,7 @@ def unsplit(scenario: Scenario) -> list[Standing]:
     return [entry for entry in ranking(scenario).standings if not entry.split.is_split]
 
 
-def has_no_levels(scenario: Scenario, bound: Bound) -> str:
+def why_no_levels(scenario: Scenario, bound: Bound) -> str:
     """Return the phrase that says why a figure of the two levels leaves out a bound.
 
     The phrase is always the same. The arguments let this function serve as a `View.leaves_out`.

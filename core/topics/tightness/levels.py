@@ -29,9 +29,9 @@ from ..text.notes import (
     against,
     at_this_point,
     curve_notes,
-    has_no_levels,
     in_problem,
     point_caveats,
+    why_no_levels,
 )
 
 _KL_MEANINGS = {
@@ -157,7 +157,7 @@ def level_view(level: str) -> View:
             ]
         ),
         notes=partial(_level_notes, level),
-        leaves_out=has_no_levels,
+        leaves_out=why_no_levels,
         rows=partial(_level_rows, level),
         needs=sweep_needs,
         sweeps=True,

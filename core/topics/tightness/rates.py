@@ -43,7 +43,7 @@ from ...support.wording import exact, listed, number, two_decimals
 from ...support.workload import Computation
 from ..charts.parts import about_splits
 from ..model.view import Rows, View
-from ..text.notes import has_no_levels, unsplit
+from ..text.notes import unsplit, why_no_levels
 
 # Steeper slopes are left off the axis, or an exponential fall would crowd all the others together.
 _STEEPEST = 5
@@ -243,7 +243,7 @@ RATES = View(
     subject=lambda scenario: _rates_subject(scenario, [scenario.vary]),
     table_subject=lambda scenario: _rates_subject(scenario, list(GOVERNED_LEVEL)),
     notes=_rates_notes,
-    leaves_out=has_no_levels,
+    leaves_out=why_no_levels,
     rows=_rates_rows,
     needs=_rates_needs,
 )

@@ -12,11 +12,11 @@ from metabounds.core import InputError, figure, table
 from metabounds.core.cli import main
 from metabounds.core.exports import export
 from metabounds.core.files.links import from_query, to_query
+from metabounds.core.live.dragging import slider_frames
 from metabounds.core.scenario import Scenario
 from metabounds.core.scenario.setting import pinned
 from metabounds.core.topics.lookup import TOPICS, explain
 from metabounds.core.topics.model.quotes import worked_truth
-from metabounds.core.topics.moves import slider_frames
 
 RULES = Scenario(problem="rules")
 FIGURES = [(page, id) for page, x in TOPICS.items() if x.takes_problem for id in x.figures]
@@ -68,10 +68,12 @@ def test_a_log_axis_stops_short_of_an_exponential_fall_but_holds_the_current_poi
 
 
 def test_a_drag_holds_every_curve():
-    stops, frames = slider_frames(RULES, {}, "flaw")
+    frames = slider_frames(RULES, {}, "flaw")
     expected = heights(figure(RULES.replace(flaw=0.1)).lines)
     for id in ("true_loss", "kl", "mi", "itmi"):
-        assert frames.heights[id][list(stops).index(0.1)] == pytest.approx(expected[id])
+        assert frames.heights[id][list(frames.stops["flaw"]).index(0.1)] == pytest.approx(
+            expected[id]
+        )
 
 
 @pytest.mark.parametrize(

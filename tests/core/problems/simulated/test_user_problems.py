@@ -16,10 +16,10 @@ from metabounds.core.analysis.coverage import coverage
 from metabounds.core.cli import main
 from metabounds.core.exports import export
 from metabounds.core.figures.screen.browser import chart_payload
+from metabounds.core.live.dragging import slider_frames
 from metabounds.core.scenario import Scenario
 from metabounds.core.support.memo import clear_caches
 from metabounds.core.topics.lookup import TOPICS, explain, workload
-from metabounds.core.topics.moves import slider_frames
 
 pytestmark = pytest.mark.usefixtures("scratch_registry")
 EXAMPLE = ROOT / "examples" / "gaussian_tasks.py"
@@ -125,8 +125,8 @@ def test_a_drag_never_waits_for_a_simulation():
     scenario = Scenario(problem="flips", runs=2, points=3)
     truth = figure(scenario).lines[0]
     assert np.all((truth.band[0] <= truth.y) & (truth.y <= truth.band[1]))
-    assert not slider_frames(scenario, {}, "alpha")[1].heights
-    assert np.array_equal(slider_frames(scenario, {}, "delta")[1].heights["true_loss"][0], truth.y)
+    assert not slider_frames(scenario, {}, "alpha").heights
+    assert np.array_equal(slider_frames(scenario, {}, "delta").heights["true_loss"][0], truth.y)
 
 
 @pytest.mark.parametrize(
@@ -166,7 +166,8 @@ def test_it_can_be_added_again_and_takes_no_built_in_ones_place():
             "mine", lambda rng, n, m, spread, x=loss: (0, x, 0, 0), "", {"spread": (1, 0, 9)}
         )
         assert table(Scenario(problem="mine", spread=2)).true_loss[0] == loss
-    assert slider_frames(Scenario(problem="mine"), {"spread": 3}, "spread")[0] == list(range(10))
+    frames = slider_frames(Scenario(problem="mine"), {"spread": 3}, "spread")
+    assert list(frames.stops["spread"]) == list(range(10))
     with pytest.raises(InputError, match="id must be a new name"):
         add_problem("rules", coins)
 
