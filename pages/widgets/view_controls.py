@@ -9,7 +9,6 @@ import streamlit as st
 
 from metabounds.core.files.links import is_local_only, link, opening_scenario, qr_code, with_host
 from metabounds.core.files.scenario_file import scenario_json, scenario_values, stored_scenario
-from metabounds.core.scenario import Scenario
 from metabounds.core.support.assets import asset_text
 from metabounds.core.support.errors import InputError
 from metabounds.core.topics.lookup import controls_of, view_of
