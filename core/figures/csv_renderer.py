@@ -103,6 +103,8 @@ def columns_of(figure: Figure) -> dict[str, Iterable[float | str]]:
             for line in (line for line in lines if line.has_rings):
                 name = f"{line.id.removesuffix(ending)}{ending}_general"
                 heights |= {f"{name}_{figure.x.name}": line.x, name: line.y}
+            for line in (line for line in lines if line.is_exported_last):
+                heights[line.id] = heights.pop(line.id)
             x = lines[0].swept[0] if lines else ()
             return {figure.x.name: x, **heights}
         case BarChart():

@@ -47,6 +47,7 @@ class Line:
         rings: The x and y of values that hold at a single x, and are drawn as rings apart from the
             line. Both have an entry for each of the line's points, and y is NaN where there is no
             ring. Where there is one, the line's own point lies just beside its x.
+        is_exported_last: Whether its CSV column follows all others, so that no released one moves.
     """
 
     id: str
@@ -58,6 +59,7 @@ class Line:
     joined: bool = True
     band: tuple[Floats, Floats] | None = None
     rings: tuple[Floats, Floats] | None = None
+    is_exported_last: bool = False
 
     @property
     def rings_id(self) -> str:
@@ -106,6 +108,7 @@ class LegendEntry:
         folded: Whether it is hidden until the user asks for more.
         line: The id of its curve, if that differs from the entry's id.
         is_idle: Whether it has no curve here even when it is switched on.
+        about: The paragraphs that explain its name. The first is its full name.
     """
 
     id: str
@@ -117,6 +120,7 @@ class LegendEntry:
     folded: bool = False
     line: str = ""
     is_idle: bool = False
+    about: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
