@@ -400,10 +400,15 @@ class Drawing(Chart):
 
     Places and sizes are in the drawing's own units, with y upwards. The ranges of `x` and `y` frame
     the shapes, at one scale for both.
+
+    Attributes:
+        stacked: The same shapes in one tall column, for a phone or a tall page, if they can be
+            arranged in that way.
     """
 
     y: Axis
     shapes: tuple[Shape, ...]
+    stacked: "Drawing | None" = None
 
 
 Figure = LineChart | BarChart | DotChart | HeatMap | CellMap | StemChart | Drawing

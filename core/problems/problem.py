@@ -20,6 +20,7 @@ from ..figures.description import Figure, LineChart
 from ..support.arrays import Floats
 from ..support.parameters import Number, Parameter, Values
 from ..support.workload import Computation
+from .walkthrough import Walkthrough, in_words_alone
 
 # Points hold n, m and a problem's sliders as arrays with one entry for each point, and its other
 # parameters as plain values.
@@ -112,7 +113,7 @@ class Problem(ABC):
         id: Its name in links and flags.
         name: Its name in a sentence, as in "the true loss in a Bernoulli environment".
         title: Its entry in the menu, if that differs from `name`.
-        statement: One sentence that says what the problem is.
+        statement: A few sentences that say what the problem is.
         citation: Where it comes from.
         parameters: The parameters that belong to it.
         pictured: The names of the parameters that `picture` shows.
@@ -184,6 +185,14 @@ class Problem(ABC):
     @abstractmethod
     def picture(self, values: Values) -> Figure:
         """Return a small figure of the problem's tasks."""
+
+    def walkthrough(self, values: Values, draw: Draws) -> Walkthrough:
+        """Return pictures of one training set, of what is learned from it, and of a new task.
+
+        `draw` holds the one set that `simulation` draws from `values.seed`, and the pictures must
+        show that very set. A problem that has no pictures gets cards that say so.
+        """
+        return in_words_alone(values.n, values.m, float(draw.kl_env[0]), float(draw.kl_task[0]))
 
     def simulation_steps(self, point: Points, draws: int, seed: int) -> Iterable[Computation]:
         """Return short calls that do a slow `simulation`'s work, so that a user can stop it."""

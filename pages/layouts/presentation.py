@@ -18,6 +18,7 @@ from metabounds.core.scenario.setting import shared_names
 from metabounds.core.scenario.typed_bound import OWN_BOUND
 from metabounds.core.support.assets import ASSETS
 from metabounds.core.support.parameters import Choice, Number
+from metabounds.core.topics.compare.learner import SEED, STAGE
 from metabounds.core.topics.lookup import controls_of, question_of, view_of
 from metabounds.core.topics.model.view import ExplainedFigure
 
@@ -29,6 +30,7 @@ from ..widgets.add_to_lesson import cannot_add
 from ..widgets.export import export_button
 from ..widgets.figure_block import figure_block, show_explained
 from ..widgets.view_controls import share_button
+from . import learner_controls
 
 # These options make the chart in the browser fill the page's free height, with large text.
 LAYOUT: dict[str, Any] = {"fill": WHOLE_PAGE, "large": True}
@@ -183,6 +185,10 @@ def _controls(state: PageState, names: Sequence[str]) -> None:
             problem_controls.preset_menu(state)
         elif parameter is OWN_BOUND:
             typed_bound.formula_box(state, with_help=True)
+        elif parameter is STAGE:
+            learner_controls.stages(state)
+        elif name == SEED.name and view_of(scenario).per_draw:
+            learner_controls.draw_again(state)
         elif name == "sweep":
             controls.sweep_menu(state)
         elif name == "show" or (isinstance(parameter, Choice) and name in shared_names(scenario)):

@@ -38,6 +38,8 @@ def _drawing(panel: Panel, chart: Drawing) -> None:
 
     A text that has a `height`, in the drawing's units, shrinks to fit within it.
     """
+    if chart.stacked and panel.height > 1.2 * panel.width:
+        chart = chart.stacked
     axes, points_per_unit = panel.bare_plot(chart.x, chart.y)
     for order, shape in enumerate(chart.shapes):
         match shape:

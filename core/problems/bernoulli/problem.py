@@ -36,7 +36,8 @@ from ...support.assets import asset_text
 from ...support.parameters import Values
 from ...support.wording import exact, number
 from ...support.workload import Computation
-from ..problem import Points, Problem
+from ..problem import Draws, Points, Problem
+from ..walkthrough import Walkthrough
 from .cost import (
     ladder_needs,
     leak_needs,
@@ -50,6 +51,7 @@ from .information import BernoulliInformation, Point
 from .parameters import EXTREMES, FAILING_ON_SOME_DRAWS, PRESETS, Coins, environment_of
 from .priors import expected_kls
 from .simulation import expected_score, score_variance, simulate
+from .walkthrough import walkthrough
 
 _WHY_JAGGED = (
     "When αn/(1 − α) is a simple fraction, many data sets give the same prediction, which then "
@@ -130,8 +132,9 @@ class Bernoulli(Problem):
     name = "Bernoulli environment"
     title = "Predicting a coin"
     statement = (
-        "Each task is a coin with its own chance μ of heads, and the learner predicts a new coin's "
-        "flips from m of them and from n earlier coins; its loss is the squared error."
+        "Each task is a coin with its own chance of heads. The learner sees m flips of each of n "
+        "coins and takes their mean as a starting point. It then predicts a new coin from that "
+        "start and from m flips of it, and its loss is the squared error."
     )
     citation = f"{REZAZADEH}, section V"
     parameters = (Coins.alpha, Coins.probs, Coins.means, Coins.prior, Coins.concentration)
@@ -179,7 +182,7 @@ class Bernoulli(Problem):
     def advice(self, values: Values) -> str:
         """Return a sentence that gives the α of least true loss, or "" if every α is as good."""
         best = best_alpha(environment_of(values), values.n, values.m)
-        return "" if np.isnan(best) else f"The best α is {number(best, 3)}."
+        return "" if np.isnan(best) else f"The learner would do best with α = {number(best, 3)}."
 
     def kl_values(self, points: Points) -> tuple[Floats, Floats]:
         prior = points["prior"], points["concentration"]
@@ -225,6 +228,9 @@ class Bernoulli(Problem):
             xs=environment.mu,
             ys=environment.p,
         )
+
+    def walkthrough(self, values: Values, draw: Draws) -> Walkthrough:
+        return walkthrough(values)
 
     def why_kl_is_constant(self, values: Values) -> str:
         text = "Under a uniform prior, no output costs more than another."

@@ -3,8 +3,8 @@
 A task is a coin, and D is the mean of its m flips. U is the mean of all flips of the n training
 tasks, and a task is predicted by αD + (1 − α)U with squared loss. A task's "score", which the
 hold-out bounds use, is its loss when each flip is predicted from U and the task's other flips.
-`simulate` draws training sets, and the other public functions give the scores' exact moments. These
-use μ̄, the mean of the coins' means, s, their variance, and v, the mean variance of a flip.
+`simulate` draws training sets, and the last functions give the scores' exact moments. These use
+μ̄, the mean of the coins' means, s, their variance, and v, the mean variance of a flip.
 """
 
 import math
@@ -12,7 +12,7 @@ import math
 import numpy as np
 
 from ...bounds.quantities import TEST_LOSS_TERM, TEST_VARIANCE_TERM
-from ...support.arrays import Floats
+from ...support.arrays import Floats, Integers
 from ...support.memo import memo
 from ..problem import Draws
 from .counts import count_law
@@ -32,8 +32,7 @@ def simulate(point: Point, prior: str, concentration: float, draws: int, seed: i
     """
     environment, n, m, alpha = point
     law, rng = count_law(environment, m), np.random.default_rng(seed)
-    counts = np.flatnonzero(law.masses)
-    chances = law.masses[counts] / law.masses.sum()
+    counts, chances = _possible_counts(environment, m)
     batch = _BATCH_COUNTS // counts.size
     columns = []
     for start in range(0, draws, batch):
@@ -56,6 +55,19 @@ def simulate(point: Point, prior: str, concentration: float, draws: int, seed: i
         kl_task=kl_task,
         terms={TEST_LOSS_TERM: test_loss, TEST_VARIANCE_TERM: test_variance},
     )
+
+
+def first_tally(environment: Environment, n: int, m: int, seed: int) -> tuple[Integers, Integers]:
+    """Return each possible count of ones, and how many tasks have it in `simulate`'s first set."""
+    counts, chances = _possible_counts(environment, m)
+    return counts, np.random.default_rng(seed).multinomial(n, chances)
+
+
+def _possible_counts(environment: Environment, m: int) -> tuple[Integers, Floats]:
+    """Return the counts of ones that a task of m flips can have, and the chance of each."""
+    masses = count_law(environment, m).masses
+    counts = np.flatnonzero(masses)
+    return counts, masses[counts] / masses.sum()
 
 
 def _score_moments(point: Point, counts: np.ndarray, tallies: np.ndarray) -> tuple[Floats, Floats]:

@@ -19,11 +19,13 @@ from ...support.arrays import Floats
 from ...support.assets import asset_text
 from ...support.parameters import Number, Values, declared_in, hundredths, log_stops
 from ...support.workload import Computation
-from ..problem import EXTREME_SIZES, HardestCase, Points, Preset, Problem, each_of
+from ..problem import EXTREME_SIZES, Draws, HardestCase, Points, Preset, Problem, each_of
+from ..walkthrough import Walkthrough
 from ..yardsticks import ALONE
 from .learner import Learner, hardest_flaw
 from .picture import picture
 from .simulation import simulate
+from .walkthrough import walkthrough
 
 # The number of families and the number of rules have the same range and the same kind of slider.
 _COUNT: dict[str, Any] = {
@@ -189,6 +191,11 @@ class Rules(Problem):
 
     def picture(self, values: Values) -> Figure:
         return picture(values)
+
+    def walkthrough(self, values: Values, draw: Draws) -> Walkthrough:
+        """Return the draw's cards. Its `kl_env`, ln(families/survivors), gives its survivors."""
+        survivors = round(values.families * float(np.exp(-draw.kl_env[0])))
+        return walkthrough(values, rivals=survivors - 1)
 
     def why_kl_is_constant(self, values: Values) -> str:
         """Return the reason to show when every simulated training set has the same KL value."""

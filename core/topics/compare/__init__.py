@@ -1,8 +1,9 @@
 """The front page, `/`, which draws the bounds against the true loss.
 
 Its curves and bars are shared with `/formulas`, and come from `charts/bound_views.py`. This module
-adds the picture of the tasks, which the problem draws. A problem is a family of tasks with a
-learner. A simulated one is a user's function, of which only the results of its runs are known. A
+adds the picture of the tasks, which the problem draws, and `learner.py` follows one training set
+from its samples to its score. A problem is a family of tasks with a learner.
+A simulated one is a user's function, of which only the results of its runs are known. A
 scenario is the checked values of a page's parameters.
 """
 
@@ -21,6 +22,7 @@ from ..model.parameters import Common
 from ..model.quotes import catalogue_quotes
 from ..model.topic import OF_PROBLEM, SCALES, SWEEPING, Topic
 from ..model.view import View
+from .learner import BOUND, LEARNER, SEED, STAGE
 
 
 def _subject(scenario: Scenario) -> str:
@@ -73,10 +75,11 @@ TOPIC = Topic(
     takes_problem=True,
     parameters=(
         *(*declared_in(Sizes), *(INPUTS[name] for name in (*KL_VALUES, *CHI_VALUES))),
-        *(*SWEEPING, *SCALES, Common.seed, Common.bounds, Common.show, *TYPED),
+        *(*SWEEPING, *SCALES, Common.bounds, Common.show, *TYPED),
     ),
     sliders=(*SIZES_AND_CONSTANTS, *KL_VALUES, OF_PROBLEM),
-    figures={"curves": CURVES, "parts": PARTS, "environment": _TASKS_VIEW},
+    of_figures=(SEED, STAGE, BOUND),
+    figures={"curves": CURVES, "learner": LEARNER, "parts": PARTS, "environment": _TASKS_VIEW},
     table=bounds_table,
     quotes=catalogue_quotes,
 )

@@ -69,7 +69,8 @@ def test_they_are_drawn_and_explained_but_never_ranked():
 @pytest.mark.parametrize(
     "values, words",
     [
-        ({}, "does not help here: learning alone loses 0.1403. The best α is 0.986."),
+        ({}, "does not help here: learning alone loses 0.1403."),
+        ({}, "The learner would do best with α = 0.986."),
         ({"alpha": 0.986}, "learning alone loses 0.14028, against 0.14027"),
         ({"alpha": 1, "probs": [0.5, 0.5], "means": [0.02, 0.99]}, "changes nothing here"),
         (ALIKE | {"alpha": 1}, "does not help here: learning alone loses 0.1912."),
