@@ -76,7 +76,7 @@ class Chart {
     this.frame.style.flex = fixedHeight ? `0 0 ${fixedHeight}px` : "";
     this.fit(payload);
     this.size = { width: plot.clientWidth, height: plot.clientHeight };
-    const neededWidth = this.narrow ? legibleWidth(payload.spec, this.size.height) : 0;
+    const neededWidth = this.narrow ? legibleWidth(payload.spec.stacked ?? payload.spec, this.size.height) : 0;
     this.scrollHint.hidden = neededWidth < 1.15 * this.size.width;
     plot.classList.toggle("mb-scrolls", !this.scrollHint.hidden);
     if (!this.scrollHint.hidden) this.size = { width: neededWidth, height: plot.clientHeight };
@@ -97,7 +97,7 @@ class Chart {
     const { plot, slider } = this;
     const payload = this.preview ?? this.payload;
     const shown = slider.frame && !this.preview ? withFrame(payload, slider.frame) : payload;
-    const spec = restyled(shown.spec, this.colours, this.scale);
+    const spec = restyled((this.narrow && shown.spec.stacked) || shown.spec, this.colours, this.scale);
     Object.assign(spec.layout, this.size, {
       paper_bgcolor: "rgba(0,0,0,0)",
       plot_bgcolor: "rgba(0,0,0,0)",

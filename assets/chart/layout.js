@@ -67,10 +67,12 @@ function legibleWidth({ data, layout }, height) {
 
 const TALLEST_ON_A_PHONE = 460;
 
-/** Return the height in pixels that a drawing's proportions need on a phone, or 0 for other figures. */
+/** Return the height in pixels that a drawing's proportions need on a phone, or 0 for other figures. A
+ * drawing that also comes `stacked` in one column takes the whole height of that column. */
 function drawingHeight(spec, width) {
-  const { xaxis, yaxis } = spec.layout;
+  const { xaxis, yaxis } = (spec.stacked ?? spec).layout;
   if (!yaxis.scaleanchor) return 0;
+  if (spec.stacked) return Math.ceil((width * span(yaxis)) / span(xaxis));
   const drawn = Math.max(width, legibleWidth(spec, TALLEST_ON_A_PHONE));
   return Math.min(TALLEST_ON_A_PHONE, Math.ceil((drawn * span(yaxis)) / span(xaxis)) + 8);
 }

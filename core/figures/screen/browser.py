@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ...support.assets import asset_text
 from ..axes import ticks_of
-from ..description import BarChart, CellMap, DotChart, Figure, LegendEntry, LineChart
+from ..description import BarChart, CellMap, DotChart, Drawing, Figure, LegendEntry, LineChart
 from ..style import GRID, INK, MUTED, PAPER, SHADE, is_deep, on_dark
 from .renderer import plotly_spec
 from .spec import LINE_WIDTH, Spec, dash_pattern, tick_spec
@@ -40,9 +40,12 @@ def chart_payload(figure: Figure) -> Spec:
         colours += [line.style.colour for line in figure.lines]
         legend = [_legend_entry(entry) for entry in figure.legend] or legend
         figure = replace(figure, key=())
+    # The browser writes the title and the note itself, since Plotly cannot wrap text.
+    spec = plotly_spec(replace(figure, title="", note=""))
+    if isinstance(figure, Drawing) and figure.stacked:
+        spec["stacked"] = plotly_spec(figure.stacked)
     return {
-        # The browser writes the title and the note itself, since Plotly cannot wrap text.
-        "spec": plotly_spec(replace(figure, title="", note="")),
+        "spec": spec,
         "title": figure.title,
         "xName": figure.x.name,
         "note": figure.note,
