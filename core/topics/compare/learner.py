@@ -234,7 +234,7 @@ def _notes(scenario: Scenario, figure: Drawing) -> list[str]:
         return []
     return [
         "The training loss varies from one training set to the next, and on this one it is above "
-        "the true loss. The curves show averages over all training sets."
+        "the true loss."
     ]
 
 
