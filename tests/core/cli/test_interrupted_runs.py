@@ -2,7 +2,7 @@
 
 import pytest
 
-from metabounds.core.cli import main, progress
+from metabounds.core.cli import main, training
 from metabounds.core.jobs.reports import reports
 
 RUNS = {
@@ -23,7 +23,7 @@ def test_finished_seeds_are_printed(command, capsys, monkeypatch):
     line = [command, *RUNS[command].split(), "--seeds"]
     assert main([*line, "2"]) == 0
     two_seeds = capsys.readouterr().out
-    monkeypatch.setattr(progress, "reports", until_the_third_seed)
+    monkeypatch.setattr(training, "reports", until_the_third_seed)
     assert main([*line, "5"]) == 130
     out, err = capsys.readouterr()
     assert out == ""
