@@ -34,12 +34,17 @@ def _with_competitors(scenario: Scenario) -> Scenario:
     return with_certificates(competing(scenario)).replace(vary="n")
 
 
+def _knows_alone_loss(scenario: Scenario) -> bool:
+    """Return whether the problem knows the loss of learning alone, without running a simulation."""
+    return posed_problem(scenario).alone_loss(points_of(scenario)) is not None
+
+
 def _plans(scenario: Scenario) -> list[ProofPlan]:
     """Return the plans of the chosen bounds, and of any other bound that does or may come first.
 
     There are none if the problem does not know the loss of learning alone.
     """
-    if math.isnan(yardstick_at(scenario, ALONE)):
+    if not _knows_alone_loss(scenario):
         return []
     every_plan, chosen = proof_plans(_with_competitors(scenario)), competing(scenario).bounds
     first = min((plan.least or math.inf for plan in every_plan), default=math.inf)
@@ -89,9 +94,9 @@ def _first_help(scenario: Scenario) -> int | None:
 
 def _takeaway(scenario: Scenario) -> str:
     """Return the line that says from which n it helps, and from which n a bound proves it."""
-    alone, limit = yardstick_at(scenario, ALONE), exact(scenario.number("n").high)
-    if math.isnan(alone):
+    if not _knows_alone_loss(scenario):
         return f"The loss of learning alone is not known {in_problem(scenario)}."
+    alone, limit = yardstick_at(scenario, ALONE), exact(scenario.number("n").high)
     opening = f"At m = {exact(scenario.m)}, learning alone loses {number(alone)}."
     if not (first := _first_help(scenario)):
         text = f"Meta-learning does no better at any n up to {limit}, so nothing can prove it."
@@ -182,8 +187,7 @@ def _subject(scenario: Scenario) -> str:
 
 def _needs(scenario: Scenario) -> Iterable[Computation]:
     """Return the slow computations, or none if the loss of learning alone is not known."""
-    is_known = posed_problem(scenario).alone_loss(points_of(scenario)) is not None
-    return plans_needs(_with_competitors(scenario)) if is_known else ()
+    return plans_needs(_with_competitors(scenario)) if _knows_alone_loss(scenario) else ()
 
 
 HELPS = View(
