@@ -1,4 +1,8 @@
-"""Text that Streamlit must not read as Markdown."""
+"""Escaping for users' text, which Streamlit would otherwise read as Markdown.
+
+Streamlit draws nearly every label and message as Markdown. A file's name or a bound's label could
+then become a link, an icon or a formula, so pages pass such text through this module first.
+"""
 
 import re
 
@@ -10,6 +14,7 @@ _WORD_JOINER = "\u2060"
 
 
 def literal(text: str) -> str:
+    """Return the text escaped, so that Streamlit shows every character as it was written."""
     escaped = _MARKUP.sub(r"\\\g<0>", text)
     # Links, icons and arrows are found after escapes are undone, so their patterns are broken up.
     return re.sub(
@@ -18,7 +23,7 @@ def literal(text: str) -> str:
 
 
 def with_literal_labels(markdown: str) -> str:
-    """For our own Markdown, which may name users' bounds and problems."""
+    """Return Markdown that we wrote, with any names of users' bounds and problems escaped."""
     labels = [bound.label for bound in BOUNDS.values() if bound.is_claimed]
     patterns = [re.escape(x) + r"(?= \(claimed)" for x in labels]
     patterns += [re.escape(x.name) for x in PROBLEMS.values() if x.is_simulated]

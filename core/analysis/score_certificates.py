@@ -62,7 +62,7 @@ LOSSES = Units()
 
 @dataclass(frozen=True)
 class _Result:
-    """What a certificate and a comparison have in common."""
+    """The base class of a certificate and of a comparison of two models."""
 
     n: int  # This is the number of tasks, or of groups if the tasks were grouped.
     delta: float

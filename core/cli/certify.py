@@ -38,7 +38,7 @@ _COMPARISON_COLUMNS = ("n", "difference", "difference_low", "difference_high")
 
 @dataclass(frozen=True)
 class _Report:
-    """What one kind of table prints: its columns, and its lines of standard error.
+    """A record of what one kind of table prints: its columns, and its lines of standard error.
 
     Attributes:
         columns: The row of CSV, by heading.

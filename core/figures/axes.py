@@ -239,14 +239,19 @@ def _end_height(chart: LineChart, line: Line) -> float | None:
     return -1.0 if np.any(line.y == 0) else None  # A curve of zeros lies below a log axis.
 
 
-_TOO_DEEP = 1e-12  # of the top of the axis; the other curves would be pressed into a strip
-_DEPTH = 1e-4
-_PLUNGE = 1e-24  # of a curve's own greatest value
+# A curve that falls exponentially would stretch a log axis until the others lie in a thin strip. So
+# an axis whose values reach below this share of its top is cut off.
+_TOO_DEEP = 1e-12
+_DEPTH = 1e-4  # An axis that is cut off still reaches down to this share of its top.
+_PLUNGE = 1e-24  # A curve below this share of its own greatest value is no longer kept in sight.
 
 
 def lowest_in_sight(heights: Floats, lines: tuple[Line, ...], marked: float) -> float:
-    """The least height that the axis must hold. The `lines` stay in sight at the `marked` x,
-    unless they have plunged before it."""
+    """Return the least height that a log axis must hold, or 0 if it can hold all the `heights`.
+
+    The axis still holds each line's value at the `marked` x, which is the current setting, unless
+    that line has already fallen by `_PLUNGE` there.
+    """
     heights = drawable(heights, log=True)
     if np.isnan(heights).all() or np.nanmin(heights) > _TOO_DEEP * np.nanmax(heights):
         return 0.0
@@ -258,7 +263,7 @@ def lowest_in_sight(heights: Floats, lines: tuple[Line, ...], marked: float) -> 
 
 
 def below_the_plot(chart: LineChart) -> str:
-    """Names the curves that leave a log axis at the bottom, unless they only end at 0."""
+    """Return a note that names the curves with positive values below a log axis, if any."""
     heights = {line.label: drawable(line.y, log=True) for line in chart.lines if chart.y.log}
     leaving = {label: y for label, y in heights.items() if np.any(y < chart.y.range[0])}
     if not leaving:

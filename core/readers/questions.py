@@ -48,7 +48,8 @@ class Roles:
 
 @dataclass(frozen=True)
 class Choices:
-    """What the user has said about a file. An empty field leaves that matter to the reader."""
+    """A record of what the user has said about a file. An empty field leaves that matter to the
+    reader."""
 
     # The heading for each role. An empty heading says that no column plays the role.
     columns: Mapping[str, str] = field(default_factory=dict)

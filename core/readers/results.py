@@ -34,7 +34,7 @@ UNDECIDED = Roles(())
 
 @dataclass(frozen=True)
 class Results:
-    """What a table holds. It has training tasks, test scores, or both."""
+    """A record of what a table holds. It has training tasks, test scores, or both."""
 
     tasks: TaskTable | None
     scores: Scores | None

@@ -39,7 +39,7 @@ class _Overdue(BaseException):
 
 
 class UserFailure(Exception):
-    """What `call_user` raises. Its text, such as "raised KeyError…", follows a function's name."""
+    """A failure of a user's function. Its text, such as "raised KeyError…", follows the name."""
 
     def __init__(self, error: BaseException, seconds: float) -> None:
         self.error, self._seconds = error, seconds

@@ -20,7 +20,7 @@ Apply = Callable[[Any], object]
 
 @dataclass
 class _Widget:
-    """What the session remembers of one bound widget.
+    """A record of what the session remembers of one bound widget.
 
     Attributes:
         value: The value that the browser holds for it.

@@ -25,7 +25,7 @@ _SCRIPT = component_script("sync/handshake.js", "sync/draft.js")
 
 @dataclass
 class DraftCopy:
-    """What one session knows of the browser's draft.
+    """A record of what one session knows of the browser's draft.
 
     Attributes:
         draft: The draft's text, with the steps and faults that were read from it.

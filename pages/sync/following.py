@@ -22,7 +22,7 @@ _KEY = "following"
 
 @dataclass
 class _Page:
-    """What the last whole run has recorded about its page.
+    """A record of what the last whole run has recorded about its page.
 
     Attributes:
         outline: Returns the page's outline now. It is None if the page has not opted in.

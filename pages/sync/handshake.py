@@ -16,7 +16,8 @@ import streamlit as st
 
 @dataclass
 class Channel:
-    """What a session has accepted from one sender in the browser, and what it is asking of it.
+    """A record of what a session has accepted from one sender in the browser, and what it is asking
+    of it.
 
     Pass each event of the component to `accept`, and then put `header()` in the component's data.
 

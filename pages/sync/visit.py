@@ -147,7 +147,8 @@ STORE = Store(
 
 @dataclass
 class Visit:
-    """What one session knows of its tab, including what it has taken over from earlier sessions.
+    """A record of what one session knows of its tab, including what it has taken over from earlier
+    sessions.
 
     Attributes:
         tab: The tab's work.

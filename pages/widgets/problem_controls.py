@@ -45,7 +45,8 @@ _KEPT_BY_EXAMPLES = ("bounds", "points", "title", "controls")
 
 @dataclass
 class _TableState:
-    """What the session remembers of the table of tasks, until something else sets the tasks.
+    """A record of what the session remembers of the table of tasks, until something else sets the
+    tasks.
 
     Attributes:
         tasks: The probabilities and means that the scenario had after the table's last good edit.

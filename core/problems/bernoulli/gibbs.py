@@ -36,7 +36,7 @@ _LIKELIHOOD_LIFT, _PRIOR_LIFT = 300.0, 390.0
 
 @dataclass(frozen=True)
 class Performance:
-    """What one hyper-posterior achieves when each task uses its Gibbs posterior.
+    """A record of what one hyper-posterior achieves when each task uses its Gibbs posterior.
 
     Attributes:
         hyper_mean: The mean of the prior's centre u.

@@ -106,7 +106,7 @@ class Selected:
 
 @dataclass(frozen=True)
 class Observer:
-    """What someone can infer about the selections, who sees the meta-supersample and U.
+    """A record of what someone can infer about the selections, who sees the meta-supersample and U.
 
     All selections are equally likely beforehand. Afterwards, those that give the same U as the true
     ones, which are said to "fit" U, are equally likely, and the rest are ruled out.

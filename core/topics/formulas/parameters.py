@@ -118,7 +118,7 @@ def check(scenario: Scenario) -> None:
 
 @dataclass(frozen=True)
 class Theory:
-    """What a chapter shows around one of its figures.
+    """A record of what a chapter shows around one of its figures.
 
     Attributes:
         controls: The names of the parameters whose controls go with the figure.
