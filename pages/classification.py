@@ -79,7 +79,14 @@ def _sweep_controls(state: PageState) -> None:
     swept = scenario.sweep.name if scenario.sweep else _NO_SWEEP
     hint = scenario.parameters["sweep"].help
     controls.choose(
-        st.segmented_control, state, "swept", "Sweep", options, swept, choose, help=hint
+        st.segmented_control,
+        state,
+        "swept",
+        "Repeat the run for several values of",
+        options,
+        swept,
+        choose,
+        help=hint,
     )
     if scenario.sweep:
         values = ",".join(map(str, swept_settings(scenario)))

@@ -39,7 +39,7 @@ def _sidebar(state: PageState) -> None:
     )  # fmt: skip
     if scenario.figure != "draws":
         controls.menu(state, "graph")
-    st.caption("Or [upload your own graph](#own-graph), below.")
+    st.caption("You can also [upload your own graph](#own-graph).")
     if scenario.figure == "draws" or scenario.graph not in FIXED_EDGES:
         controls.slider(state, "block")
     controls.sliders(state, ("n", "m", "delta", "alpha"))
@@ -58,12 +58,12 @@ def _tools(state: PageState) -> None:
 def _below(state: PageState) -> None:
     """Draw a note on the learner, a second figure that complements the first, and the upload."""
     st.caption(
-        "The learner is that of the Compare page, with uniform priors. χ*(S) is the samples' "
-        "fractional chromatic number. As printed it is not conditioned on the tasks, so it is m "
-        "times the tasks' χ*."
+        "The tasks are biased coins, and the learner is that of the Compare page, with uniform "
+        "priors. In the table, χ\\*(S) measures the dependence between samples. As Guan & Lu "
+        "print it, it does not take the tasks as given, so it is m times the tasks' χ\\*."
     )
     if state.scenario.figure == "cover":
-        lower_figure(state, "curves", "How does the bound move?")
+        lower_figure(state, "curves", "How does the cost change with the setting?")
     elif state.scenario.figure != "draws":
         lower_figure(state, "cover", "Where does χ* come from?")
     user_graph.section(state)

@@ -30,10 +30,16 @@ def _sidebar(state: PageState) -> None:
     of tasks n and leaves nothing to draw at random, so those two controls are then left out.
     """
     scenario = state.scenario
-    names = ["m", "c1", "width"] if scenario.counts else ["n", "m", "c1", "width"]
-    names += ["particles", "learning_rate"] if scenario.figure == "svgd" else ["shift", "sharpness"]
+    names = ["m"] if scenario.counts else ["n", "m"]
     if scenario.figure not in ("svgd", "posteriors"):
         names.append("delta")
+    names += ["c1", "width"]
+    if scenario.figure == "svgd":
+        names += ["particles", "learning_rate"]
+    elif scenario.figure == "hyper":  # This figure has its own slider for the shift.
+        names.append("sharpness")
+    else:
+        names += ["shift", "sharpness"]
     controls.sliders(state, names)
     if not scenario.counts:
         st.button(

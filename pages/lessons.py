@@ -30,8 +30,10 @@ _KEYS = {
     **presentation.EXIT_KEYS,
 }
 _SHARE_WARNINGS = {
-    UPLOADED: "This lesson was uploaded, so the link cannot open it. Share its file too.",
-    DRAFT: "Your draft is in this browser alone, so the link cannot open it. Share its file too.",
+    UPLOADED: "This lesson was uploaded, so the link alone cannot open it. Send the lesson's file "
+    "too.",
+    DRAFT: "Your draft is kept only in this browser, so the link cannot open it for anyone else. "
+    "Download the draft and send that file too.",
 }
 
 
@@ -59,7 +61,10 @@ def render() -> None:
     else:
         # Only a draft can lack a step to show. A fault at place 0 is one of the whole lesson.
         faults = [fault for fault in draft_copy().draft.faults if fault.place in (0, state.place)]
-        st.error("  \n".join(literal(str(fault)) for fault in faults) or "Your draft has no step.")
+        st.error(
+            "  \n".join(literal(str(fault)) for fault in faults)
+            or "Your draft has no steps yet. Press Edit to write one."
+        )
     with publishing:
         publish(state)
 
@@ -117,6 +122,9 @@ def _user_lesson_menu(state: LessonState) -> None:
                 on_click=lambda: lesson_editor.open_editor(state, lesson.source),
             )
             if DRAFT in state.menu:
-                st.caption("The copy replaces your draft. **Open or start anew** brings that back.")
+                st.caption(
+                    "The copy replaces your current draft. You can bring that draft back in the "
+                    "editor, under **Open or start anew**."
+                )
         if state.step and state.step.has_figure:
             add_button(state, lambda: state.scenario, "add-step", state.edit)

@@ -130,7 +130,10 @@ def _sidebar(state: PageState) -> None:
     else:
         st.markdown(f"**Tasks from** {literal(table.name)}")
         if table.name == _EXAMPLE_NAME:
-            st.caption("The Pacific's surface in °C, one task a year. NOAA, public domain.")
+            st.caption(
+                "Each task is one year of the Pacific's surface temperature, in °C. The data are "
+                "NOAA's, and in the public domain."
+            )
         st.button("Back to simulated tasks", on_click=_TABLE.remove, args=(state,))
     controls.slider(state, "m", automatic=_usual_m(state))
     meta_learners = set(scenario.methods) - {"scratch"}
@@ -178,7 +181,9 @@ def _table_controls(state: PageState) -> None:
     """Draw the upload box, and the buttons that try and download an example table."""
     example = asset_text(EXAMPLE).encode()
     _TABLE.uploader(
-        state, "CSV, TSV or xlsx with one row a sample: its `task`, its `y`, and its features"
+        state,
+        "Upload a CSV, TSV or xlsx file with one row for each sample, and columns for its `task`, "
+        "its `y` and its features",
     )
     st.button("Try the example", on_click=_TABLE.take, args=(state, _EXAMPLE_NAME, example))
     st.download_button(

@@ -57,19 +57,23 @@ def _sampling_buttons(state: PageState) -> None:
     with st.container(horizontal=True, gap="xsmall", width="content"):
         if figure in _WITH_SELECTIONS:
             st.button(
-                "Draw R and S",
+                "Pick at random",
                 on_click=lambda: state.change(**redrawn(state.scenario, np.random.default_rng())),
             )
         if figure != "inequalities":
-            st.button("Draw samples", on_click=lambda: state.change(seed=state.scenario.seed + 1))
+            st.button(
+                "Draw new samples", on_click=lambda: state.change(seed=state.scenario.seed + 1)
+            )
         if figure in _WITH_SELECTIONS:
             st.button(
-                "The paper's Fig. 1",
+                "Reset the picks",
+                help="This restores the sizes and the picks of Fig. 1 in Rezazadeh et al. That "
+                "figure shows no samples, so the samples here are drawn at random.",
                 on_click=lambda: state.change(**dict.fromkeys(FIG_1)),
             )
     if figure in _WITH_SELECTIONS:
         if not state.scenario.present:
-            st.caption("Click a selection to flip it. The paper gives selections, but no samples.")
+            st.caption("Click a bit to flip it, and so pick another task (R) or sample (S).")
         _flip_buttons(state)
 
 

@@ -51,7 +51,7 @@ def render(state: LessonState) -> None:
         if not draft.steps:
             note.info("Start a step with a line such as `## My first step`.")
         elif not draft.steps[state.place - 1]:
-            older = " This is how it last looked without one." if state.step else ""
+            older = " The preview shows the last version that worked." if state.step else ""
             note.warning(f"This step has a fault, which is listed below the text.{older}")
         if state.step:
             lesson_step.preview(state, state.step)
@@ -64,7 +64,7 @@ def tools(state: LessonState) -> None:
         st.button("Done", key="close-editor", type="primary", on_click=state.stop_editing)
         download_button("Download", "lesson.md", "editor", state.touch)
         with st.popover("Open or start anew", key=state.popover_key("open")):
-            label = "A lesson file, in Markdown or JSON, to edit in place of this draft"
+            label = "Open a lesson file, in Markdown or JSON, in place of this draft"
             file_drop(state, "draft-file", label, lambda *file: _open_file(state, *file))
             st.button("Start a new lesson", on_click=open_editor, args=(state, "# My lesson\n"))
             if copy.earlier:
@@ -72,7 +72,10 @@ def tools(state: LessonState) -> None:
                     "Bring back the earlier draft", on_click=open_editor, args=(state, copy.earlier)
                 )
             st.button("Delete the draft", on_click=_delete_draft, args=(state,))
-            st.caption("The last draft that you wrote in can be brought back here.")
+            st.caption(
+                "If you replace or delete a draft that you have edited, you can bring the most "
+                "recent one back from this menu."
+            )
         with st.popover("How to write"):
             st.markdown(asset_text("editor/help.md"))
         send("lesson.md", copy.draft.source.encode, "editor")

@@ -77,7 +77,7 @@ def _draw_words(state: LessonState, step: Step, fits: bool = True) -> None:
     current, html = state.scenario, f"<h1>{step_html(step, 'title')}</h1>"
     # The words go above the progress bar or Compute button, but are only known after that.
     slot = st.container()
-    hint = "It is for the numbers in this step's text."
+    hint = "The time goes into the numbers that this step's text quotes."
     if is_ready := computed(state, step.workload(current), "texts", hint):
         try:
             html += _sections_html(state, step)
@@ -102,9 +102,10 @@ def _draw_words(state: LessonState, step: Step, fits: bool = True) -> None:
                 key="reset-step",
                 type="tertiary",
                 icon=":material/undo:",
-                help="The figure has moved from the setting that the words describe.",
+                help="You have changed the figure, so the text no longer describes it. This "
+                "undoes your changes.",
                 on_click=lambda: state.go(state.id, state.place, state.answered),
             )
         elif fits and not current.present:
             answering = ", and A shows the answer" if step.answer else ""
-            st.caption(f"← and → change the step{answering}.", width="content")
+            st.caption(f"The keys ← and → change the step{answering}.", width="content")

@@ -44,14 +44,16 @@ def section(state: PageState) -> None:
     st.header(_QUESTION, anchor="own-graph")
     _UPLOAD.uploader(
         state,
-        "An edge list: two task names a line, separated by a space, tab or comma. One name alone "
-        "is an independent task. Join any two tasks that depend on each other or share a sample. "
-        "GML, GraphML, DIMACS and printed pairs are read too. At most "
-        f"{MOST_VERTICES} tasks, unless they form blocks.",
+        "Upload a list of edges, with two task names on each line, separated by a space, tab or "
+        "comma. Join any two tasks that depend on each other or share a sample, and put an "
+        "independent task on a line of its own. GML, GraphML, DIMACS and printed lists of pairs "
+        f"work too. A graph may have at most {MOST_VERTICES} tasks, unless they form blocks.",
     )
     with st.container(horizontal=True, gap="xsmall"):
         st.button("Try an example", on_click=_UPLOAD.take, args=(state, _EXAMPLE, example))
-        st.download_button("Download it", example, _EXAMPLE, "text/plain", on_click="ignore")
+        st.download_button(
+            "Download the example", example, _EXAMPLE, "text/plain", on_click="ignore"
+        )
         if _UPLOAD.latest:
             st.button("Clear the graph", on_click=_UPLOAD.remove, args=(state,))
     table_question(state, _UPLOAD)  # This says why a file was refused, or asks how to read it.
@@ -97,7 +99,9 @@ def _explained(state: PageState, name: str, graph: Graph) -> ExplainedFigure | N
     # This loads NetworkX, which visitors without a graph should not have to wait for.
     from metabounds.core.topics.dependence.user_graph import cover_workload, explained_graph
 
-    if not computed(state, cover_workload(graph), "own-graph", "It is the search for χ*."):
+    if not computed(
+        state, cover_workload(graph), "own-graph", "The time goes into the search for χ*."
+    ):
         return None
     return with_setting(
         explained_graph(graph, state.scenario, _has_separate_samples(graph)), name, state.scenario
@@ -138,7 +142,10 @@ def _results(state: PageState, name: str, graph: Graph) -> None:
     if not (explained := _explained(state, name, graph)):
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"n and χ* come from {literal(name)}. The sidebar gives the rest.")
+        st.markdown(
+            f"The number of tasks and χ* come from {literal(name)}. The other values come from the "
+            "sidebar."
+        )
         upload_buttons(state, explained, "own-graph")
     show_explained(state, explained, "own-graph", "470px")
     details.table_of(explained)

@@ -31,8 +31,10 @@ from ..sync.visit import Tab, this_visit
 # These are the ids, in the menu and in links, of the two lessons that are not built in.
 UPLOADED, DRAFT = "own", "draft"
 _NOT_IN_LINK = {
-    UPLOADED: "An uploaded lesson is not in a link: open its file again.",
-    DRAFT: "A draft is not in a link, and this browser holds none: open its file.",
+    UPLOADED: "A link cannot carry an uploaded lesson. Open the lesson's file under “Your own "
+    "lesson”.",
+    DRAFT: "A link cannot carry a draft, and this browser has none saved. Open the draft's file "
+    "under “Your own lesson”.",
 }
 _UPLOAD_KEY = "upload lesson"
 _POSITION_KEYS = ("lesson", "step", "answer", "edit")

@@ -16,7 +16,7 @@ def test_a_run_is_stopped_and_another_gives_the_commands_numbers(visit):
     visitor = visit(f"/classification?{query}&steps=30&sweep=n=2,1000&seeds=100")
     page, status = visitor.page, visitor.page.locator(".st-key-run-status")
     train, stop = (page.locator(f".st-key-classification-{id} button") for id in ("train", "stop"))
-    expect(page.locator(".st-key-answer-tasks")).to_contain_text("25 swaps")
+    expect(page.locator(".st-key-answer-tasks")).to_contain_text("Press Train")
     expect(status.get_by_role("progressbar")).to_have_count(0)
     train.click()
     expect(page.locator(".st-key-answer-run")).to_contain_text("the objective went")

@@ -79,8 +79,8 @@ def _check_size(scenario: Scenario, pools: Pools) -> None:
         count = setting.n * (network.size + activations) if meta_trains else network.size
         if count > _MOST_NUMBERS:
             raise InputError(
-                f"A step would hold {count:,} numbers, and at most {_MOST_NUMBERS:,} fit. Lower "
-                "n, hidden, side or batch.",
+                f"This run would need too much memory: one step would hold {count:,} numbers, and "
+                f"at most {_MOST_NUMBERS:,} fit. Lower n, hidden, side or batch.",
                 *("n", "hidden", "side", "batch"),
             )
 

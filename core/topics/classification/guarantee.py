@@ -66,6 +66,7 @@ def guarantees(measured: Measured) -> ExplainedFigure:
         rule=Rule("blind guess", CHANCE),
         data={"method": [row.method for row in rows]} | measure_columns(rows, FRESH_MEASURES),
     )
+    warnings = certificate_warnings(measured)
     scope = " ".join([headline(measured), *covered])
     return ExplainedFigure(
         chart,
@@ -75,9 +76,10 @@ def guarantees(measured: Measured) -> ExplainedFigure:
             *why_no_meta(measured),
             *why_vacuous(measured),
             *unfair_baseline(measured),
-            *certificate_warnings(measured),
+            *warnings,
         ],
         [_cells(row) for row in rows],
+        not_applying=warnings,
         scope=scope,
         table_subject=f"{chart.summary}. {scope} {chart.note}",
     )
@@ -100,36 +102,55 @@ def against_tasks(measured: Measured, method: str) -> ExplainedFigure:
             lines.append(Line(kind.error, kind.error_label, counts, error, style))
     chart = LineChart(
         summary=f"The certificates of {METHODS[row.method]}, against the number of fresh tasks",
-        note=f"{METHODS[row.method]}. Each point holds on its own with probability 1 − δ, where "
+        note=f"The method is “{METHODS[row.method]}”. Each point holds on its own with probability "
+        "1 − δ, where "
         f"δ = {exact(measured.scenario.delta)}. The errors are measured on all {total:,} "
-        f"tasks{_over_seeds(measured)}.",
-        x=Axis("n′: fresh tasks", (1, max(total, 2)), log=True, name="fresh_tasks"),
+        f"tasks{_over_seeds(measured, ', and all are means over')}.",
+        x=Axis(
+            "n′: fresh tasks, drawn after the prior was learned",
+            (1, max(total, 2)),
+            log=True,
+            name="fresh_tasks",
+        ),
         y=Axis("Mean error on new tasks", (0, _top(lines)), name="error"),
         lines=tuple(lines),
         dotted=total == 1,
     )
-    leading, covered = UNSEEN if row.has(UNSEEN.id) else HOLDOUT, what_is_covered(measured)
+    covered = what_is_covered(measured)
+    leading, images = (
+        (UNSEEN, "unseen images") if row.has(UNSEEN.id) else (HOLDOUT, "the test pool only")
+    )
+    each = " Each seed's certificate holds" if measured.scenario.seeds > 1 else " This holds"
     return ExplainedFigure(
         chart,
-        f"{METHODS[row.method]}: with {counted(total, 'fresh task')}, the {leading.label.lower()} "
-        f"is {at_most(row[leading.id].mean)}. The measured error is "
-        f"{fixed(row[leading.error].mean)}.",
-        [_with_more_tasks(measured, row), *covered],
+        f"With {counted(total, 'fresh task')}, the method “{METHODS[row.method]}” is certified to "
+        f"have a mean error over new tasks of at most {at_most(row[leading.id].mean)} on "
+        f"{images}{_over_seeds(measured, ', on average over')}.{each} with probability 1 − δ, "
+        f"where δ = {exact(measured.scenario.delta)}.",
+        [
+            f"The measured error is {fixed(row[leading.error].mean)}.",
+            _with_more_tasks(measured, row),
+            *covered,
+        ],
         scope=" ".join(covered),
     )
 
 
 def _with_more_tasks(measured: Measured, row: Row) -> str:
     """Return which of this row's certificates more tasks could make tight, and why not all."""
-    text = "More tasks take the hold-out certificate down to its error."
+    text = (
+        "With ever more fresh tasks, the hold-out certificate would approach the error on the "
+        "test pool."
+    )
     if row.has(UNSEEN.id):
         text += (
-            " The unseen-image certificate stays above it, since the test pool has only "
+            " The unseen-image certificate would stay higher, since the test pool has only "
             f"{counted(measured.pools.test, 'image')}."
         )
     if row.has(META.id):
         text += (
-            " The meta certificate stays above its own error, since it pays a mean KL of "
+            " The meta certificate would stay above the error that it bounds, since it pays a "
+            "mean KL divergence of "
             f"{number(row['fresh_kl'].mean, 3)} nats for each task's "
             f"{counted(measured.scenario.test_m, 'sample')}."
         )
@@ -141,10 +162,10 @@ def _top(lines: list[Line]) -> float:
     return min(roomy_range(np.concatenate([line.y for line in lines]), False)[1], 1.02)
 
 
-def _over_seeds(measured: Measured) -> str:
-    """Return the clause that says that the values are means over seeds, if there are several."""
+def _over_seeds(measured: Measured, opening: str) -> str:
+    """Return `opening` followed by the number of seeds, or "" if the run had only one."""
     seeds = measured.scenario.seeds
-    return f", and all are means over {seeds} seeds" if seeds > 1 else ""
+    return f"{opening} {seeds} seeds" if seeds > 1 else ""
 
 
 def _cells(row: Row) -> dict[str, str]:

@@ -69,9 +69,9 @@ class ClassificationParameters:
     swaps = Number[int](
         default=100, low=0, high=10_000, whole=True, sweep_range=(0, 400),
         stops=(0, 25, 50, 100, 150, 200, 300, 500, 1000),
-        symbol="Swaps", label="of two pixels, at 28×28",
-        help="Each task swaps this many random pairs of pixels, the same in all its images. "
-        "Smaller images get the same number of swaps per pixel.",
+        symbol="Swaps", label="of pixels in each task",
+        help="Each task swaps this many random pairs of pixels in a full 28×28 image, and smaller "
+        "images get proportionally fewer. More swaps make the tasks less alike.",
     )  # fmt: skip
     side = _Side(
         default=14, low=7, high=28, whole=True, stops=_SIDES,
@@ -82,52 +82,55 @@ class ClassificationParameters:
         default=200, low=1, high=_MOST_SAMPLES, whole=True,
         stops=log_stops(10, 1000, COARSE, whole=True),
         symbol="m′", latex="m'", label="samples per new task",
-        help="How many samples of a new task are learned from, and so enter its test bound.",
+        help="The network learns each new task from this many samples.",
     )  # fmt: skip
     log_variance = Number[float](
         default=-5.0, low=-14, high=-1, stops=tuple(range(-10, 0)),
         symbol="ln σ²", latex=r"\ln\sigma^2", label="of the untrained prior",
-        help="The log-variance of every weight before meta-training.",
+        help="Each weight of the network is random, and this is the logarithm of its variance "
+        "before meta-training.",
     )  # fmt: skip
     batch = Number[int](
         default=32, low=1, high=4096, whole=True, stops=(8, 16, 32, 64, 128, 256),
         symbol="Batch", label="samples per task and step",
-        help="How many of each training task's samples a step of meta-training sees, at most.",
+        help="Each step of meta-training sees at most this many samples of each training task.",
     )  # fmt: skip
     adapt_steps = Number[int](
         default=40, low=0, high=10**6, whole=True, stops=(0, 10, 20, 40, 100, 200, 500, 1000),
         symbol="Adaptation steps", label="per KL weight",
-        help="How many gradient steps a new task gets for each KL weight. The plain network "
-        "gets as many in all.",
+        help="A new task gets this many gradient steps for each of the KL weights. The plain "
+        "network gets the same total number of steps.",
     )  # fmt: skip
     kl_weights = Numbers(
         default=(5.0, 1.5, 0.5), high=1000, most=10, label="KL weights on a new task",
-        help="A new task minimises cross-entropy + weight × KL/m′ for each weight in turn, and "
-        "keeps the posterior with the lowest test bound.",
+        help="A KL weight says how firmly the network is held near the prior while it learns a "
+        "new task, by minimising cross-entropy + weight × KL/m′. Each weight is tried in turn, "
+        "and the result with the lowest test bound is kept.",
     )  # fmt: skip
     error_draws = Number[int](
         default=50_000, low=1, high=10**8, whole=True, stops=log_stops(1000, 10**6, COARSE),
         symbol="Draws", label="of weights per certificate",
-        help="The least number of Monte Carlo draws that estimate a training error. Fewer make "
-        "a certificate quicker and looser, and it stays valid.",
+        help="The weights are random, so a training error is estimated from at least this many "
+        "draws of them. Fewer draws make a certificate quicker and looser, but it stays valid.",
     )  # fmt: skip
     fresh_tasks = Number[int](
         default=500, low=0, high=100_000, whole=True,
         stops=(0, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000),
-        symbol="n′", latex="n'", label="fresh tasks, to certify",
-        help="How many tasks are drawn after meta-training, for the three certificates of the "
-        "mean error on new tasks. More make them tighter and the run longer. 0 skips them.",
+        symbol="n′", latex="n'", label="fresh tasks for certificates",
+        help="This many fresh tasks are drawn after the prior is learned, to certify the mean "
+        "error on new tasks. More tasks give tighter certificates and a longer run. With 0, there "
+        "are no certificates.",
     )  # fmt: skip
     curves_of = Choice(
-        default="catoni", options=METHODS, label="Curves of",
-        help="Whose objective, or certificates against n′, are drawn after a run with several "
-        "methods. It needs no new run.",
+        default="catoni", options=METHODS, label="Method to draw",
+        help="After a run with several methods, the tabs Training and Fresh tasks show this one. "
+        "Changing it needs no new run.",
     )  # fmt: skip
     curves_from = Choice(
         default="floor", options={"floor": "Above the floor", "zero": "In full"},
         label="Draw the objective",
-        help="The floor is the objective at no loss, no task-level KL and θ = 0. No training can "
-        "lower it, and it dwarfs the rest.",
+        help="The floor is the part of the objective that no training can lower. It is so large "
+        "that it hides the changes unless it is left out.",
     )  # fmt: skip
 
 
@@ -141,20 +144,24 @@ ON_THIS_PAGE: Parameters = (
     ),
     Sizes.delta.adapted(
         default=0.1, low=1e-100,
-        help="The chance that one certificate fails, its Monte Carlo step included.",
+        help="Each certificate may be wrong with at most this probability, which includes the "
+        "chance that the random draws of the weights mislead it.",
     ),
     Sizes.c1.adapted(default=10.0), Sizes.c2,
-    Common.seed.adapted(**FIRST_SEED, help="Seeds the tasks, their samples and the training."),
+    Common.seed.adapted(**FIRST_SEED, help="The seed decides the random tasks, their samples and "
+    "the training."),
     Common.sweep.adapted(
         label="Sweep",
-        help="Trains again at each value of n, m or swaps. Without it, there is one run.",
+        help="A sweep trains again at several values of n, m or the number of swaps, and plots "
+        "the results against that value.",
     ),
     Common.points.adapted(default=5, stops=(2, 3, 4, 5, 7, 10)),
     Common.controls.adapted(options=_PRESENTED),
     *declared_in(ClassificationParameters),
     Training.steps.adapted(default=400, label="of meta-training", stops=log_stops(10, 10_000)),
     Training.learning_rate.adapted(
-        default=0.02, help="Adam's first step size, in meta-training and for the plain network."
+        default=0.02, help="The Adam optimiser starts with this step size, both in meta-training "
+        "and for the plain network."
     ),
     Training.hidden.adapted(default=(64,)), Training.test_tasks, Training.seeds,
     Training.inner_steps, Training.inner_rate.adapted(default=0.3),

@@ -13,6 +13,7 @@ import numpy as np
 from ...figures.axes import roomy_range, tight_range
 from ...figures.csv_renderer import columns_of, with_more_columns
 from ...figures.description import Axis, Line, LineChart
+from ...support.wording import exact
 from ..model.view import ExplainedFigure, Rows
 from .experiment import swept_settings
 from .parameters import META_LEARNERS, METHODS, style_of
@@ -46,6 +47,8 @@ from .words import (
 LABELS = {"test_error": "Test error", "test_bound": "Test bound"}
 LABELS |= {kind.id: kind.label for kind in (HOLDOUT, META, UNSEEN)}
 _ERRORS = {kind.id: kind.error for kind in CERTIFICATES}
+# Each bound limits the error on these images.
+_COVERS = {"test_bound": META.covers} | {kind.id: kind.covers for kind in CERTIFICATES}
 
 
 def methods_with(measured: Measured, measure: str) -> list[str]:
@@ -68,7 +71,7 @@ def swept(measured: Measured, measure: str) -> ExplainedFigure:
     span = (low / room, high * room) if parameter.log else (low - room, high + room)
     top = min(roomy_range(1.1 * np.concatenate([line.y for line in lines]), False)[1], 1.0)
     chart = LineChart(
-        note=f"{fresh_basis(measured)} Faint lines are the measured errors."
+        note=f"{fresh_basis(measured)} The faint lines are the measured errors."
         if errors
         else interval_basis(measured),
         summary=f"{LABELS[measure]} of each method, against {parameter.caption}",
@@ -96,9 +99,10 @@ def swept(measured: Measured, measure: str) -> ExplainedFigure:
         about_table += [*what_is_covered(measured), fresh_basis(measured)]
     return ExplainedFigure(
         chart,
-        _takeaway(lines, measure, parameter.name),
+        _takeaway(lines, measure, parameter.name, scenario.delta),
         [*covered, *cautions],
         _rows(measured),
+        not_applying=cautions if covered else (),
         scope=" ".join(covered),
         table_subject=" ".join(about_table),
     )
@@ -126,12 +130,14 @@ def _every_measure(measured: Measured, chart: LineChart) -> dict[str, list[float
     }
 
 
-def _takeaway(lines: list[Line], measure: str, swept: str) -> str:
+def _takeaway(lines: list[Line], measure: str, swept: str, delta: float) -> str:
     """Return a sentence on the best meta-learner, and one on the best baseline.
 
-    The best line is the one that ends lowest. A certificate is rounded up.
+    The best line is the one that ends lowest. A certificate is rounded up. The first sentence
+    says which images a bound covers, and its δ.
     """
     sentences, formatted = [], at_most if measure in _ERRORS else fixed
+    scope = f" ({_COVERS[measure]}, δ = {exact(delta)})" if measure in _COVERS else ""
     for meta_learns in (True, False):
         if group := [line for line in lines if (line.id in META_LEARNERS) == meta_learns]:
             best = min(group, key=lambda line: line.y[-1])
@@ -142,7 +148,9 @@ def _takeaway(lines: list[Line], measure: str, swept: str) -> str:
                 course = f"is {formatted(best.y[0])} throughout"
             else:
                 course = f"goes from {ends[0]} to {ends[1]}"
-            sentences.append(f"{best.label}: the {LABELS[measure].lower()} {course}.")
+            what = LABELS[measure].lower() + ("" if sentences else scope)
+            opening = "With meta-learning" if meta_learns else "Without meta-learning"
+            sentences.append(f"{opening}, the {what} of “{best.label}” {course}.")
     return " ".join(sentences)
 
 

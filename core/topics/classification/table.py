@@ -15,10 +15,10 @@ from ...figures.axes import roomy_range
 from ...figures.csv_renderer import with_more_columns
 from ...figures.description import Axis, DotChart, Dots, KeyEntry, Rule, Symbol
 from ...figures.style import INK, MUTED
-from ...support.wording import DASH, listed, number
+from ...support.wording import DASH, counted, exact, listed, number
 from ..model.view import ExplainedFigure
 from .parameters import METHODS, style_of
-from .results import MEASURES, Measured, Row, measure_columns
+from .results import MEASURES, MeanWithMargin, Measured, Row, measure_columns
 from .words import (
     bound_warnings,
     fixed,
@@ -118,24 +118,27 @@ def new_task_bounds(measured: Measured) -> ExplainedFigure:
     )
     has_paper_results = any(error for _, error in printed)
     source = (
-        " The paper's figures are its Table 4, from a far larger setting."
+        " The paper's values come from Table 4 of Guan & Lu, whose experiment was far larger."
         if has_paper_results
         else ""
     )
     has_bounds = any(row.has("test_bound") for row in rows)
+    warnings = bound_warnings(measured)
     promise = what_test_bound_covers(measured) if has_bounds else ""
     return ExplainedFigure(
         chart,
         _takeaway(measured),
         [
             *filter(None, [(promise + source).strip()]),
+            *_close_rivals(measured),
             *unfair_baseline(measured),
-            *bound_warnings(measured),
+            *warnings,
         ],
         [
             _row(row, theirs if has_paper_results else None)
             for row, theirs in zip(rows, printed, strict=True)
         ],
+        not_applying=warnings,
         scope=promise,
         table_subject=f"{chart.summary}. {interval_basis(measured)} {promise}{source}".strip(),
     )
@@ -159,10 +162,17 @@ def meta_bounds(measured: Measured) -> ExplainedFigure:
     terms = [_meta_terms(row) for row in rows]
     more = {name: [row[name] for row in terms] for name in _META_TERMS}
     chart = replace(chart, data=with_more_columns(chart, more))
-    verdict = "vacuous" if values.min() >= 1 else f"at best {number(values.min())}"
+    verdict = (
+        f"The meta bound, which uses the training tasks alone, is {number(values.min())} at best"
+    )
+    if values.min() >= 1:
+        verdict += ", and so says nothing about an error rate"
     notes = [
-        f"{_META_BOUND_COVERS} K counts every dimension of the prior's parameters. The "
-        "formula on Guan & Lu's slides lacks that factor, and gives a far smaller K."
+        _META_BOUND_COVERS,
+        "K is the KL divergence of the hyper-posterior, the learned distribution over priors, "
+        "from the hyper-prior that was assumed before any data. Here K counts every dimension of "
+        "the prior's parameters. The formula on Guan & Lu's slides lacks that factor, and gives a "
+        "far smaller K.",
     ]
     if measured.scenario.fresh_tasks:
         notes.append(
@@ -170,9 +180,8 @@ def meta_bounds(measured: Measured) -> ExplainedFigure:
         )
     return ExplainedFigure(
         chart,
-        f"The meta bound is {verdict}. The hyper-posterior is K = "
-        f"{with_bound[0][1].inputs.kl_env[0]:,.0f} nats from the hyper-prior, and there are only "
-        f"n = {measured.scenario.n:,} tasks to pay for it.",
+        f"{verdict}. It charges K = {with_bound[0][1].inputs.kl_env[0]:,.0f} nats for learning the "
+        f"prior, and spreads that cost over only {counted(measured.scenario.n, 'task')}.",
         notes,
         list(map(_meta_row, rows)),
         scope=_META_BOUND_COVERS,
@@ -194,28 +203,42 @@ def _bound_text(row: Row) -> str:
     return "no bound" if math.isnan(bound) else f"bound {fixed(bound)}"
 
 
-def _takeaway(measured: Measured) -> str:
-    """Return the sentences under the figure of test bounds.
+def _ranked_bounds(measured: Measured) -> dict[str, MeanWithMargin]:
+    """Return the test bound of each method that has one, with the lowest first."""
+    bounds = {row.method: row["test_bound"] for row in measured.rows if row.has("test_bound")}
+    return dict(sorted(bounds.items(), key=lambda item: item[1].mean))
 
-    They name the lowest bound, the methods within its interval, and the bound without
-    meta-learning.
-    """
-    bounds = {row.method: row["test_bound"] for row in measured.rows}
-    bounds = {method: bound for method, bound in bounds.items() if not math.isnan(bound.mean)}
+
+def _takeaway(measured: Measured) -> str:
+    """Return the sentences on the lowest test bound, and on the bound without meta-learning."""
+    bounds = _ranked_bounds(measured)
     if not bounds:
         return "None of these methods has a test bound here."
-    best, *others = sorted(bounds, key=lambda method: bounds[method].mean)
-    error = next(row["test_error"] for row in measured.rows if row.method == best)
+    best, *others = bounds
     text = (
-        f"{METHODS[best]}: the mean test bound is {fixed(bounds[best].mean)}, and the measured "
-        f"error is {fixed(error.mean)}."
+        f"With the method “{METHODS[best]}”, a new task's own bound on its error over the "
+        f"adaptation pool is {fixed(bounds[best].mean)} on average, at δ = "
+        f"{exact(measured.scenario.delta)}."
     )
-    close = [id for id in others if bounds[id].mean - bounds[best].mean < bounds[best].margin]
-    if close:
-        text += f" Within that bound's interval: {listed([METHODS[id] for id in close])}."
     if "scratch" in others:
-        text += f" Without meta-learning the bound is {fixed(bounds['scratch'].mean)}."
-    return text
+        return f"{text} Without meta-learning, that bound is {fixed(bounds['scratch'].mean)}."
+    error = next(row["test_error"] for row in measured.rows if row.method == best)
+    return f"{text} The error measured on the test images is {fixed(error.mean)}."
+
+
+def _close_rivals(measured: Measured) -> list[str]:
+    """Return a note that names the methods within the interval of the lowest test bound, if any."""
+    bounds = _ranked_bounds(measured)
+    if not bounds:
+        return []
+    best, *others = bounds
+    close = [id for id in others if bounds[id].mean - bounds[best].mean < bounds[best].margin]
+    if not close:
+        return []
+    return [
+        f"The lead of {METHODS[best]} may be chance, since its 95% interval also holds the mean "
+        f"bound of {listed([METHODS[id] for id in close])}."
+    ]
 
 
 def _row(row: Row, printed: tuple[str, str] | None) -> dict[str, str]:

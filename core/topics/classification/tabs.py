@@ -99,7 +99,12 @@ def _training_curves(measured: Measured, method: str, above_floor: bool) -> Expl
     # The task level starts next to its floor, which would stretch a log axis over many decades.
     framed = np.maximum(columns, columns[0].min() / 1000)
     chart = LineChart(
-        note=f"Objective: {name}. " + (f"Its floor of {floor} is left out." if above_floor else ""),
+        note=f"This is the objective of {name}."
+        + (
+            f" Its floor of {floor}, which no training can lower, is left out."
+            if above_floor
+            else ""
+        ),
         summary=f"The objective of {name} and its three parts, against the step",
         x=x,
         y=Axis(
@@ -114,15 +119,20 @@ def _training_curves(measured: Measured, method: str, above_floor: bool) -> Expl
         ),
     )
     start, end = (number(columns[0, place], 3 if above_floor else 6) for place in (0, -1))
-    loss = "summed over all samples" if method == "vb" else "in nats a sample"
+    loss = "summed over all samples" if method == "vb" else "in nats per sample"
     return ExplainedFigure(
         chart,
-        f"In {curve.steps[-1]:,} steps the objective went from {start} to {end}"
-        f"{' above its floor' if above_floor else ''}. Its training loss is cross-entropy on "
-        f"batches, {loss}, so it is no certificate.",
+        f"During meta-training, the objective went from {start} to "
+        f"{end}{' above its floor' if above_floor else ''}. This is the quantity that the learner "
+        "minimises, and it is not yet a guarantee on the error.",
         notes=[
-            f"The floor, {floor}, is the objective at no loss, no task-level KL and prior "
-            "parameters θ = 0. It is the price of a narrow hyper-posterior, and no step changes it."
+            "The objective is no certificate because its training loss is the cross-entropy on "
+            f"small batches, {loss}, and not the error rate.",
+            "The environment level is the price of seeing only a few tasks, and the task level is "
+            "the price of seeing only a few samples of each.",
+            f"The floor, {floor}, is the objective's value with no loss, no task-level KL "
+            "divergence and prior parameters θ = 0. It is the price of settling on almost exactly "
+            "one prior, and no step changes it.",
         ],
     )
 
@@ -131,15 +141,19 @@ def _query_loss(name: str, x: Axis, steps: Floats, losses: Floats) -> ExplainedF
     """Return the figure of MAML's training loss, which is no bound and so has no parts."""
     id, label, style = _LINES[0]
     chart = LineChart(
-        note=f"Objective: {name}.",
+        note=f"This is the objective of {name}.",
         summary=f"The objective of {name}, against the step",
         x=x,
-        y=Axis("Cross-entropy (nats a sample)", (0, 1.05 * losses.max() or 1), name="value"),
+        y=Axis("Cross-entropy (nats per sample)", (0, 1.05 * losses.max() or 1), name="value"),
         lines=(Line(id, label, steps, losses, style),),
     )
     return ExplainedFigure(
         chart,
-        f"In {steps[-1]:,.0f} steps the objective went from {number(losses[0], 3)} to "
-        f"{number(losses[-1], 3)}. It is the cross-entropy on a third of each batch, after the "
-        "inner steps on the rest, so it is no certificate.",
+        f"During meta-training, the objective went from {number(losses[0], 3)} to "
+        f"{number(losses[-1], 3)}. This is the quantity that the learner minimises, and it is not "
+        "a guarantee on the error.",
+        [
+            "MAML takes a few gradient steps on two thirds of each batch. Its objective is the "
+            "cross-entropy on the remaining third."
+        ],
     )

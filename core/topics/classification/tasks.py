@@ -66,23 +66,33 @@ def subject(scenario: Scenario) -> str:
 
 
 def takeaway(scenario: Scenario) -> str:
-    """Return the sentences under the figure: what the button Train will do, and what a task is."""
-    side, count = scenario.side, swaps_at(scenario.swaps, scenario.side)
-    scaled = "" if count == scenario.swaps else f" (as {scenario.swaps:,} at 28×28)"
-    tasks = counted(scenario.n, "task")
+    """Return the sentences under the figure: what the button Train will do, and what it proves."""
+    tasks = f"{counted(scenario.n, 'task')} like these"
     if scenario.sweep:
-        tasks = f"tasks at each value of {scenario.sweep.name}"
-    samples = counted(scenario.test_m, "sample")
-    aim = f"bounds the error on new ones from {samples} each"
+        tasks = f"tasks like these, at each value of {scenario.sweep.name}"
+    aim = (
+        "bounds the error on each of a few new tasks, after learning from "
+        f"{counted(scenario.test_m, 'sample')} of that task"
+    )
     if scenario.fresh_tasks:
         aim = (
-            f"uses {scenario.fresh_tasks:,} more to certify the mean error on unseen images of new "
-            f"tasks, with a chance of at most δ = {exact(scenario.delta)} of being wrong"
+            "certifies the average error on unseen images of new tasks, with a chance of at most "
+            f"δ = {exact(scenario.delta)} that the certificate is wrong"
         )
-    return (
-        f"Train learns a prior from {tasks}, and then {aim}. Each task makes "
-        f"{counted(count, 'swap')} of its own among the {side}×{side} pixels{scaled}."
+    return f"Press Train to learn a prior from {tasks}. The run then {aim}."
+
+
+def notes(scenario: Scenario) -> list[str]:
+    """Return the note on how the tasks differ from each other."""
+    side, count = scenario.side, swaps_at(scenario.swaps, scenario.side)
+    text = (
+        f"Each task makes {counted(count, 'swap')} of its own among the {side}×{side} pixels, and "
+        "makes the same swaps in all its images. The fewer the swaps, the more alike the tasks "
+        "are."
     )
+    if count != scenario.swaps:
+        text += f" The number is scaled down from {scenario.swaps:,} for a full 28×28 image."
+    return [text]
 
 
 IMAGES = View(
@@ -90,6 +100,7 @@ IMAGES = View(
     draw=images,
     takeaway=takeaway,
     subject=subject,
+    notes=lambda scenario, figure: notes(scenario),
     caption_names=("swaps", "side", "n", "seed"),
     controls=lambda scenario: ("swaps", "caption"),
 )

@@ -55,18 +55,19 @@ def interval_basis(measured: Measured) -> str:
     scenario = measured.scenario
     tasks = counted(scenario.test_tasks, "new task")
     if scenario.seeds > 1:
-        return f"Means over {tasks}, with 95% intervals over {scenario.seeds} seeds."
-    return (
-        f"Means over {tasks}, with 95% intervals." if scenario.test_tasks > 1 else f"For {tasks}."
-    )
+        return f"The values are means over {tasks}, with 95% intervals over {scenario.seeds} seeds."
+    if scenario.test_tasks > 1:
+        return f"The values are means over {tasks}, with 95% intervals."
+    return f"The values are for {tasks}."
 
 
 def what_test_bound_covers(measured: Measured) -> str:
     """Return what a test bound promises, and for which images."""
     return (
-        "Each task's own test bound fails with probability at most δ = "
-        f"{exact(measured.scenario.delta)}. It covers that one task, on the adaptation pool of "
-        f"{counted(measured.pools.adaptation, 'image')} that its samples came from."
+        "A test bound is an upper limit on the error on one new task, and fails with probability "
+        f"at most δ = {exact(measured.scenario.delta)}. It covers only the adaptation pool, which "
+        f"is the set of {counted(measured.pools.adaptation, 'image')} that the task's samples came "
+        "from."
     )
 
 
@@ -74,7 +75,7 @@ def fresh_basis(measured: Measured) -> str:
     """Return the sentence that gives the number of tasks behind each certificate, and its δ."""
     scenario = measured.scenario
     tasks, delta = counted(scenario.fresh_tasks, "fresh task"), exact(scenario.delta)
-    means = f" Means over {scenario.seeds} seeds." if scenario.seeds > 1 else ""
+    means = f" The values are means over {scenario.seeds} seeds." if scenario.seeds > 1 else ""
     return f"Each certificate uses {tasks}, and fails with probability at most δ = {delta}.{means}"
 
 
@@ -104,8 +105,9 @@ def headline(measured: Measured) -> str:
         )
     where = f" at {scenario.sweep.name} = {row.swept:,}" if scenario.sweep else ""
     return (
-        f"{METHODS[row.method]}{where}: after {counted(scenario.test_m, 'sample')} of a new task, "
-        f"the error {images}, averaged over such tasks, is at most {limit}. {basis}"
+        f"After the method “{METHODS[row.method]}”{where} learns from "
+        f"{counted(scenario.test_m, 'sample')} of a new task, its error {images}, averaged over "
+        f"such tasks, is at most {limit}. {basis}"
     )
 
 
@@ -115,7 +117,9 @@ def what_is_covered(measured: Measured) -> list[str]:
     image = "MNIST image" if pools.is_shipped else "image"
     adaptation = f"the adaptation pool's {counted(pools.adaptation, image)}"
     unseen = (
-        "The unseen-image certificate covers new images that are drawn like the test pool's, with "
+        "The images are split into three pools: one to learn the prior, one from which new tasks "
+        "learn (the adaptation pool), and one for testing. The unseen-image certificate covers "
+        "new images that are drawn like the test pool's, with "
         "the same mix of classes. It assumes that the pool's images are independent draws, and "
         f"that a new task learns from {adaptation}."
     )
@@ -140,7 +144,10 @@ def why_no_meta(measured: Measured) -> list[str]:
     """Return the reason why no method has a meta certificate, if none has."""
     if any(row.has(META.id) for row in measured.rows):
         return []
-    return ["An ordinary network has no KL value, and so no meta certificate."]
+    return [
+        "There is no meta certificate, because it needs a network with random weights, whose KL "
+        "divergence from the prior can be measured. These methods train ordinary networks."
+    ]
 
 
 def why_vacuous(measured: Measured) -> list[str]:
@@ -149,9 +156,10 @@ def why_vacuous(measured: Measured) -> list[str]:
         if (meta := row.trials[0].meta) and row["meta_bound"].mean >= 1:
             price = f"{meta.inputs.kl_env[0]:,.0f}"
             return [
-                "A further bound, from the training tasks themselves, is vacuous: those tasks "
-                f"chose the prior, which costs K = {price} nats. The certificates use fresh tasks, "
-                "which had no say in the prior, so their K is 0."
+                "A further bound, the meta bound, comes from the training tasks themselves. It is "
+                "1 or more, and so says nothing, because those tasks also chose the prior, for "
+                f"which the bound charges a KL divergence of K = {price} nats. The certificates "
+                "use fresh tasks, which had no say in the prior, so their K is 0."
             ]
     return []
 
@@ -166,13 +174,15 @@ def certificate_warnings(measured: Measured) -> list[str]:
     ]
     if weak:
         notes.append(
-            f"No certificate is better than a blind guess (0.9): {_named(measured, weak)}."
+            f"For {_named(measured, weak)}, no certificate is below 0.9, the error of a blind "
+            "guess."
         )
     if above := [row for row in measured.rows if row["test_error"].mean > row[HOLDOUT.id].mean]:
         notes.append(
-            f"The test error is above the hold-out certificate: {_named(measured, above)}. It is a "
-            f"mean over {counted(measured.scenario.test_tasks, 'task')}, and the certificate "
-            "bounds the mean over all tasks."
+            f"For {_named(measured, above)}, the test error is above the hold-out certificate. "
+            "That can happen by chance, since the test error is a mean over "
+            f"{counted(measured.scenario.test_tasks, 'task')}, and the certificate bounds the mean "
+            "over all tasks."
         )
     return notes
 
@@ -184,9 +194,12 @@ def bound_warnings(measured: Measured) -> list[str]:
     vacuous = [row for row in rows if row["test_bound"].mean >= 1]
     weak = [row for row in rows if CHANCE <= row["test_bound"].mean < 1]
     findings = (
-        (unmet, "Not trained, since the objective needs n and m of 2 or more"),
-        (vacuous, "The test bound is vacuous"),
-        (weak, "The test bound is no better than a blind guess (0.9)"),
+        (unmet, "These were not trained, since their objective needs n and m of 2 or more"),
+        (vacuous, "The test bound is 1 or more, and so says nothing, for these methods"),
+        (
+            weak,
+            "The test bound is no better than a blind guess, whose error is 0.9, for these methods",
+        ),
     )
     return [f"{text}: {_named(measured, affected)}." for affected, text in findings if affected]
 
@@ -197,8 +210,9 @@ def unfair_baseline(measured: Measured) -> list[str]:
     if "scratch" not in methods or "plain" in methods:
         return []
     return [
-        f"{METHODS['scratch']} aims at a low bound, not a low error, and so fits its samples "
-        f"poorly. For the error without meta-learning, add the method {METHODS['plain']}."
+        f"The method “{METHODS['scratch']}” aims at a low bound, not a low error, and so fits its "
+        "samples poorly. The fair measure of the error without meta-learning is the method "
+        f"“{METHODS['plain']}”."
     ]
 
 
@@ -211,7 +225,8 @@ def command_notices(measured: Measured) -> list[str]:
     if any(row.has("test_bound") for row in measured.rows):
         notices.append(what_test_bound_covers(measured))
     notices += [
-        f"{interval_basis(measured)} Each _ci is half an interval's width.",
+        f"{interval_basis(measured)} A column that ends in _ci holds half the width of such an "
+        "interval.",
         *bound_warnings(measured),
     ]
     if (finished := len(measured.rows[-1].trials)) < measured.scenario.seeds:

@@ -49,14 +49,15 @@ class DependenceParameters:
             "groetzsch": "Grötzsch graphs",
         },
         label="Dependence graph",
-        help="The tasks come in independent groups, each with this graph. An edge joins two "
-        "dependent tasks. All tasks of a block share one draw of the environment.",
+        help="The tasks come in independent groups, and this graph joins the tasks of a group "
+        "that depend on each other. In a block, all tasks share one coin.",
     )
     block = Number[int](
         default=5, low=1, high=10_000, whole=True, log=True, sweep_range=(1, 200),
         stops=(*range(1, 16), *log_stops(20, 10_000, whole=True)),
         symbol="b", latex="b", label="tasks in a group",
-        help="The size of a block, chain or cycle. The last group has the tasks that are left.",
+        help="Each block, chain or cycle has this many tasks. The last group has the tasks that "
+        "are left over.",
     )  # fmt: skip
 
 
@@ -126,6 +127,9 @@ TOPIC = Topic(
     id="dependence",
     menu="Understand",
     question="What do dependent tasks cost?",
+    introduction="A **bound** is an upper limit on the loss on a new task. Most bounds assume "
+    "independent training tasks, but related tasks, such as patients of one hospital, teach less. "
+    "The number **χ\\***, found by colouring a graph of the tasks, says how much less.",
     parameters=(
         *(Sizes.n, Sizes.m, Sizes.delta, Coins.alpha, Coins.probs, Coins.means),
         *(Common.sweep, Common.points, Common.seed),

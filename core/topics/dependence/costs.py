@@ -27,12 +27,17 @@ from ..model.view import ExplainedFigure, Rows
 from ..text.setting import in_words
 
 NO_TRUTH = (
-    "A graph alone does not fix the tasks' joint law, so only blocks have a true loss. The "
-    "training loss here is that of independent tasks."
+    "A graph says which tasks depend on each other, but not how, so the true loss is known only "
+    "for blocks. The training loss here is that of independent tasks."
 )
 MUTUAL = (
-    "The proof needs the tasks of each set to be mutually independent. Guan & Lu's Definition "
-    "3.5 asks only that each pair is."
+    "The proof needs the tasks of each colour to be independent as a whole group. Guan & Lu's "
+    "Definition 3.5 asks only that each pair of them is independent."
+)
+CHI_NOTE = (
+    "χ* is the graph's fractional chromatic number. We colour the tasks so that joined tasks "
+    "never share a colour, and a task may be split between colours. Each colour has a weight, and "
+    "each task's colours must weigh 1 in all. χ* is the least total weight that does this."
 )
 COSTS_SUBJECT = "Guan & Lu's bounds, for tasks that depend on each other as the graph says"
 # Besides the graph and its size, these parameters decide the bounds.
@@ -120,33 +125,59 @@ def chi_in_words(chi: Fraction) -> str:
     return number(float(chi), 6)
 
 
-def bound_in_words(value: float) -> str:
-    """Return a bound's value, marked as vacuous if it is 1 or more."""
-    return number(value, 3) + (" (vacuous)" if value >= 1 else "")
+def cost_in_words(numbers: Costs, chi: str, condition: str = "") -> str:
+    """Return sentences on how χ* shrinks the number of tasks, and what that does to the bound.
 
-
-def cost_in_words(numbers: Costs) -> str:
-    """Return sentences on how many independent tasks these are worth, and how the bound rises."""
-    n, chi = float(numbers.inputs.n[0]), float(numbers.inputs.chi_tasks[0])
-    kl, chromatic = (float(parts.total[0]) for parts in numbers.bounds.values())
-    if chi == 1:
-        return f"No task depends on another, so both bounds are {bound_in_words(kl)}."
+    `chi` is the text for χ*, such as "χ* = 5". `condition` is a clause on which the bound rests.
+    """
+    bounds = {id: parts.total for id, parts in numbers.bounds.items()}
+    comparison = comparison_in_words(numbers, bounds, condition)
+    if numbers.inputs.chi_tasks[0] == 1:
+        return comparison
     return (
-        f"The {n:,.0f} tasks are worth at least n/χ* = {number(n / chi, 3)} independent "
-        f"one{'' if n == chi else 's'}. The bound rises from {bound_in_words(kl)}, which assumes "
-        f"independence, to {bound_in_words(chromatic)}."
+        f"In the bound, {chi} of these tasks count only as much as one independent task. "
+        f"{comparison}"
+    )
+
+
+def comparison_in_words(numbers: Costs, bounds: Mapping[str, Floats], condition: str = "") -> str:
+    """Return a sentence that sets the bound for dependent tasks against that for independent ones.
+
+    `bounds` holds their values by id, and `condition` is a clause on which the first one rests.
+    """
+    kl, chromatic = (number(bounds[bound.id][0], 3) for bound in (KL, CHROMATIC))
+    vacuous = (
+        " (which says nothing, since no loss exceeds 1)" if bounds[CHROMATIC.id][0] >= 1 else ""
+    )
+    if numbers.inputs.chi_tasks[0] == 1:
+        return f"No task depends on another here, so both bounds are {kl}{vacuous}."
+    return (
+        f"The bound that allows for dependence is {chromatic}{vacuous}{condition}, against {kl} "
+        "for the "
+        f"bound that ignores it."
+    )
+
+
+def worth_note(numbers: Costs) -> str:
+    """Return a sentence on how many independent tasks these tasks count as."""
+    n, chi = float(numbers.inputs.n[0]), float(numbers.inputs.chi_tasks[0])
+    return (
+        f"The chromatic bound allows for dependence by using n/χ* = {number(n / chi, 3)} in place "
+        f"of the number of tasks, n = {n:,.0f}."
     )
 
 
 def with_setting(explained: ExplainedFigure, file_name: str, scenario: Scenario) -> ExplainedFigure:
     """Return the figure of a user's graph with the sentences that its exported caption needs.
 
-    They name the file and the parameters, and repeat the takeaway, which gives n and χ*.
+    They name the file and the parameters, and repeat the takeaway and the first note, which give χ*
+    and n.
     """
     values = in_words(scenario, BESIDE_THE_GRAPH, explained=True)
     return replace(
         explained,
-        setting=f"From {file_name}. {explained.takeaway} Parameters: {values}.",
+        setting=f"From {file_name}. {explained.takeaway} {explained.notes[0]} Parameters: "
+        f"{values}.",
         table_subject=COSTS_SUBJECT,
     )
 

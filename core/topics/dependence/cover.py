@@ -16,6 +16,7 @@ from ...scenario import Scenario
 from ..model.view import View
 from .costs import (
     BESIDE_THE_GRAPH,
+    CHI_NOTE,
     COSTS_SUBJECT,
     MUTUAL,
     chi_in_words,
@@ -23,12 +24,13 @@ from .costs import (
     cost_rows,
     costs,
     group_of,
+    worth_note,
 )
 from .picture import cover_picture, ring
 
 HOW_TO_READ = (
-    "An edge joins dependent tasks. No colour is at both ends of an edge, and the weights of each "
-    "task's colours add up to 1."
+    "A line joins two dependent tasks, which never share a colour. The weights of each task's "
+    "colours add up to 1."
 )
 _MOST_DRAWN, _EXCERPT = 30, 12
 # The Petersen graph's vertices lie on two rings of five. The Grötzsch graph adds the centre.
@@ -65,18 +67,19 @@ def _about_the_group(scenario: Scenario) -> str:
     """Return a sentence on how many groups there are, and how much of this one is drawn."""
     group, shown = group_of(scenario), _tasks_shown(scenario)
     groups = -(-scenario.n // group.size)
-    which = f"One of {groups:,} independent groups" if groups > 1 else "The only group"
+    which = f"one of {groups:,} independent groups" if groups > 1 else "the only group"
     short = f", cut short at n = {group.size:,}" if group.size < group.full_size else ""
-    part = f": the first {shown} of its {group.size:,} tasks" if shown < group.size else ""
-    return f"{which}{short}{part}."
+    part = (
+        f" Only the first {shown} of its {group.size:,} tasks are drawn."
+        if shown < group.size
+        else ""
+    )
+    return f"This is {which}{short}.{part}"
 
 
 def _takeaway(scenario: Scenario) -> str:
     """Return sentences on χ*, and on how much it raises the bound."""
-    return (
-        f"The lightest such cover weighs χ* = {chi_in_words(group_of(scenario).chi)}, the "
-        f"fractional chromatic number. {cost_in_words(costs(scenario))}"
-    )
+    return cost_in_words(costs(scenario), f"χ* = {chi_in_words(group_of(scenario).chi)}")
 
 
 VIEW = View(
@@ -85,9 +88,10 @@ VIEW = View(
     takeaway=_takeaway,
     subject=lambda scenario: (
         "A dependence graph of tasks, and its lightest exact fractional cover (Guan & Lu, "
-        "Definitions 3.5 and 3.6). Each strip is an independent set, as wide as its weight."
+        "Definitions 3.5 and 3.6). Each strip is a set of independent tasks, and is as wide as "
+        "its weight."
     ),
-    notes=lambda scenario, figure: [MUTUAL],
+    notes=lambda scenario, figure: [CHI_NOTE, worth_note(costs(scenario)), MUTUAL],
     rows=lambda scenario: cost_rows(costs(scenario)),
     caption_names=_shape_names,
     table_names=graph_names,

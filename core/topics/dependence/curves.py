@@ -24,15 +24,16 @@ from ...support.arrays import Floats
 from ...support.wording import exact, listed, number
 from ..charts.measures import rings_note, with_rings
 from ..model.view import View
-from .costs import COSTS_SUBJECT, NO_TRUTH, Costs, bound_in_words, cost_in_words, cost_rows, costs
+from .costs import COSTS_SUBJECT, NO_TRUTH, Costs, comparison_in_words, cost_rows, costs, worth_note
 from .cover import graph_names
 
 LABELS = {KL.id: f"{KL.label} (if independent)", CHROMATIC.id: CHROMATIC.label}
-_LEVEL_LABELS = {KL.id: "Thm 2.2 (if independent)", CHROMATIC.id: "Thm 3.7"}
+_LEVEL_LABELS = {KL.id: "Theorem 2.2 (if independent)", CHROMATIC.id: "Theorem 3.7"}
 _GROUPS = {KL.id: "Needs independent tasks", CHROMATIC.id: "Allows dependence"}
 _SEPARATE_SAMPLES = (
-    "Every task here draws its own samples, so the samples are independent once the tasks are "
-    "given, and their χ is 1. Guan & Lu do not condition on the tasks, so their χ*(S) is larger."
+    "Every task here draws its own samples, so once the tasks are given, the samples are "
+    "independent and cost nothing extra. Guan & Lu do not take the tasks as given, so the χ*(S) "
+    "that they charge for the samples is larger. The table also gives the bound with their χ*(S)."
 )
 
 
@@ -94,31 +95,27 @@ def _draw(scenario: Scenario, one_level: bool) -> LineChart:
     )
 
 
-def _against_truth(numbers: Costs, one_level: bool) -> str:
-    """Return a sentence to append on the truth, if it is known, and whether the kl bound fails."""
-    truth, bounds = _heights(numbers, one_level)
-    if np.isnan(truth[0]):
-        return ""
-    below = ", so the independent bound is below it" if bounds[KL.id][0] < truth[0] else ""
-    return f" The truth is {number(truth[0], 3)}{below}."
-
-
-def _level_takeaway(scenario: Scenario) -> str:
-    """Return sentences that compare the two one-level bounds with each other and the truth."""
+def _takeaway(scenario: Scenario, one_level: bool) -> str:
+    """Return sentences that compare the two bounds with each other, and with any known truth."""
     numbers = costs(scenario)
-    chi, (kl, chromatic) = numbers.inputs.chi_tasks[0], numbers.one_level.values()
-    return (
-        f"Theorem 3.7 is Theorem 2.2 with n/χ* = {number(scenario.n / chi, 3)} in place of "
-        f"n = {scenario.n:,}. It gives {bound_in_words(chromatic[0])}, against "
-        f"{bound_in_words(kl[0])}.{_against_truth(numbers, True)}"
+    truth, bounds = _heights(numbers, one_level)
+    comparison = comparison_in_words(numbers, bounds)
+    if np.isnan(truth[0]):
+        return f"{comparison} The true loss is unknown for this graph."
+    fails = (
+        ", so the bound that ignores dependence is too low" if bounds[KL.id][0] < truth[0] else ""
     )
+    where = " on a new task's own samples" if one_level else ""
+    return f"{comparison} The true loss{where} is {number(truth[0], 3)}{fails}."
 
 
 def _notes(scenario: Scenario, figure: LineChart, first: str) -> list[str]:
-    """Return the note `first`, and notes on an unknown truth or a sweep that changes nothing."""
-    notes = [first] if scenario.graph == "blocks" else [first, NO_TRUTH]
+    """Return the notes on n/χ*, the note `first`, and any on an unknown truth or a flat sweep."""
+    notes = [worth_note(costs(scenario)), first]
+    if scenario.graph != "blocks":
+        notes.append(NO_TRUTH)
     if scenario.graph in FIXED_EDGES and scenario.x_sweep.name == "block":
-        notes.append("This graph has a fixed size, so b changes nothing.")
+        notes.append("This graph has a fixed size, so the group size b changes nothing.")
     return notes
 
 
@@ -134,9 +131,7 @@ def _subject(scenario: Scenario, what: str) -> str:
 BOUND = View(
     name="The bound",
     draw=partial(_draw, one_level=False),
-    takeaway=lambda scenario: (
-        cost_in_words(costs(scenario)) + _against_truth(costs(scenario), False)
-    ),
+    takeaway=partial(_takeaway, one_level=False),
     subject=partial(
         _subject,
         what="Guan & Lu's chromatic bound for dependent tasks (Theorem 3.8, with probability "
@@ -153,7 +148,11 @@ LEVEL = replace(
     BOUND,
     name="One level",
     draw=partial(_draw, one_level=True),
-    takeaway=_level_takeaway,
+    question="What does dependence cost for the tasks alone?",
+    introduction="A full bound pays for seeing only a few tasks, and again for seeing only a few "
+    "samples of each. This figure keeps only the first of those two **levels**, which is the one "
+    "that dependence between the tasks affects.",
+    takeaway=partial(_takeaway, one_level=True),
     subject=partial(
         _subject,
         what="Guan & Lu's Theorem 3.7 (with probability 1 − δ) against their Theorem 2.2, which "
@@ -161,7 +160,8 @@ LEVEL = replace(
     ),
     notes=partial(
         _notes,
-        first="The variables are the n tasks' training losses, so this level bounds a new task's "
-        "loss on its own samples. Its loss on new samples needs the second level too.",
+        first="These two bounds treat each task's training loss as one observation, so they limit "
+        "a new task's loss on the samples that it learned from. A bound on its loss on new "
+        "samples needs the second level too.",
     ),
 )

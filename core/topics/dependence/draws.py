@@ -73,7 +73,7 @@ def _draw(scenario: Scenario) -> LineChart:
         style = replace(BOUNDS[id].style, weight=0.2)
         lines.append(Line(id, LABELS[id], x, bounds[id], style, joined=False))
     heights = np.concatenate([line.y for line in lines])
-    label = "Training sets, by rising true loss"
+    label = "Training sets, in order of their true loss"
     x_axis = fitted_axis(
         label,
         np.array([0, DRAWS + 1]),
@@ -96,16 +96,26 @@ def _draw(scenario: Scenario) -> LineChart:
 
 
 def _takeaway(scenario: Scenario) -> str:
-    """Return sentences on how often each bound fails, beside δ."""
+    """Return sentences on how often each bound fails."""
     failed = failures(scenario)
-    vacuous = (
-        ", but is always vacuous" if _sorted_draws(scenario)[1][CHROMATIC.id].min() >= 1 else ""
-    )
+    is_vacuous = _sorted_draws(scenario)[1][CHROMATIC.id].min() >= 1
+    vacuous = ", but it is never below 1, and so says nothing" if is_vacuous else ""
     return (
-        f"With blocks of {min(scenario.block, scenario.n):,}, the kl bound is below the true loss "
-        f"on {failed[KL.id] or 'none'} of {DRAWS} training sets. The chromatic bound is below it "
-        f"on {failed[CHROMATIC.id] or 'none'}{vacuous}. δ is {exact(scenario.delta)}."
+        f"The kl bound, which ignores dependence, fails on {failed[KL.id] or 'none'} of {DRAWS} "
+        "training sets. The chromatic bound, which allows for it, fails on "
+        f"{failed[CHROMATIC.id] or 'none'}{vacuous}."
     )
+
+
+def _notes(scenario: Scenario) -> list[str]:
+    """Return the notes on what a failure is, and on how the tasks are drawn."""
+    return [
+        "A bound fails on a training set if it is below the true loss. A valid bound may do so "
+        f"with a probability of at most δ = {exact(scenario.delta)}.",
+        f"The tasks are drawn in blocks of {min(scenario.block, scenario.n):,}, and all tasks of a "
+        "block share one coin. This figure always uses blocks, because the other graphs do not "
+        "say how to draw the tasks.",
+    ]
 
 
 def _rows(scenario: Scenario) -> Rows:
@@ -123,6 +133,10 @@ def _rows(scenario: Scenario) -> Rows:
 
 VIEW = View(
     name="Draw by draw",
+    question="Does ignoring dependence break the bound?",
+    introduction="A **bound** is an upper limit on the loss on a new task, and it fails when the "
+    "true loss is higher. We test two bounds on simulated training sets, whose tasks come in "
+    "**blocks** that share one biased coin.",
     draw=_draw,
     takeaway=_takeaway,
     subject=lambda scenario: (
@@ -130,11 +144,7 @@ VIEW = View(
         "environment. Guan & Lu's chromatic bound (Theorem 3.8) holds with probability 1 − δ. "
         "Their kl bound (Theorem 3.1) needs independent tasks. The priors are uniform."
     ),
-    notes=lambda scenario, figure: (
-        []
-        if scenario.graph == "blocks"
-        else ["Only blocks fix the tasks' joint law, so this figure always draws blocks."]
-    ),
+    notes=lambda scenario, figure: _notes(scenario),
     rows=_rows,
     needs=draw_needs,
     caption_names=("block", "n", "m", "delta", "alpha", "probs", "means", "seed"),

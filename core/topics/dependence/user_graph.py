@@ -17,16 +17,30 @@ from ...readers.graph_formats import MOST_VERTICES
 from ...scenario import Scenario
 from ...support.arrays import Complexes
 from ...support.memo import memo
+from ...support.wording import counted
 from ...support.workload import Computation, Workload
 from ..model.view import ExplainedFigure
-from .costs import MUTUAL, NO_TRUTH, chi_in_words, cost_in_words, cost_rows, costs
+from .costs import (
+    CHI_NOTE,
+    MUTUAL,
+    NO_TRUTH,
+    chi_in_words,
+    cost_in_words,
+    cost_rows,
+    costs,
+    worth_note,
+)
 from .cover import HOW_TO_READ
 from .picture import cover_picture, ring
 
 # A graph that is too large to draw is shown by this many of its first tasks.
 _EXCERPT = 30
-_SHARED_SAMPLES = "Joined tasks may share samples, so the samples' χ is taken to be χ* too."
-_SEPARATE_SAMPLES = "Every task is declared to have its own samples, so the samples' χ is 1."
+_SHARED_SAMPLES = (
+    "Joined tasks may share samples, so the bound also counts every χ* samples as only one."
+)
+_SEPARATE_SAMPLES = (
+    "Every task is declared to have its own samples, so the bound counts all of the samples."
+)
 
 
 def cover_workload(graph: Graph) -> Workload:
@@ -47,23 +61,25 @@ def explained_graph(
     picture = cover_picture(
         excerpt, cover.first(shown), _places(excerpt), cover.weight, cover.optimal
     )
-    about_excerpt = f"The first {shown} of {size:,} tasks. " if shown < size else ""
+    about_excerpt = f"Only the first {shown} of {size:,} tasks are drawn. " if shown < size else ""
     numbers = costs(scenario, cover.weight, n=size)
     if not separate_samples:
         numbers = numbers.with_shared_samples()
     chi = chi_in_words(cover.weight)
-    samples = _SEPARATE_SAMPLES if separate_samples else _SHARED_SAMPLES
-    weight = (
-        f"χ* = {chi}."
-        if cover.optimal
-        else f"χ* is at most {chi}. That is an upper bound, since the search stopped after "
-        f"{SECONDS:g} s. It is the weight of a valid cover, so the bounds use it in place of χ*."
-    )
+    notes = [f"The graph has {counted(size, 'task')} and {counted(len(graph.edges), 'edge')}."]
+    if graph.edges:
+        notes.append(_SEPARATE_SAMPLES if separate_samples else _SHARED_SAMPLES)
+    if not cover.optimal:
+        notes.append(
+            f"The search for χ* stopped after {SECONDS:g} s, so {chi} is only an upper bound on "
+            "it. It is the weight of a valid colouring, so the bounds may use it in place of χ*."
+        )
+    divisor = f"χ* = {chi}" if cover.optimal else f"{chi} (an upper bound on χ*)"
+    condition = " if no two tasks share a sample" if separate_samples else ""
     return ExplainedFigure(
         replace(picture, note=about_excerpt + HOW_TO_READ),
-        f"Tasks: {size:,}. Edges: {len(graph.edges):,}. {weight} {cost_in_words(numbers)}"
-        + (f" {samples}" if graph.edges else ""),
-        (NO_TRUTH, MUTUAL),
+        cost_in_words(numbers, divisor, condition),
+        (" ".join(notes), CHI_NOTE, worth_note(numbers), NO_TRUTH, MUTUAL),
         cost_rows(numbers),
     )
 

@@ -20,7 +20,7 @@ from .setting import ON_THIS_PAGE, axis_of, caption_names, check, is_perturbed, 
 from .words import QUOTES
 
 _BOUND = "the bound of Guan & Lu's Corollary 3.3, which holds with probability 1 − δ"
-_YOURS = "Yours is the Gibbs hyper-posterior, shifted and sharpened."
+_YOURS = "The curve called yours is the Gibbs hyper-posterior, shifted and sharpened."
 
 
 def _names_with_yours(scenario: Scenario) -> tuple[str, ...]:
@@ -43,9 +43,10 @@ VIEWS = {
         draw=hyper_posteriors,
         takeaway=words.bound_takeaway,
         subject=lambda scenario: (
-            f"Hyper-posteriors over the prior's centre, each with {_BOUND}. {_caveats(scenario)}"
+            "Hyper-posteriors, which are distributions over the centre of a task's prior. Each is "
+            f"scored with {_BOUND}. {_caveats(scenario)}"
         ),
-        notes=lambda scenario, figure: words.counts_notes(scenario),
+        notes=lambda scenario, figure: words.comparison_notes(scenario),
         controls=lambda scenario: ("m" if scenario.counts else "n", "sharpness"),
         rows=words.outcome_rows,
         table_subject=lambda scenario: f"Each hyper-posterior, with {_BOUND}",
@@ -57,9 +58,9 @@ VIEWS = {
         takeaway=words.bound_takeaway,
         subject=lambda scenario: (
             f"The Gibbs hyper-posterior minimises {_BOUND}. The x axis is the "
-            f"{scenario.perturbation} of yours. {_caveats(scenario, True)}"
+            f"{scenario.perturbation} of your hyper-posterior. {_caveats(scenario, True)}"
         ),
-        notes=lambda scenario, figure: [words.PACOH_NOTE, *words.counts_notes(scenario)],
+        notes=lambda scenario, figure: words.comparison_notes(scenario),
         controls=lambda scenario: ("shift", "sharpness"),
         rows=words.outcome_rows,
         table_subject=lambda scenario: f"Each hyper-posterior, with {_BOUND}",
@@ -67,6 +68,11 @@ VIEWS = {
     ),
     "posteriors": View(
         name="Each task",
+        question="What does each task learn?",
+        introduction="Each task is a biased coin, and the learner predicts its chance of showing "
+        "a 1. The **prior** is the spread of guesses that all tasks start from, and a task's "
+        "**posterior** is that spread after its own samples.",
+        notes=lambda scenario, figure: words.task_notes(scenario),
         draw=task_posteriors,
         takeaway=words.task_takeaway,
         subject=lambda scenario: (
@@ -78,8 +84,9 @@ VIEWS = {
     ),
     "bound": View(
         name="Bound and truth",
+        question="How far is the bound from the true loss?",
         draw=bound_and_truth,
-        takeaway=words.bound_takeaway,
+        takeaway=words.truth_takeaway,
         subject=lambda scenario: (
             f"The true loss on a new task and {_BOUND}, for one training set, against "
             f"{scenario.number(axis_of(scenario)).symbol}. {_caveats(scenario)}"
@@ -90,10 +97,17 @@ VIEWS = {
         caption_names=_names_with_yours,
     ),
     "svgd": View(
-        name="SVGD",
+        name="Particles",
+        question="Can a few particles imitate the best hyper-posterior?",
+        introduction="The **hyper-posterior**, a distribution over priors, cannot be computed "
+        "exactly for a neural network. Stein variational gradient descent (**SVGD**) imitates it "
+        "with a set of priors, called particles. For coins we can check the result.",
         draw=svgd_particles,
         takeaway=words.svgd_takeaway,
-        subject=lambda scenario: "SVGD's particles, and the exact Gibbs hyper-posterior.",
+        subject=lambda scenario: (
+            "The particles of Stein variational gradient descent (SVGD), beside the exact Gibbs "
+            "hyper-posterior that they imitate."
+        ),
         notes=lambda scenario, figure: words.svgd_notes(scenario),
         controls=lambda scenario: ("particles", "learning_rate"),
         caption_names=lambda scenario: caption_names(
@@ -107,6 +121,9 @@ TOPIC = Topic(
     id="gibbs",
     menu="Understand",
     question="Which hyper-posterior minimises the bound?",
+    introduction="A meta-learner learns which **prior**, or first guess, a new task should start "
+    "from. Its answer is a distribution over priors, called a **hyper-posterior**. Here each task "
+    "is a biased coin, and the **bound** is an upper limit on the loss on a new coin.",
     parameters=ON_THIS_PAGE,
     sliders=("n", "m", "c1", "width", "delta", "shift", "sharpness", "particles", "learning_rate"),
     figures=VIEWS,

@@ -83,7 +83,7 @@ def bound_and_truth(scenario: Scenario) -> LineChart:
     ]
     for candidate in (points[0][id] for id in shown):
         y = along(candidate.id, "bound")
-        label = "Bound at PACOH's" if candidate.id == "pacoh" else f"{candidate.label}: bound"
+        label = f"{candidate.label}: bound"
         lines.append(Line(f"{candidate.id}_bound", label, x, y, candidate.style))
     y_range = roomy_range(np.concatenate([line.y for line in lines]), log=True)
     y_axis = Axis("Loss on a new task", y_range, log=True)

@@ -32,7 +32,7 @@ from .setting import (
     users_hyper_posterior,
 )
 
-_CENTRE_LABEL = "u: the centre of a new task's prior"
+_CENTRE_LABEL = "u: the coin bias on which a prior is centred"
 # At most this many tasks' posteriors are drawn as faint lines.
 _MOST_POSTERIORS = 40
 # The slider that chooses a task runs through this many of the first tasks.
@@ -44,7 +44,7 @@ _PARTICLE_STYLE = Style(MUTED, weight=0.4)
 def _density_axis(scenario: Scenario, heights: Iterable[Floats]) -> Axis:
     """Return a y axis with room for all these densities, unless the user has set its range."""
     full_range = roomy_range(np.concatenate(list(heights)), log=False)
-    return Axis("Density (mass ÷ 0.01)", scenario.yrange or full_range, name="density")
+    return Axis("Probability density", scenario.yrange or full_range, name="density")
 
 
 def slider_values(scenario: Scenario, name: str) -> tuple[float, ...]:
@@ -77,7 +77,8 @@ def hyper_posteriors(scenario: Scenario) -> LineChart:
     # A shift that cuts off a tail raises the peak, so leave room for that.
     y_axis = _density_axis(scenario, (1.15 * line.y for line in drawn))
     chart = LineChart(
-        note="Each bound is that of Corollary 3.3, which is not PACOH's own bound.",
+        note="All are scored with the same bound, which is not the one that PACOH minimises. The "
+        "hyper-prior is the belief before any data.",
         summary="The hyper-prior, and the Gibbs, PACOH and your own hyper-posteriors",
         x=Axis(_CENTRE_LABEL, scenario.xrange or (0.0, 1.0), name="u"),
         y=y_axis,
@@ -88,7 +89,7 @@ def hyper_posteriors(scenario: Scenario) -> LineChart:
     def frames() -> Iterator[LineChart]:
         return (replace(chart, lines=lines(shift)) for shift in shifts)
 
-    return replace(chart, slider=Slider("shift", "Your shift", scenario.shift, shifts, frames))
+    return replace(chart, slider=Slider("shift", "Shift yours", scenario.shift, shifts, frames))
 
 
 def shown_task(scenario: Scenario, model: GibbsModel) -> int:
@@ -114,7 +115,7 @@ def task_posteriors(scenario: Scenario) -> LineChart:
     }
     prior = Line("prior", "Prior", GRID, model.mean_prior(masses) / STEP, PRIOR)
     background = LineChart(
-        note="Faint lines: the posteriors of "
+        note="The faint lines are the posteriors of "
         + (
             "all the training tasks."
             if len(faint) == distinct.size

@@ -52,34 +52,35 @@ class GibbsParameters:
 
     counts = Numbers(
         default=cast(Any, None), high=1000, whole=True, most=10_000, label="Your own counts",
-        help="Each training task's number of ones, out of m. They replace the n tasks that are "
-        "otherwise drawn from the environment.",
+        help="Type how many of each training task's m samples are 1, such as 2, 9, 8. These tasks "
+        "replace the n that are otherwise drawn at random.",
     )  # fmt: skip
     width = Number[float](
         default=0.1, low=0, open=True, log=True, stops=log_stops(0.01, 1),
-        symbol="Width", label="each prior's spread",
-        help="A prior is a Gaussian of this standard deviation around its centre u, cut to the "
-        "predictions 0, 0.01, …, 1.",
+        symbol="Width", label="of each prior",
+        help="A prior is a bell curve over the predictions 0, 0.01, …, 1, and this is its "
+        "standard deviation. A narrow prior holds a task close to its centre.",
     )  # fmt: skip
     shift = Number[float](
         default=0.0, low=-LARGEST_SHIFT, high=LARGEST_SHIFT, decimals=2,
         stops=tuple(k / 50 for k in range(-25, 26)),
-        symbol="Shift", label="moves your hyper-posterior",
-        help="Moves the Gibbs hyper-posterior along u. It is rounded to hundredths.",
+        symbol="Shift", label="of your hyper-posterior",
+        help="Your hyper-posterior starts as a copy of the Gibbs one, and this moves it left or "
+        "right. The shift is rounded to hundredths.",
     )  # fmt: skip
     sharpness = Number[float](
         default=1.0, low=0, high=1000, stops=(0, *log_stops(0.1, 100)),
-        symbol="Sharpness", label="narrows yours",
-        help="Raises the Gibbs hyper-posterior to this power. 1 leaves it as it is, and 0 gives "
-        "the hyper-prior.",
+        symbol="Sharpness", label="of your hyper-posterior",
+        help="Your hyper-posterior is the Gibbs one raised to this power. Values above 1 make it "
+        "narrower, values below 1 make it wider, and 0 makes it flat.",
     )  # fmt: skip
     perturbation = Choice(
         default="shift", options={"shift": "Shift", "sharpness": "Sharpness"},
-        label="x axis", help="Which change to the Gibbs hyper-posterior runs along the x axis.",
+        label="x axis", help="The x axis shows this change to your hyper-posterior.",
     )  # fmt: skip
     gibbs_axis = Choice(
         default="n", options={"n": "n", "m": "m", "c1": "C₁", "width": "Width"},
-        label="x axis", help="The parameter that the Gibbs bound is plotted against.",
+        label="x axis", help="The bound is plotted against this parameter.",
     )  # fmt: skip
     shown_task = FocusParameters.shown_task
 
@@ -100,12 +101,10 @@ ON_THIS_PAGE: Parameters = (
     Coins.probs,
     Coins.means,
     *declared_in(GibbsParameters),
-    Common.seed.adapted(
-        label="of the draw", help="Picks the training set that is drawn from the environment."
-    ),
+    Common.seed.adapted(label="of the draw", help="Each seed draws a different training set."),
     Training.steps.adapted(default=_MOST_STEPS, high=_MOST_STEPS, stops=_PLAYED_STEPS),
     Training.learning_rate.adapted(default=0.3, high=10, stops=log_stops(0.01, 3)),
-    Training.particles.adapted(default=50, label="how many"),
+    Training.particles.adapted(default=50, label="that imitate the density"),
 )
 
 

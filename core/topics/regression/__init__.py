@@ -27,6 +27,9 @@ TOPIC = Topic(
     id="regression",
     menu="Train",
     question="Does a learned prior predict better?",
+    introduction="Each task is to fit a curve to a few noisy samples. A meta-learner studies many "
+    "related tasks and learns a **prior**, which tells a neural network what curves to expect. We "
+    "then compare networks with and without that prior on new tasks.",
     parameters=ON_THIS_PAGE,
     sliders=("n", "steps", "hyper_prior_weight", "seed", "seeds", "shown_task"),
     figures={"tasks": SIMULATED_TASKS},

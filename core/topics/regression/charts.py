@@ -43,7 +43,8 @@ def chart_along(section: CrossSection, lines: Sequence[Line], summary: str) -> L
     key = tuple(KeyEntry(line.label, line.style.colour, "●") for line in dots if line.label)
     return LineChart(
         summary=summary,
-        note=f"Dots are the samples within {NEAR_THE_LINE} of the diagonal."
+        note="Each task has two inputs, and is drawn where they are equal. The dots are the "
+        f"samples within {NEAR_THE_LINE} of that line."
         if section.diagonal and dots
         else "",
         x=axis_around(section.label, "x", [section.positions], 0.01),

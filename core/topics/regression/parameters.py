@@ -31,34 +31,38 @@ class RegressionParameters:
 
     env = Choice(
         default="cauchy", options={"cauchy": "Cauchy", "sinusoid": "Sinusoids"},
-        label="Environment", help="The simulated family of regression tasks.",
+        label="Environment", help="The simulated tasks come from this family of curves. A Cauchy "
+        "task has two peaks with random ripples, and a sinusoid is a sine wave on a slope.",
     )  # fmt: skip
     weight_draws = Number[int](
         default=20, low=1, high=1000, whole=True, stops=(1, 2, 5, 10, 20, 50),
-        symbol="Draws", label="of weights for ln Z",
-        help="How many networks each prior draws, each step, to estimate a task's marginal "
-        "likelihood Z.",
+        symbol="Draws", label="of networks from each prior",
+        help="At each step, this many networks are drawn from each prior, to estimate how well "
+        "that prior explains a task (its marginal likelihood Z).",
     )  # fmt: skip
     tasks_per_step = Number[int](
         default=2, low=1, high=1000, whole=True, stops=(1, 2, 4, 10, 20),
-        symbol="Batch", label="tasks a step",
-        help="How many training tasks each step looks at, at most.",
+        symbol="Batch", label="tasks per step",
+        help="Each step of meta-training looks at no more than this many training tasks.",
     )  # fmt: skip
     hyper_prior_weight = Number[float](
         default=1e-4, low=0, high=1000, log=True, stops=(0, *log_stops(1e-6, 1, (1,))),
         symbol="λ", latex=r"\lambda", label="weight of the hyper-prior",
-        help="The theorem has 1, at which little is learned. A weight below 1 amounts to a wider "
-        "hyper-prior, whose standard deviations are divided by √λ.",
+        help="The hyper-prior is the belief about priors before any task is seen, and λ says how "
+        "firmly the learner is held to it. The theorem uses 1, at which little is learned. A "
+        "weight below 1 amounts to a wider hyper-prior, whose standard deviations are divided by "
+        "√λ.",
     )  # fmt: skip
     fit_steps = Number[int](
         default=100, low=0, high=10**5, whole=True, stops=(0, 10, 20, 50, 100, 200, 500, 1000),
         symbol="Fit steps", label="on a new task",
-        help="How many gradient steps adapt a prior to a new task.",
+        help="A network takes this many gradient steps to fit a new task.",
     )  # fmt: skip
     fit_prior_weight = Number[float](
         default=0.2, low=0, high=1000, stops=(0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1, 3),
         symbol="Prior's weight", label="on a new task",
-        help="The weight of the prior's log-density beside a new task's log-likelihood.",
+        help="This weight says how firmly the prior holds a network while it fits a new task. It "
+        "multiplies the prior's log-density, which is added to the task's log-likelihood.",
     )  # fmt: skip
 
 
@@ -67,27 +71,30 @@ ON_THIS_PAGE: Parameters = (
     Sizes.m.adapted(
         default=None, high=MOST_TASK_ROWS,
         stops=(1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100, 200),
-        help="How many samples each task has. Of a table, how many rows of a test task are "
-        "learned from. By default 20 for Cauchy, 5 for sinusoids, and half a table's median "
-        "task, up to 20.",
+        help="Each task has this many samples to learn from. With your own table, each new task "
+        "is learned from this many of its rows. The default is 20 for Cauchy tasks, 5 for "
+        "sinusoids, and half the rows of a table's median task, up to 20.",
     ),
-    Sizes.c1.adapted(help="Catoni's environment-level constant, which sets GOHP's weight w."),
-    Common.seed.adapted(**FIRST_SEED, help="Seeds the tasks, a table's split and the training."),
+    Sizes.c1.adapted(help="This constant of Catoni's bound decides how much weight the method "
+    "GOHP gives to the training tasks. A larger value gives them more."),
+    Common.seed.adapted(**FIRST_SEED, help="The seed decides the random tasks, the split of a "
+    "table, and the training."),
     FocusParameters.shown_task.adapted(
         high=int(Training.test_tasks.high), stops=tuple(range(1, 101)),
         symbol="New task", label="the one to draw",
-        help="Which test task's predictions are drawn. It needs no new run. Beyond the number "
-        "of test tasks, it is the last one.",
+        help="The figure shows the predictions on this new task, or on the last one if there are "
+        "fewer. Changing it needs no new run.",
     ),
     *declared_in(RegressionParameters),
     Training.steps.adapted(default=2000, label="of meta-training"),
     Training.learning_rate.adapted(
-        default=0.02, help="Adam's first step size. It falls to a tenth."
+        default=0.02, help="The Adam optimiser starts with this step size, which falls to a tenth "
+        "of it during training."
     ),
     Training.particles, Training.hidden.adapted(default=(32, 32)),
     Training.test_tasks.adapted(
-        help="How many new tasks the result is tested on. A table gives a third of its tasks at "
-        "most."
+        help="The result is tested on this many new tasks. At most a third of a table's tasks are "
+        "held out for that."
     ),
     Training.seeds, Training.methods.adapted(default=_USUAL_METHODS, options=METHODS),
     Training.inner_steps, Training.inner_rate,

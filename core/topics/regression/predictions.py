@@ -36,11 +36,13 @@ def priors(result: Result) -> ExplainedFigure:
     pictures = result.pictures
     section, x = pictures.section, pictures.section.positions
     lines = list(_bundle("before", "Before", x, pictures.before, STYLES["scratch"]))
-    takeaway = f"Each thin line is a network drawn from a prior{_of_seed(result)}."
+    takeaway = "The thin lines show which curves the untrained prior expects."
+    notes = [f"Each thin line is one network, drawn at random from a prior{_of_seed(result)}."]
     if method := next(iter(pictures.after), None):
         lines += _bundle("after", "After", x, pictures.after[method], STYLES[method])
-        takeaway += (
-            f" Before is the untrained prior, and after is meta-trained with {METHODS[method]}."
+        takeaway = (
+            "The thin lines show which curves the prior expects, before and after meta-training "
+            f"with {METHODS[method]}."
         )
     if result.env == "cauchy":
         mean = cauchy_mean(section.line)
@@ -50,16 +52,20 @@ def priors(result: Result) -> ExplainedFigure:
                 number(float(np.sqrt(np.mean(np.square(drawn - mean)))), 2)
                 for drawn in (pictures.before, pictures.after[method])
             )
-            takeaway += f" Their RMS distance from the shared mean went from {before} to {after}."
+            takeaway += (
+                f" Their distance from the curve that all tasks share went from {before} to "
+                f"{after}."
+            )
+            notes.append("The distance is the root of the mean squared difference.")
     else:
         lines.append(Line("samples", "", *section.dots(pictures.training), _FAINT_DOTS, 0.6, False))
-        takeaway += " Dots are training samples."
+        takeaway += " The dots are the training samples."
     chart = chart_along(
         section, lines, "Functions drawn from the prior, before and after meta-training."
     )
     if section.holds_others:
         chart = replace(chart, note="The other features are held at their means.")
-    return ExplainedFigure(chart, takeaway)
+    return ExplainedFigure(chart, takeaway, notes)
 
 
 def predictions(result: Result, shown_task: int) -> ExplainedFigure:
@@ -95,27 +101,31 @@ def predictions(result: Result, shown_task: int) -> ExplainedFigure:
         left_out = f"Only {DOTS_DRAWN} of the task's {scored:,} scored rows are drawn."
         chart = replace(chart, note=f"{chart.note} {left_out}".strip())
     chart = _in_users_terms(chart, task, section)
-    errors = [
-        f"{number(score.errors[0, index], 3)} with {_in_a_sentence(method)}"
+    errors = {
+        method: f"{number(score.errors[0, index], 3)} with {_in_a_sentence(method)}"
         for method, score in result.scores.items()
-    ]
-    bands = [
-        f" Bands are the mean ± {Z_95} standard deviations, noise included. With "
-        f"{_in_a_sentence(method)}, they hold {score.coverage:.0%} of the values of all new tasks."
+    }
+    leading = next((method for method in errors if method != "scratch"), "scratch")
+    compared = [errors.pop(method) for method in (leading, "scratch") if method in errors]
+    notes = [f"The error on this task is {listed(list(errors.values()))}."] if errors else []
+    notes.append(f"Each method learned this task from m = {result.m} of its samples.")
+    notes += [
+        f"A band reaches {Z_95} standard deviations to each side of the prediction, noise "
+        f"included. With {_in_a_sentence(method)}, the bands hold {score.coverage:.0%} of the "
+        "values of all new tasks."
         for method, score in result.scores.items()
         if not np.isnan(score.coverage)
-    ]
-    notes = []
+    ][:1]
     if section.diagonal:
         notes.append(
-            "Tasks have two inputs, and the figure is a cut along x₁ = x₂. The dots are the "
+            "The figure is a cut along x₁ = x₂. The dots are the "
             f"{len(section.dots(task.seen)[0])} of the {result.m} samples that lie near that cut, "
-            "so they need not touch the truth."
+            "so they need not touch the true curve."
         )
     return ExplainedFigure(
         chart,
-        f"New task {short_name(task.name)}{_of_seed(result)}, from m = {result.m} samples: "
-        f"the RMSE is {listed(errors)}.{''.join(bands[:1])}",
+        f"On new task {short_name(task.name)}{_of_seed(result)}, the root-mean-square error is "
+        f"{listed(compared)}.",
         notes,
     )
 

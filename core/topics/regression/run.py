@@ -35,8 +35,8 @@ TABLE_5 = {
     "maml": (0.219, 0.004),
 }
 _NO_CERTIFICATE = (
-    "These are measured errors, not certificates: the training loss, a negative log-likelihood, "
-    "is unbounded."
+    "These errors are measurements, not guarantees. The bounds on the other pages need a loss "
+    "with an upper limit, and the loss here, a negative log-likelihood, has none."
 )
 PREDICTIONS = "Predictions"
 
@@ -79,44 +79,51 @@ def _training_curves(measured: Curves) -> ExplainedFigure:
         )
         for curve in measured.curves
     ]
-    earlier = " Faint lines are earlier seeds." if measured.curves[0].seed != newest else ""
+    earlier = " The faint lines are earlier seeds." if measured.curves[0].seed != newest else ""
     chart = LineChart(
         summary="The meta-training loss against the step.",
-        note=f"Each point is the median of the steps since the last.{earlier}",
+        note=f"Each point is the median loss over the steps since the previous point.{earlier}",
         x=Axis("Step of meta-training", (0, measured.steps), name="step"),
         y=axis_around("Loss per sample (nats)", "loss", (line.y for line in lines)),
         lines=tuple(lines),
     )
-    changes = [
+    first, *others = (
         f"from {number(line.y[0], 3)} to {number(line.y[-1], 3)} with {line.label}"
         for line in lines
         if line.label
-    ]
-    methods, meanings = {curve.method for curve in measured.curves}, []
+    )
+    methods = {curve.method for curve in measured.curves}
+    notes = [f"The loss went {listed(others)}."] if others else []
     if methods - {"maml"}:
-        meanings.append(
-            "It is the training tasks' negative log marginal likelihood: lower means that the "
-            "priors explain them better."
+        notes.append(
+            "The loss of a method that learns priors is the negative log marginal likelihood, "
+            "which measures how improbable the priors find the training tasks' samples."
         )
     if "maml" in methods:
-        meanings.append(
-            "MAML's is the negative log-likelihood after its inner steps, at a noise level fixed "
+        notes.append(
+            "MAML's loss is the negative log-likelihood after its inner steps, at a noise level "
+            "fixed "
             "at 1, so it cannot fall below 0.92."
         )
-    return ExplainedFigure(chart, " ".join([f"The loss went {listed(changes)}.", *meanings]))
+    takeaway = (
+        f"During meta-training, the loss went {first}. A lower loss means that the method explains "
+        "the training tasks better."
+    )
+    return ExplainedFigure(chart, takeaway, notes)
 
 
 def _scores(result: Result) -> ExplainedFigure:
     """Return the figure and the table of each method's RMSE on new tasks."""
-    notes = [*result.warnings, _NO_CERTIFICATE]
+    notes = [*result.warnings, *_score_notes(result), _NO_CERTIFICATE]
     if result.env == "cauchy" and (result.n, result.m) != (20, 20):
-        notes.append("Table 5 has n = 20 and m = 20, unlike this run.")
+        notes.append("Guan & Lu's Table 5 was made with n = 20 and m = 20, unlike this run.")
     subject = f"Each method's RMSE on new tasks. {result.basis}"
     return ExplainedFigure(
         _score_chart(result),
         _score_takeaway(result),
         notes,
         _score_rows(result),
+        not_applying=result.warnings,
         table_subject=subject,
     )
 
@@ -149,7 +156,7 @@ def _score_chart(result: Result) -> DotChart:
             series.insert(0, Dots(f"seed_{seed}", f"Seed {seed}", np.array(values), "|", (MUTED,)))
         key.append(KeyEntry("One seed", MUTED, "|"))
     highest = max(np.nanmax([dots.values for dots in series]), *np.fmax(mean, mean + sd))
-    bars = " Bars reach one standard deviation over seeds." if np.isfinite(sd).any() else ""
+    bars = " The bars reach one standard deviation over seeds." if np.isfinite(sd).any() else ""
     return DotChart(
         summary="Each method's RMSE on new tasks.",
         note=result.basis + bars,
@@ -158,7 +165,7 @@ def _score_chart(result: Result) -> DotChart:
         rows=names,
         series=tuple(series),
         texts=tuple(map(_with_spread, mean, sd)),
-        rule=Rule("This run's floor", result.floor) if result.floor else None,
+        rule=Rule("Best possible", result.floor) if result.floor else None,
         key=tuple(key),
         data={"method": ids, "rmse": mean, "rmse_sd": sd}
         | {dots.id: dots.values for dots in reversed(series) if dots.symbol == "|"}
@@ -169,23 +176,47 @@ def _score_chart(result: Result) -> DotChart:
     )
 
 
+def _leading_method(result: Result) -> str:
+    """Return the first method that meta-learns, or "scratch" if none does."""
+    return next((name for name in result.scores if name != "scratch"), "scratch")
+
+
 def _score_takeaway(result: Result) -> str:
-    """Return the sentences that compare the first meta-learner's RMSE with the others'."""
-    scores = result.scores
-    method = next((name for name in scores if name != "scratch"), "scratch")
-    rmse = scores[method].rmse
-    text = f"{METHODS[method]} has a root-mean-square error (RMSE) of {number(rmse, 3)}"
-    if method != "scratch" and "scratch" in scores and (without := scores["scratch"].rmse):
-        change = rmse / without - 1
-        near = f"{abs(change):.0%} {'above' if change > 0 else 'below'}"
-        text += f", {near if change < 1 else f'{number(change + 1, 2)} times'} no meta-learning's"
-    if others := [name for name in scores if name not in (method, "scratch")]:
-        each = [f"{METHODS[name]} has {number(scores[name].rmse, 3)}" for name in others]
-        text += f". {listed(each)}"
+    """Return the sentences that say whether the first meta-learner beats no meta-learning."""
+    scores, method = result.scores, _leading_method(result)
+    rmse = number(scores[method].rmse, 3)
+    error = f"The root-mean-square error (RMSE) on new tasks is {rmse}"
+    if method == "scratch":
+        return f"{error} without meta-learning."
+    if "scratch" not in scores:
+        return f"{error} with the meta-learner {METHODS[method]}."
+    without = number(scores["scratch"].rmse, 3)
+    verdict = "better" if scores[method].rmse < scores["scratch"].rmse else "worse"
+    if rmse == without:
+        verdict = "about as well as before"
+    return (
+        f"In this run, meta-learning made the network predict {verdict}. {error} with the "
+        f"meta-learner {METHODS[method]}, against {without} without meta-learning."
+    )
+
+
+def _score_notes(result: Result) -> list[str]:
+    """Return the notes on the other methods' RMSE, and on the least that is possible."""
+    others = [name for name in result.scores if name not in (_leading_method(result), "scratch")]
+    each = [f"{number(result.scores[name].rmse, 3)} with {METHODS[name]}" for name in others]
+    notes = [f"The RMSE is {listed(each)}."] if each else []
+    if "gohp" in result.scores:
+        notes.append(
+            "GOHP is Guan & Lu's algorithm. It learns a few priors that together imitate the "
+            "Gibbs optimal hyper-posterior, the distribution over priors that minimises their "
+            "bound."
+        )
     if result.floor:
-        floor = number(result.floor, 3)
-        text += f". The floor, {floor}, is the RMSE of an oracle who knows how tasks are drawn"
-    return f"{text}."
+        notes.append(
+            f"The best possible RMSE, {number(result.floor, 3)}, is that of an oracle who knows "
+            "how the tasks are drawn."
+        )
+    return notes
 
 
 def _score_rows(result: Result) -> Rows:

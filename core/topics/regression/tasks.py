@@ -26,7 +26,7 @@ from ...learning.regression.sources import (
 from ...learning.regression.tasks import Headings, RegressionSetting, SampleRows, Samples, Stream
 from ...scenario import Scenario
 from ...support.errors import InputError
-from ...support.wording import first_few
+from ...support.wording import counted, first_few
 from ..model.view import ExplainedFigure, View
 from .charts import chart_along, short_name
 
@@ -69,13 +69,13 @@ def simulated_takeaway(scenario: Scenario) -> str:
     """Return the sentences under the chart that say what a simulated task is, and what to do."""
     source = simulated(scenario.fill(RegressionSetting))
     shape = (
-        "Each task is the same two peaks plus ripples of its own."
+        "All tasks share the same two peaks, and each adds ripples of its own."
         if source.env == "cauchy"
         else "Each task is a sine wave on a slope, with its own height, shift and steepness."
     )
     return (
-        f"{shape} The meta-learner sees n = {source.n:,} tasks of m = {source.m} noisy samples "
-        "each. Train, to learn a prior from them and test it on new tasks."
+        f"{shape} Press Train to learn a prior from {counted(source.n, 'task')} with "
+        f"{counted(source.m, 'sample')} each, and to test it on new tasks."
     )
 
 
@@ -86,9 +86,14 @@ def explained_table(samples: Samples, scenario: Scenario) -> ExplainedFigure:
     """
     try:
         source = from_table(samples, scenario.fill(RegressionSetting))
-        section, takeaway, notes = source.section, split_in_words(samples, source), source.notices
+        section, takeaway, warnings = (
+            source.section,
+            split_in_words(samples, source),
+            source.notices,
+        )
+
     except InputError as error:
-        section, takeaway, notes = section_of(samples), str(error), samples.notices
+        section, takeaway, warnings = section_of(samples), str(error), samples.notices
     summary = "The table's y against one of its features, with a few tasks picked out."
     lines = list(_table_lines(samples, section))
     chart = chart_along(section, [line for _, line in lines], summary)
@@ -97,9 +102,10 @@ def explained_table(samples: Samples, scenario: Scenario) -> ExplainedFigure:
         tasks = [name for name, line in lines for _ in line.x]
         chart = replace(chart, data=with_more_columns(chart, {"task": tasks}))
     chart = replace(chart, y=replace(chart.y, label=short_name(samples.headings.y)))
+    notes = list(warnings)
     if len(samples.features) > 1:
-        takeaway += " The x axis is the feature that is most correlated with y."
-    return ExplainedFigure(chart, takeaway, notes)
+        notes.append("The x axis is the feature that is most correlated with y.")
+    return ExplainedFigure(chart, takeaway, notes, not_applying=warnings)
 
 
 def columns_in_words(headings: Headings) -> str:
@@ -119,9 +125,9 @@ def split_in_words(samples: Samples, source: TaskSource) -> str:
     """Return the sentences on a table's size, and on how a run splits it to train and test."""
     return (
         f"The table has {len(samples.y):,} rows in {len(samples.names):,} tasks, and predicts y "
-        f"from {_some_features(samples.headings)}. A run meta-trains on {source.n:,} tasks and "
-        f"holds out {source.test_tasks:,}. It learns each of those from m = {source.m} of its "
-        "rows, and is scored on the rest."
+        f"from {_some_features(samples.headings)}. A run learns a prior from {source.n:,} tasks "
+        f"and holds out {source.test_tasks:,}, each of which is learned from m = {source.m} of its "
+        "rows and scored on the rest."
     )
 
 

@@ -30,14 +30,20 @@ VIEWS = {
         draw=selections,
         takeaway=words.selections_takeaway,
         subject=lambda scenario: (
-            "A meta-supersample, as in Fig. 1 of Rezazadeh et al., with the tasks that R selects "
-            "and the samples that S selects."
+            "A meta-supersample, which is a table with twice the tasks and samples that training "
+            "needs, as in Fig. 1 of Rezazadeh et al. The random bits R select the training tasks, "
+            "and S their samples."
         ),
-        notes=lambda scenario, figure: [words.SUM_NOTE],
+        notes=lambda scenario, figure: words.selections_notes(scenario),
         caption_names=_DRAW,
     ),
     "observer": View(
         name="The observer",
+        question="What does the output give away?",
+        introduction="An observer sees the whole table of coin flips, but not the **selection**: "
+        "the random bits R and S that picked the training set from it. The observer is then told "
+        "the learner's output **U**, which is the mean of the training set.",
+        notes=lambda scenario, figure: words.observer_notes(scenario),
         table_subject=lambda scenario: "The selections that fit the meta-learner's output U.",
         draw=observer,
         takeaway=words.observer_takeaway,
@@ -51,6 +57,11 @@ VIEWS = {
     ),
     "information": View(
         name="CMI against MI",
+        question="How does CMI differ from mutual information?",
+        introduction="Mutual information (**MI**) is what an output reveals about the training "
+        "data. Conditional MI (**CMI**) is what it reveals about which data were picked from a "
+        "known table. The outputs are the meta-learner's mean **U** and a task's prediction "
+        "**W**.",
         draw=information,
         takeaway=words.information_takeaway,
         subject=lambda scenario: (
@@ -63,6 +74,10 @@ VIEWS = {
     ),
     "inequalities": View(
         name="The inequalities",
+        question="Do the inequalities behind the CMI bound hold?",
+        introduction="The proof of the CMI bound rests on two inequalities, one for new samples "
+        "of a task and one for new tasks. Each says that a certain average is at most 1 for every "
+        "number λ. For a few coins, we can compute those averages exactly.",
         table_subject=lambda scenario: (
             "The quantities behind Propositions 1 and 2 of Rezazadeh et al."
         ),
@@ -92,6 +107,9 @@ TOPIC = Topic(
     id="supersample",
     menu="Understand",
     question="What does CMI measure?",
+    introduction="Conditional mutual information (**CMI**) is a way to bound overfitting. We draw "
+    "twice as many tasks (coins) and samples (flips) as we need, and random bits then pick the "
+    "training set from this table: **R** picks the tasks, and **S** picks their samples.",
     parameters=ON_THIS_PAGE,
     sliders=("n", "m", "alpha"),
     figures=VIEWS,

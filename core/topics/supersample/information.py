@@ -170,8 +170,9 @@ def inequalities(scenario: Scenario) -> LineChart:
     lowest = roomy_range(np.concatenate([line.y for line in lines]), log=True)[0]
     x_range = scenario.xrange or (-reach, reach)
     return LineChart(
-        note="Δ is a test loss minus a training loss, ı the information density, and k is m for a "
-        "task and n for the environment. The thin lines move E into the exponent.",
+        note="Δ is a test loss minus a training loss, and ı is the information that one outcome "
+        "reveals. k is m for a task and n for the environment. The thin lines take the average E "
+        "inside the exponent.",
         summary="The left-hand sides of Propositions 1 and 2 stay at or below 1",
         x=Axis("λ: any real number", x_range, name="lambda"),
         y=Axis("E exp(λΔ − λ²/(2k) − ı)", (max(lowest, 1e-3), 2.0), True, name="mean"),

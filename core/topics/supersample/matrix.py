@@ -67,7 +67,8 @@ def selections(scenario: Scenario) -> Drawing:
     result = f"U = {selected.total}/{n * m} = {number(selected.u, 3)}, the mean of the training set"
     shapes.append(Writing((_FRAME + right) / 2, bottom, result, bold=True, height=0.5))
     return Drawing(
-        note="W = αD + (1 − α)U is a task's prediction, and D the mean of its picked samples.",
+        note="D is the mean of a task's picked samples. Its prediction W mixes D with U, as αD + "
+        "(1 − α)U.",
         summary=f"The meta-supersample of {2 * n} tasks by {2 * m} samples. {result}",
         x=Axis("", (_FRAME, right + 0.1)),
         y=Axis("", (bottom - 0.4, 1.3)),
@@ -107,9 +108,10 @@ def observer(scenario: Scenario) -> Drawing:
     left, bottom = _column_x(2 * m, m) + 0.9, min(_row_y(2 * n - 1, n) - 0.5, -3.0)
     width = max(4.5, 0.7 * -bottom + 0.12 * n * m)
     return Drawing(
-        note="Under each sample is its chance of being in the training set, given U. "
-        "Without U, each has 25%.",
-        summary="Each sample's chance of being in the training set, and the law of U",
+        note="Under each sample is its chance of being in the training set, once U is known. "
+        "Before that, every sample has a chance of 25%.",
+        summary="Each sample's chance of being in the training set, and how many selections give "
+        "each U",
         x=Axis("", (_FRAME, left + width + 0.6)),
         y=Axis("", (bottom - 0.1, 1.3)),
         shapes=(*shapes, *_bars(inference, left, width, bottom)),

@@ -21,7 +21,7 @@ from ...support.parameters import Numbers, Parameters, declared_in
 from ..model.parameters import Common
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_LENGTH_HELP = "A short list repeats, and a long one is cut."
+_LENGTH_HELP = "A list that is too short is repeated, and one that is too long is cut."
 # Resetting these parameters to their defaults gives Fig. 1 of Rezazadeh et al.
 FIG_1 = ("n", "m", "task_picks", "sample_picks")
 
@@ -31,13 +31,14 @@ class SupersampleParameters:
 
     task_picks = Numbers(
         default=(0, 1), high=1, whole=True, most=LARGEST_SIDE, label="R",
-        help=f"The selection R: entry i is 0 to train on task i, and 1 for task i + n. "
+        help="R selects the training tasks. Entry i is 0 to train on task i, or 1 to train on "
+        "task i + n. "
         f"{_LENGTH_HELP}",
     )  # fmt: skip
     sample_picks = Numbers(
         default=(0, 1, 1, 1), high=1, whole=True, most=LARGEST_SIDE**2, label="S",
-        help="The selections S, m entries for each training task in turn: entry j is 0 to train "
-        f"on sample j, and 1 for sample j + m. {_LENGTH_HELP}",
+        help="S selects the samples, with m entries for each training task in turn. Entry j is 0 "
+        f"to train on sample j, or 1 to train on sample j + m. {_LENGTH_HELP}",
     )  # fmt: skip
 
 
@@ -46,7 +47,7 @@ def check(scenario: Scenario) -> None:
     size = scenario.n * scenario.m
     if scenario.figure == "inequalities" and size > MOST_SAMPLES:
         message = (
-            f"The inequalities are summed over every meta-supersample, so n·m must be at most "
+            f"The inequalities are summed over every possible table, so n·m must be at most "
             f"{MOST_SAMPLES} for that figure, not {size}. Lower n or m."
         )
         raise InputError(message, "n", "m")
@@ -55,7 +56,7 @@ def check(scenario: Scenario) -> None:
 # The whole table is drawn, so n and m are far smaller here than on other pages.
 _SMALL_SIZE = {"default": 2, "high": LARGEST_SIDE, "stops": tuple(range(1, LARGEST_SIDE + 1))}
 _SEED = Common.seed.adapted(
-    default=7, label="of the draw", help="Picks the meta-supersample that is drawn."
+    default=7, label="of the draw", help="Each seed fills the table with different samples."
 )
 ON_THIS_PAGE: Parameters = (
     Sizes.n.adapted(**_SMALL_SIZE),

@@ -25,36 +25,68 @@ from .setting import bracketed, indexed, picks_of, point_of, selected_in
 
 # The table of the selections that fit U lists at most this many.
 _MOST_LISTED = 32
-SUM_NOTE = "U averages all n training tasks. Section V of the paper stops its sum at n − 1."
-_HELD_OUT_NOTE = (
-    "In Proposition 1, W learns from the held-out task. The paper's Eq. 15 prints the training "
-    "task in its place."
+_SUM_NOTE = (
+    "Here U averages all n training tasks, although the sum in Section V of Rezazadeh et al. "
+    "stops at n − 1."
 )
+_HELD_OUT_NOTE = (
+    "In Proposition 1, the prediction W is learned from the held-out task. The paper's Eq. 15 "
+    "prints the training task in its place."
+)
+_NATS_NOTE = "Information is measured in nats. One fair coin flip holds ln 2 = 0.693 nats."
 
 
 def selections_takeaway(scenario: Scenario) -> str:
-    """Return the sentences that say which tasks and samples R and S pick, and what U is."""
+    """Return the sentences that say what CMI measures, with the U of this training set."""
+    return (
+        "CMI measures how much the learner's output, here the training mean U = "
+        f"{number(selected_in(scenario).u, 3)}, tells someone who sees the whole table about which "
+        "cells were picked. A learner that gives little away cannot overfit much on average."
+    )
+
+
+def selections_notes(scenario: Scenario) -> list[str]:
+    """Return the notes that say which tasks and samples R and S pick, and how U is summed."""
     selected = selected_in(scenario)
     tasks = listed([str(task + 1) for task in selected.training_tasks])
     samples = listed([bracketed(row) for row in selected.training_set])
     noun = "tasks" if selected.n > 1 else "task"
-    return (
-        f"R = {bracketed(selected.r)} picks {noun} {tasks}, and S picks the "
-        f"training set {samples}. CMI measures how much U = {number(selected.u, 3)} gives away "
-        "about these picks, to someone who sees the whole table."
-    )
+    return [
+        "The whole table is called the meta-supersample. Each row is a task, which is a biased "
+        "coin, and each cell is one flip of that coin.",
+        f"Here R = {bracketed(selected.r)} picks {noun} {tasks}, and S picks the samples {samples} "
+        "for training. The other tasks are held out.",
+        _SUM_NOTE,
+    ]
 
 
 def observer_takeaway(scenario: Scenario) -> str:
     """Return the sentences that say how much U tells someone who sees the whole table."""
     observer = Observer(selected_in(scenario))
-    bits, fitting = observer.bits, observer.fitting
+    selections, fitting = 2**observer.bits, observer.fitting
+    if fitting == selections:
+        return (
+            f"The observer learns nothing here, because all {selections:,} possible selections "
+            "give the same U."
+        )
     return (
-        f"U = {number(observer.selected.u, 3)} leaves {fitting:,} of the {2**bits:,} "
-        f"selections, all equally likely. The observer gains ln({2**bits:,}/{fitting:,}) = "
-        f"{number(observer.learned, 3)} nats, and {number(observer.information, 3)} on average "
-        f"over the selections. The ceiling is {bits} ln 2 = {number(bits * math.log(2), 3)}."
+        f"Seeing U narrows the {selections:,} possible selections down to {fitting:,}. That is a "
+        f"gain of {number(observer.learned, 3)} nats of information, and CMI is the average of "
+        "such gains."
     )
+
+
+def observer_notes(scenario: Scenario) -> list[str]:
+    """Return the notes on how the observer's gain is computed, and on its mean and ceiling."""
+    observer = Observer(selected_in(scenario))
+    bits = observer.bits
+    return [
+        "The selections that fit U are all equally likely, so the gain is "
+        f"ln({2**bits:,}/{observer.fitting:,}). Averaged over every selection from this table, it "
+        f"is {number(observer.information, 3)} nats.",
+        f"{_NATS_NOTE} The selection is made by {bits} flips, so no learner can reveal more than "
+        f"{number(bits * math.log(2), 3)} nats about it.",
+    ]
 
 
 def posterior_rows(scenario: Scenario) -> Rows:
@@ -90,17 +122,21 @@ def information_takeaway(scenario: Scenario) -> str:
     revealed = terms(scenario)
     cmi, mi = revealed["cmi_env"], revealed["mi_env"]
     return (
-        f"Averaged over supersamples, U holds {cmi.text} nats about the selections, and no learner "
-        f"can pass {cmi.ceiling}. It holds {mi.text} nats about the data, which is MI's term."
+        f"On average, the meta-learner's output U reveals {cmi.text} nats about which data were "
+        f"picked (CMI), and {mi.text} nats about the data themselves (MI). Only CMI has a ceiling "
+        "that holds for every learner and every kind of data."
     )
 
 
 def information_notes(scenario: Scenario) -> list[str]:
-    """Return the note that warns against judging the two bounds by their information terms."""
+    """Return the notes on the ceilings, and on not judging a bound by its information term."""
     return [
-        "MI's term has no such ceiling: for continuous data it can be infinite. Here it stays "
-        f"small only because U takes at most {scenario.n * scenario.m + 1} values. A smaller term "
-        "need not give a smaller bound, since CMI's constant is twice MI's."
+        f"{_NATS_NOTE} CMI cannot exceed the information in the flips that made the selection, "
+        f"which for U is {terms(scenario)['cmi_env'].ceiling} nats.",
+        "MI has no such ceiling, and for continuous data it can be infinite. Here it stays small "
+        f"only because U takes at most {scenario.n * scenario.m + 1} values.",
+        "Less information need not mean a lower bound, because the CMI bound multiplies its "
+        "information by a constant that is twice as large as the MI bound's.",
     ]
 
 
@@ -139,20 +175,23 @@ def inequalities_takeaway(scenario: Scenario) -> str:
     """Return the sentences that say how close each of the paper's propositions comes to 1."""
     first, second = (level.inequality.peak for level in levels(scenario))
     return (
-        f"Neither may pass 1. Proposition 1 peaks at {_rounded(first)}, and Proposition 2 at "
-        f"{_rounded(second)}. The sums are exact, and limited to n·m ≤ {MOST_SAMPLES}."
+        "Both inequalities hold, because neither curve rises above 1. The curve of Proposition 1 "
+        f"peaks at {_rounded(first)}, and that of Proposition 2 at {_rounded(second)}."
     )
 
 
 def inequalities_notes(scenario: Scenario) -> list[str]:
-    """Return the notes on the two places where this page departs from the paper."""
+    """Return the notes on how the curves are computed, and where they depart from the paper."""
     given_whole_table = proposition_1(point_of(scenario)).information
     given_one_task = float(BernoulliInformation([point_of(scenario)]).cmi().task[0, 0])
     return [
+        "The curves are exact sums over every possible table and selection, which is why n·m is "
+        f"limited to {MOST_SAMPLES}.",
         _HELD_OUT_NOTE,
-        f"The paper treats two task terms as equal. Given the whole meta-supersample (Eq. 10), "
-        f"the term is {_rounded(given_whole_table)} nats. Given one task alone, as in the CMI "
-        f"bound here, it is {_rounded(given_one_task)}.",
+        "The paper treats two versions of the information in W as equal, although they can "
+        f"differ. An observer of the whole table (Eq. 10) gains {_rounded(given_whole_table)} "
+        "nats. An observer of one task alone, as in this dashboard's CMI bound, gains "
+        f"{_rounded(given_one_task)} nats.",
     ]
 
 

@@ -46,9 +46,8 @@ def test_no_test_bound_is_promised_where_there_is_none(measured):
     assert "fails with" not in " ".join(table.new_task_bounds(replace(measured, rows=rows)).notes)
 
 
-def test_the_rmse_sentence_has_every_method():
+def test_the_words_under_the_rmse_name_every_method():
     scenario = REGRESSION.replace(methods="gohp,maml")
     shown = regression.explained_figures(last_report(regression.run, scenario), scenario)["RMSE"]()
-    assert all(
-        row["Method"] in shown.takeaway and row["RMSE"] in shown.takeaway for row in shown.rows
-    )
+    text = " ".join([shown.takeaway, *shown.notes])
+    assert all(row["Method"] in text and row["RMSE"] in text for row in shown.rows)

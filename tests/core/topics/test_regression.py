@@ -48,7 +48,7 @@ def test_every_held_out_task_can_be_drawn_with_its_truth():
     *_, last = reports(run, scenario)
     for task in (6, 20):
         shown = predictions(last.result, task)
-        assert shown.takeaway.startswith(f"New task {task},")
+        assert shown.takeaway.startswith(f"On new task {task},")
         assert {"gohp", "truth"} <= {line.id for line in shown.figure.lines}
     assert len(all_predictions(last.result)["x2"]) == 20 * 200
 
