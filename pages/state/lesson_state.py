@@ -31,7 +31,8 @@ from ..sync.visit import Tab, this_visit
 # These are the ids, in the menu and in links, of the two lessons that are not built in.
 UPLOADED, DRAFT = "own", "draft"
 _NOT_IN_LINK = {
-    UPLOADED: "A link cannot carry an uploaded lesson. Open the lesson's file under “Your own "
+    UPLOADED: "The text of an uploaded lesson is not in a link. Open its file again, under “Your "
+    "own "
     "lesson”.",
     DRAFT: "A link cannot carry a draft, and this browser has none saved. Open the draft's file "
     "under “Your own lesson”.",

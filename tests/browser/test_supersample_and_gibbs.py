@@ -46,12 +46,14 @@ def test_the_observer_and_the_inequalities(visit):
     shows_drawing(visitor, figure="observer", n=3, m=3)
     open_figure(visitor, "The inequalities")
     visitor.shows(Scenario(page="supersample", figure="inequalities", n=3, m=3))
+    visitor.page.get_by_text("Why?", exact=True).click()
     expect(visitor.page.get_by_text("Eq. 15 prints the training task")).to_be_visible()
 
 
 def test_shifting_raises_the_bound(visit):
     visitor = visit("/gibbs")
     visitor.shows(Scenario(page="gibbs"))
+    expect(visitor.page.get_by_test_id("stSidebar")).not_to_contain_text("Shift")
     visitor.drag(visitor.page.get_by_label("Live slider for Shift yours"), (0.5, 0.5), (0.2, 0.5))
     visitor.until(lambda: "shift" in visitor.query)
     visitor.shows(Scenario(page="gibbs", **visitor.query))
@@ -74,4 +76,5 @@ def test_play_settles_the_particles(visit):
     visitor.until(lambda: visitor.query == {"figure": "svgd"})
     settled = figure(Scenario(page="gibbs", figure="svgd")).lines[1].x.std()
     visitor.until(lambda: abs(spread() - settled) < 1e-9)
+    visitor.page.get_by_text("Why?", exact=True).click()
     expect(visitor.page.get_by_text("This is standard SVGD")).to_be_visible()

@@ -166,7 +166,7 @@ class Result:
         """Return a sentence that says how many tasks and seeds the means are over."""
         seeds, tasks = next(iter(self.scores.values())).errors.shape
         over = f", and over {seeds} seeds" if seeds > 1 else ""
-        return f"Means over {counted(tasks, 'new task')} with m = {self.m}{over}."
+        return f"The values are means over {counted(tasks, 'new task')} with m = {self.m}{over}."
 
     @property
     def warnings(self) -> list[str]:
