@@ -110,7 +110,7 @@ def test_every_figure_is_drawn_from_work_that_was_announced(split):
         texts = [explained.takeaway, caption, *explained.notes, *map(str, explained.rows)]
         assert not re.search(r"\b(nan|inf|exact(?! way))\b", " ".join(texts)), id
         assert id != "hardest" or "flips" not in " ".join(texts)  # it shows another problem
-        shows_estimates = page != "coverage" and id not in ("hardest", "helps")
+        shows_estimates = page != "coverage" and id not in ("hardest", "helps", "learner")
         assert ("standard error" in caption) == shows_estimates, id
 
 
