@@ -4,7 +4,7 @@
 // page has yet to confirm. A position is a slider with its value. A frame is the curves at one
 // position, and a preview is a chart's payload (its JSON) with a frame applied.
 
-const REST_MS = 60; // Slow work starts only where the hand rests this long.
+const REST_MS = 40; // Slow work starts only where the hand rests this long.
 const WAITING_OPACITY = 0.16;
 const KEPT_SLIDERS = 24;
 

@@ -3,19 +3,20 @@
 A scenario is the checked values of a page's parameters. A slider's positions are its stops, and a
 frame is the curves at one stop. Some bounds need slow terms, such as a mutual information, which
 are cached. Frames never wait for those: a curve is left out until its terms are ready, and the
-browser dims it. `stages` lists the work that is missing. The sliders in `SHAPING` set the tasks'
-number, centre and spread. They are not parameters themselves, but rewrite the list of tasks. A χ
-(`CHI_VALUES`) is a parameter that says how dependent the data are, and is 1 if they are not.
+browser dims it. `stages` lists the work that is missing, first for a "coarse sweep" of every fourth
+point, each of which is exact. The sliders in `SHAPING` set the tasks' number, centre and spread.
+They are not parameters themselves, but rewrite the list of tasks. A χ (`CHI_VALUES`) is a parameter
+that says how dependent the data are, and is 1 if they are not.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ..analysis.evaluation import Results, curve_needs, moves_terms, sweep_values
+from ..analysis.evaluation import Results, current_value, curve_needs, moves_terms, sweep_values
 from ..bounds.parameters import CHI_VALUES, KL_VALUES
 from ..figures.screen.spec import as_text
 from ..scenario import Scenario, bounds_of, problem_of, salvage
@@ -30,6 +31,7 @@ from ..topics.moves import changed
 from .encoding import Frames, Indexed
 
 Stops = Mapping[str, Sequence[float]]
+_SHORTEST_THINNED_SWEEP = 24
 
 
 def dragged_to(start: Scenario, moves: Mapping[str, Any]) -> Scenario:
@@ -76,23 +78,59 @@ def slider_frames(start: Scenario, moves: Mapping[str, Any], name: str) -> Frame
 
 
 def frame_at(scenario: Scenario) -> Frames:
-    """Return the single frame of the scenario itself, with the curves that are ready."""
-    return _ready_frames(scenario, sweep_values(scenario, with_current=True), {}, uses_cache=True)
+    """Return the single frame of the scenario itself, with the curves that are ready.
+
+    A curve that is ready only at the points of the coarse sweep is drawn through those points.
+    """
+    coarse_x, x = _coarse_and_whole_sweep(scenario)
+    whole = _ready_frames(scenario, x, {}, uses_cache=True)
+    if whole.heights and whole.heights.keys() >= set(scenario.bounds):
+        return whole
+    coarse = _ready_frames(scenario, coarse_x, {}, uses_cache=True)
+    coarse_ids = [id for id in coarse.heights if id not in whole.heights]
+    return replace(
+        whole,
+        heights={**coarse.heights, **whole.heights},
+        other_x={**{id: coarse.other_x.get(id, coarse_x) for id in coarse_ids}, **whole.other_x},
+        labels={**coarse.labels, **whole.labels},
+    )
 
 
-def stages(scenario: Scenario) -> list[Workload]:
-    """Return the slow work that the curves still need, in stages that each complete some of them.
+def stages(scenario: Scenario, most_seconds: float = math.inf) -> Iterator[Workload]:
+    """Yield the slow work that the curves still need, in stages that each improve some of them.
 
-    The KL values come first, since all bounds need them. Then come the bounds' terms, quickest
-    first.
+    The coarse sweep comes before the whole one. In each, the KL values come first, since all bounds
+    need them, and then the bounds' terms, quickest first. The stages end before their estimated
+    time would pass `most_seconds`. Run each stage before asking for the next, which then omits
+    whatever has been cached.
     """
     name = scenario.x_sweep.name
-    along = {name: sweep_values(scenario, with_current=True)}
-    choices = [[], *([id] for id in scenario.bounds if bounds_of(scenario)[id].requires)]
-    kl, *terms = (
-        Workload.of(curve_needs(scenario.replace(bounds=ids), name, **along)) for ids in choices
-    )
-    return [work for work in (kl, *sorted(terms, key=Workload.seconds)) if work.computations]
+    each_bound = [[id] for id in scenario.bounds if bounds_of(scenario)[id].requires]
+    for x in _coarse_and_whole_sweep(scenario):
+        for choices in ([[]], each_bound):
+            needs = (
+                curve_needs(scenario.replace(bounds=ids), name, **{name: x}) for ids in choices
+            )
+            # An estimate takes time too, so bounds that need the same calls share one.
+            seconds = {work: work.seconds() for work in dict.fromkeys(map(Workload.of, needs))}
+            for work in sorted(seconds, key=seconds.__getitem__):
+                most_seconds -= seconds[work]
+                if most_seconds < 0:
+                    return
+                if work.computations:
+                    yield work
+
+
+def _coarse_and_whole_sweep(scenario: Scenario) -> tuple[Floats, Floats]:
+    """Return the x values at which slow curves are drawn first, and then all the sweep's values.
+
+    The coarse sweep has every fourth value, the last one and the current one. A short sweep is not
+    thinned, since too few points would lose a curve's shape.
+    """
+    x = sweep_values(scenario, with_current=True)
+    if len(x) < _SHORTEST_THINNED_SWEEP:
+        return x, x
+    return np.union1d(x[::4], [x[-1], current_value(scenario, scenario.x_sweep.name)]), x
 
 
 def frames_over(

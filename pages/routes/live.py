@@ -8,10 +8,9 @@ line is a frame or, with `whole`, the entire figure. The work stops when the bro
 """
 
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import chain
 from typing import Any
 from urllib.parse import parse_qsl
 from weakref import WeakValueDictionary
@@ -133,19 +132,20 @@ def _scenario(page: str, query: str) -> Scenario:
 async def _position(scenario: Scenario, whole: bool, threads: _Threads) -> AsyncIterator[bytes]:
     """Yield a line of JSON whenever more is ready: a frame, or the `whole` figure."""
 
-    def plan() -> list[Workload]:
-        """Return as many of the first stages of slow work as there is time for."""
-        steps = [workload(scenario)] if whole else stages(scenario)
-        while Workload.of(chain(*(step.computations for step in steps))).seconds() > _MOST_SECONDS:
-            steps.pop()
-        return steps
+    def plan() -> Iterator[Workload]:
+        """Yield as many of the first stages of slow work as there is time for."""
+        if not whole:
+            yield from stages(scenario, _MOST_SECONDS)
+        elif (work := workload(scenario)).seconds() <= _MOST_SECONDS:
+            yield work
 
     def frame() -> bytes:
         return json.dumps(encoded(frame_at(scenario))).encode() + b"\n"
 
     if not whole:
         yield await to_thread.run_sync(frame, limiter=threads.quick)
-    for step in await to_thread.run_sync(plan, limiter=threads.quick):
+    steps = plan()
+    while step := await to_thread.run_sync(partial(next, steps, None), limiter=threads.quick):
         for call in step.computations:
             if not call.is_done:
                 await to_thread.run_sync(call.run, limiter=threads.slow)

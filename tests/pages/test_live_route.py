@@ -73,9 +73,27 @@ def test_slow_curves_follow_as_they_arrive():
     assert drawn[-1] == pac_bayes | {"mi", "itmi", "cmi"}
 
 
+@pytest.mark.parametrize(
+    "more", [{"sweep": "n=1:60"}, {"sweep": "n=1:60", "prior": "learned"}, {"sweep": "alpha"}]
+)
+def test_a_cold_sweep_first_shows_every_curve_at_fewer_points_that_are_exact(more):
+    clear_caches()
+    values = {"m": 4, "n": 6} | more
+    frames = ask(values, {"m": 5})
+    released = figure(Scenario(**values | {"m": 5})).lines
+    first = next(each for each in frames if all(line.id in each["curves"] for line in released))
+    assert len(curves_at(first, {})["cmi"]) < len(released[0].x) / 2
+    for line in released:
+        x, y = curves_at(first, {}, "x")[line.id], curves_at(first, {})[line.id]
+        assert (x[0], x[-1]) == (line.x[0], line.x[-1])
+        exact = dict(zip(line.x, line.y, strict=True))
+        assert y == pytest.approx([exact[at] for at in x], rel=2**-23, nan_ok=True)
+        assert curves_at(frames[-1], {})[line.id] == pytest.approx(line.y, rel=2**-23, nan_ok=True)
+
+
 def test_quick_terms_arrive_although_a_later_one_is_too_slow(monkeypatch):
     clear_caches()
-    quickest = stages(Scenario(**SMALL, alpha=0.37))[0]
+    quickest = next(stages(Scenario(**SMALL, alpha=0.37)))
     monkeypatch.setattr("metabounds.pages.routes.live._MOST_SECONDS", 1.01 * quickest.seconds())
     last = ask(SMALL, {"alpha": 0.37})[-1]["curves"]
     assert "itmi" in last and "cmi" not in last
