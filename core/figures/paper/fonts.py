@@ -2,14 +2,14 @@
 
 Matplotlib's Computer Modern files keep TeX's character codes, in which < prints as ¡, and keep the
 Greek letters and signs in further files. Neither they nor STIX have the small digits of 10⁻⁸ or C₁.
-Each is therefore "completed" here, once in a process, to a temporary font that can set plain
-Unicode text. A "glyph" is a character's shape in a font, which the font knows by a name.
+Each is therefore "completed" here, once in a process, to a font that can set plain Unicode text.
+A "glyph" is a character's shape in a font, which the font knows by a name.
 """
 
-import atexit
+import hashlib
+import io
 import logging
-import shutil
-import tempfile
+import os
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
@@ -72,9 +72,11 @@ _STIX = _bundled("STIXGeneral", "STIXGeneral", "STIXGeneralBol")
 _MODERN = _bundled("Computer Modern", "cmr10", "cmb10")
 
 
-@cache
 def typeface(id: str) -> Typeface:
-    """Return the fonts for the choice "sans", "serif" (Computer Modern) or "times" (STIX)."""
+    """Return the fonts for the choice "sans", "serif" (Computer Modern) or "times" (STIX).
+
+    Call this for each export, since it writes again any font file that has been cleared away.
+    """
     if id == "serif":
         return Typeface((_completed(_MODERN), _STIX, _SERIF, SANS), "cm")
     if id == "times":
@@ -85,24 +87,39 @@ def typeface(id: str) -> Typeface:
 def _completed(family: FontFamily) -> FontFamily:
     """Return a copy of a family that has Unicode codes, superscripts and subscripts.
 
-    The copy is registered with Matplotlib. Its files are deleted when the process ends.
+    Matplotlib reads fonts only from files, so the copy is kept in Matplotlib's cache folder. The
+    system empties its temporary folder while a server runs, and a user may empty this one too.
     """
-    name, folder = f"{family.name} Completed", Path(tempfile.mkdtemp(prefix="metabounds-fonts-"))
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    files = {weight: folder / path.name for weight, path in family.files.items()}
-    for weight, path in family.files.items():
-        with TTFont(path, recalcTimestamp=False, recalcBBoxes=False) as font:
-            glyphs = _from_tex(font) if family is _MODERN else _by_character(font)
-            for characters, rise in _SCRIPTS.items():
-                for character in characters:
-                    plain = glyphs[unicodedata.normalize("NFKC", character)]
-                    glyphs[character] = _copy_glyph(
-                        font, character, font, plain, _SCRIPT_SCALE, rise
-                    )
-            _relabel(font, glyphs, name, f"{path.stem}-Completed", weight)
-            font.save(files[weight])
-        fontManager.addfont(files[weight])
+    name, files = f"{family.name} Completed", {}
+    for weight, original in family.files.items():
+        content = _completed_font(original, name, weight, uses_tex_codes=family is _MODERN)
+        digest = hashlib.sha256(content).hexdigest()[:16]
+        path = Path(matplotlib.get_cachedir(), "metabounds", f"{original.stem}-{digest}.ttf")
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            # Renaming keeps another process from reading a file that is half written.
+            unfinished = path.with_suffix(f".{os.getpid()}")
+            unfinished.write_bytes(content)
+            unfinished.replace(path)
+        if not any(font.fname == str(path) for font in fontManager.ttflist):
+            fontManager.addfont(path)
+        files[weight] = path
     return FontFamily(name, files)
+
+
+@cache
+def _completed_font(original: Path, family: str, weight: str, uses_tex_codes: bool) -> bytes:
+    """Return the bytes of one completed font file, which is named as a member of `family`."""
+    output = io.BytesIO()
+    with TTFont(original, recalcTimestamp=False, recalcBBoxes=False) as font:
+        glyphs = _from_tex(font) if uses_tex_codes else _by_character(font)
+        for characters, rise in _SCRIPTS.items():
+            for character in characters:
+                plain = glyphs[unicodedata.normalize("NFKC", character)]
+                glyphs[character] = _copy_glyph(font, character, font, plain, _SCRIPT_SCALE, rise)
+        _relabel(font, glyphs, family, f"{original.stem}-Completed", weight)
+        font.save(output)
+    return output.getvalue()
 
 
 def _by_character(font: TTFont) -> dict[str, str]:
