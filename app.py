@@ -15,9 +15,9 @@ from metabounds.core.files.plugins import load_handed_plugins
 from metabounds.core.scenario.registry import PAGE
 from metabounds.core.support.assets import ASSETS, asset_text
 from metabounds.core.topics.lookup import TOPICS
-from metabounds.pages.opening import opening_browser
 from metabounds.pages.routes.live import live_route
 from metabounds.pages.routes.scripts import Scripts
+from metabounds.pages.startup import starting
 from metabounds.pages.sync.following import following, whole_run
 from metabounds.pages.sync.page_state import MENU, OPEN_NEXT, without_failing_bound
 from metabounds.pages.sync.resuming import closing_route, remember, resume
@@ -53,6 +53,6 @@ def main() -> None:
 app = st.App(
     main,
     routes=[live_route(), closing_route()],
-    middleware=[Middleware(Scripts)],
-    lifespan=opening_browser,
+    middleware=[Middleware(Scripts, pages=_MENUS)],
+    lifespan=starting,
 )

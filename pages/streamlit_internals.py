@@ -9,6 +9,7 @@ reasons. Before you raise that pin, run the two test files named `test_streamlit
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from urllib.parse import urljoin
 
 import streamlit as st
 from streamlit import runtime
@@ -19,6 +20,7 @@ from metabounds.core.support.assets import asset_text
 
 # This CSS selector finds the element that holds a page's content, without its header or sidebar.
 WHOLE_PAGE = '[data-testid="stMainBlockContainer"]'
+_BUNDLE = Path(st.__file__).with_name("static")
 
 
 def component_script(*names: str) -> str:
@@ -68,8 +70,27 @@ def under_base(path: str) -> str:
     return "/" + f"{st.get_option('server.baseUrlPath').strip('/')}/{path}".lstrip("/")
 
 
+def page_address() -> str:
+    """Return the current page's address as the browser knows it, or "" if there is no browser.
+
+    `st.context.url` drops the slash that ends the front page's address. Behind a proxy that strips
+    a prefix, the page would then look for its scripts one folder too high, and stay blank.
+    """
+    context = get_script_run_ctx()
+    if not context or not context.context_info or not context.context_info.url:
+        return ""
+    pages = context.pages_manager
+    page = pages.get_pages()[pages.current_page_script_hash]
+    # All pages lie in one folder, so this holds even if the browser sent the last page's address.
+    return urljoin(context.context_info.url, "./" + page.get("url_pathname", ""))
+
+
+def bundled_page() -> str:
+    """Return the HTML with which Streamlit answers a request for any page."""
+    return (_BUNDLE / "index.html").read_text(encoding="utf-8")
+
+
 def bundled_files() -> dict[str, Path]:
     """Return Streamlit's own scripts and styles, by the paths that browsers ask for."""
-    root = Path(st.__file__).with_name("static")
-    files = (*root.glob("static/js/*.js"), *root.glob("static/css/*.css"))
-    return {file.relative_to(root).as_posix(): file for file in files}
+    files = (*_BUNDLE.glob("static/js/*.js"), *_BUNDLE.glob("static/css/*.css"))
+    return {file.relative_to(_BUNDLE).as_posix(): file for file in files}

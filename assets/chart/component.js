@@ -5,7 +5,8 @@
 
 document.head.append(element("style", {}, STYLE));
 
-/** Return a promise that Plotly has loaded. Only the first call fetches it. */
+/** Return a promise that Plotly has loaded. A page's HTML usually starts that download, and makes the
+ * promise (see pages/routes/scripts.py). Otherwise the first call does. */
 function loadPlotly(url) {
   window.plotlyLoading ??= new Promise((resolve, reject) => {
     document.head.append(element("script", { src: url, onload: resolve, onerror: reject }));

@@ -1,7 +1,8 @@
 """`metabounds serve`, which starts the dashboard.
 
-It checks the host, finds a free port and prints the address. Streamlit then takes over the process
-and runs `app.py`, which loads any plugins again from an environment variable.
+It checks the host and finds a free port. Streamlit then takes over the process and runs `app.py`,
+which loads any plugins again from an environment variable. The server prints its own address
+(`pages/startup.py`), since only it knows Streamlit's options, such as a base path.
 """
 
 import argparse
@@ -10,11 +11,10 @@ import socket
 import sys
 
 from ..files.plugins import hand_on_plugins
-from ..support.addresses import EVERY_ADDRESS, own_address
+from ..support.addresses import ANNOUNCE_VARIABLE
 from ..support.assets import PACKAGE
 from ..support.errors import InputError, quoted
 from ..support.parameters import Number
-from .output import notice
 
 _USUAL_PORTS = range(8501, 8601)
 # This program is `python -m streamlit`, but it prints no traceback if Ctrl-C comes during imports.
@@ -38,13 +38,11 @@ def set_up_serve(parser: argparse.ArgumentParser) -> None:
 
 
 def _serve(options: argparse.Namespace) -> None:
-    """Say where the dashboard will be, and hand this process over to Streamlit."""
+    """Choose the dashboard's port, and hand this process over to Streamlit."""
     host: str = options.host
     port = _free_port(host, _USUAL_PORTS if options.port is None else [_PORT.parse(options.port)])
-    notice(f"Serving on {own_address(host, port)} (Ctrl-C stops it).")
-    if host in EVERY_ADDRESS:
-        notice(f"Other devices can use this computer's name or address, with port {port}.")
-    # Streamlit's own welcome would look up this computer's public address.
+    # Streamlit's own welcome would look up this computer's public address, so ours replaces it.
+    os.environ[ANNOUNCE_VARIABLE] = "true"
     flags = {"server.address": host, "server.port": port, "logger.hideWelcomeMessage": "true"}
     if options.no_browser:
         flags["server.headless"] = "true"

@@ -1,14 +1,21 @@
 """The address at which a browser on this computer finds the dashboard's server.
 
-`metabounds serve` prints that address, and the dashboard opens a browser at it when it starts.
+When the server starts, `pages/startup.py` prints that address and opens a browser at it.
 """
 
 # A server that listens on one of these hosts accepts connections on every network interface.
 EVERY_ADDRESS = ("0.0.0.0", "::")
+# `metabounds serve` sets this environment variable, to have the server print its own address.
+ANNOUNCE_VARIABLE = "METABOUNDS_ANNOUNCE"
 
 
-def own_address(host: str | None, port: int) -> str:
-    """Return the URL by which this computer reaches a server that listens on this host and port."""
+def own_address(host: str | None, port: int, base_path: str, is_secure: bool) -> str:
+    """Return the URL by which this computer reaches a server that listens on this host and port.
+
+    `base_path` starts and ends with a slash. `is_secure` says that the server speaks HTTPS.
+    """
     name = "127.0.0.1" if not host or host in EVERY_ADDRESS else host
-    is_ipv6 = ":" in name
-    return f"http://[{name}]:{port}" if is_ipv6 else f"http://{name}:{port}"
+    if ":" in name:  # A URL has an IPv6 address in brackets.
+        name = f"[{name}]"
+    scheme = "https" if is_secure else "http"
+    return f"{scheme}://{name}:{port}{'' if base_path == '/' else base_path}"

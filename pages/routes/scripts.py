@@ -2,25 +2,27 @@
 
 They are Streamlit's own, which it would send uncompressed, Plotly's, and our module of charts and
 sliders. That module is several files of `assets/` joined into one, so they share their top-level
-names. `widgets/component.py` has the browser import it.
+names. `widgets/component.py` has the browser import it. The HTML of a page is served here too, so
+that it can start the download of our scripts long before a chart asks for them.
 """
 
 import gzip
 import hashlib
 import json
+from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
-from starlette.responses import Response
+from starlette.responses import HTMLResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from metabounds.core.figures.screen.browser import chart_script, plotly_js
 from metabounds.core.support.assets import asset_text
 from metabounds.core.support.memo import memo
 
-from ..streamlit_internals import bundled_files, component_script, under_base
+from ..streamlit_internals import bundled_files, bundled_page, component_script, under_base
 
 _STYLE = asset_text("chart/chart.css") + asset_text("chart/sliders.css")
 _MODULE = "\n".join(
@@ -34,31 +36,55 @@ PLOTLY_PATH = f"assets/plotly-{version('plotly')}.min.js"
 MODULE_PATH = f"assets/metabounds-{hashlib.sha256(_MODULE.encode()).hexdigest()[:12]}.js"
 # A browser may keep these files for ever, since each one's path changes with its content.
 _FOR_EVER = {"Cache-Control": "max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+_OURS: dict[str, Path | bytes] = {PLOTLY_PATH: plotly_js(), MODULE_PATH: _MODULE.encode()}
+# Charts wait for `plotlyLoading`, as `loadPlotly` in component.js says. The paths are relative, so
+# they hold behind a proxy that strips a prefix.
+_HEAD_START = f"""<link rel="modulepreload" href="./{MODULE_PATH}">
+<script>
+  window.plotlyLoading = new Promise((onload, onerror) => {{
+    const script = {{ src: "./{PLOTLY_PATH}", onload, onerror }};
+    document.head.append(Object.assign(document.createElement("script"), script));
+  }});
+  window.plotlyLoading.catch(() => {{}});
+</script>
+"""
 
 
 class Scripts:
     """Answers the requests for those files, and passes every other request on to the app.
 
-    This is middleware, since Streamlit lets no route take the paths of its own files.
+    This is middleware, since Streamlit lets no route take the paths of its own files. `pages` has
+    the paths of the app's pages, besides that of the front page.
     """
 
-    def __init__(self, app: ASGIApp) -> None:
-        ours: dict[str, Path | bytes] = {PLOTLY_PATH: plotly_js(), MODULE_PATH: _MODULE.encode()}
+    def __init__(self, app: ASGIApp, pages: Iterable[str] = ()) -> None:
         self._app = app
+        self._page_paths = {under_base(page) for page in ("", *pages)}
+        self._html = bundled_page().replace("</head>", f"{_HEAD_START}</head>")
         self._sources = {
-            under_base(path): source for path, source in (ours | bundled_files()).items()
+            under_base(path): source for path, source in (_OURS | bundled_files()).items()
         }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Send the requested file if it is one of these, compressed if the browser accepts that."""
-        source = self._sources.get(scope["path"]) if scope["type"] == "http" else None
+        path = scope["path"] if scope.get("method") in ("GET", "HEAD") else ""
+        if path in self._page_paths:
+            page = HTMLResponse(self._html, headers={"Cache-Control": "no-cache"})
+            return await page(scope, receive, send)
+        source = self._sources.get(path)
         if source is None:
             return await self._app(scope, receive, send)
         accepts_gzip = "gzip" in Headers(scope=scope).get("accept-encoding", "")
         content = await run_in_threadpool(_compressed if accepts_gzip else _content, source)
         headers = _FOR_EVER | ({"Content-Encoding": "gzip"} if accepts_gzip else {})
-        media_type = "text/css" if scope["path"].endswith(".css") else "text/javascript"
+        media_type = "text/css" if path.endswith(".css") else "text/javascript"
         return await Response(content, 200, headers, media_type)(scope, receive, send)
+
+
+def compress_our_scripts() -> None:
+    """Compress Plotly's script and our module now, so that no visitor waits for that."""
+    for source in _OURS.values():
+        _compressed(source)
 
 
 def _content(source: Path | bytes) -> bytes:
