@@ -12,6 +12,7 @@ from metabounds.pages.widgets.chart import chart
 
 
 def main():
+    """Draw the chart of the default setting, and one slider."""
     st.set_page_config(layout="wide")
     state = PageState.stored("compare")
     with st.sidebar:
