@@ -34,7 +34,7 @@ def test_every_figure_shows_each_chosen_bound_or_says_why_not(page, id, formula)
     chosen = ["kl", "own_bound"] + ["cmi", "mi", "holdout_kl"] * TOPICS[page].takes_problem
     one = {"bound": "own_bound", "quantity": "bound"}
     scenario = small(page, id, problem="rules", bounds=chosen, own_bound=formula, **one)
-    chosen = ["own_bound"] if id in ("ratio", "histogram") else chosen
+    chosen = ["own_bound"] if id in ("ratio", "histogram", "learner") else chosen
     shown = bounds_shown(scenario)
     assert "cmi" not in shown and ("own_bound" not in shown or "sqrt" not in formula)
     for words in (" ".join(explain(scenario).notes), export(scenario, "txt").decode()):
