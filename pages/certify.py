@@ -28,7 +28,6 @@ from .markdown import literal
 from .sync.page_state import PageState
 from .sync.visit import this_visit
 from .widgets import controls, details, typed_bound, view_controls
-from .widgets.add_to_lesson import add_to_lesson
 from .widgets.figure_block import show_explained
 from .widgets.kept_upload import KeptUpload
 from .widgets.table_reading import table_columns, table_question
@@ -80,8 +79,6 @@ def render() -> None:
         _details(state, result)
     if has_training_tasks:
         typed_bound.section(state)
-    if not _UPLOAD.shown:
-        add_to_lesson(state, lambda: state.scenario, "top")
 
 
 def _results(state: PageState) -> list[_Result]:

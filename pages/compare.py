@@ -16,15 +16,19 @@ from metabounds.core.bounds.parameters import CHI_VALUES, KL_VALUES
 from metabounds.core.live.payloads import is_ready
 from metabounds.core.scenario import bounds_of, is_simulated, posed_problem
 from metabounds.core.topics.compare import TOPIC
-from metabounds.core.topics.lookup import TOPICS, matching_preset
+from metabounds.core.topics.compare.learner import LEARNER
+from metabounds.core.topics.lookup import TOPICS, matching_preset, view_of
 
-from .layouts import figures_page
+from .layouts import figures_page, learner_controls
 from .layouts.figures_page import Section
 from .markdown import literal
 from .sync.following import expect_moves, following
 from .sync.page_state import MENU, PageState
-from .widgets import problem_controls
+from .widgets import controls, problem_controls
 from .widgets.sliders import Slider, draw_sliders, shape_sliders, slider_of
+
+# The switch above the figure offers this many of the topic's figures. A sidebar menu has them all.
+_MAIN_FIGURES = 2
 
 
 def render() -> None:
@@ -32,11 +36,11 @@ def render() -> None:
     state = PageState.open(TOPIC.id)
     if not state.scenario.present:
         expect_moves(lambda: _outline(state))
-    figures_page.render_curves(state, _sidebar, _statement, ending=_links_to_other_pages)
+    figures_page.render_curves(state, _sidebar, _above_figure, ending=_links_to_other_pages)
 
 
 def _outline(state: PageState) -> Hashable:
-    """Return a key that changes whenever the sidebar must be rebuilt after a slider's move.
+    """Return a key that changes whenever the controls must be rebuilt after a slider's move.
 
     Return None if the whole page must run anyway, to show a message or to do slow work.
     """
@@ -44,47 +48,41 @@ def _outline(state: PageState) -> Hashable:
     if state.refusals or state.notices or scenario.notices or not is_ready(scenario):
         return None
     others = [scenario[name] for name in scenario.parameters if name not in scenario.sliders]
-    return *others, matching_preset(scenario), *(scenario[name] is None for name in KL_VALUES)
+    experiments = [experiment.label for experiment in TOPIC.experiments(scenario).values()]
+    are_computed = [scenario[name] is None for name in KL_VALUES]
+    return *others, matching_preset(scenario), *experiments, *are_computed
 
 
 def _sidebar(state: PageState) -> None:
-    """Draw the presets, the sliders, the priors and the table of tasks.
+    """Draw the sliders, the presets, the priors and the table of tasks.
 
     The priors act only through the KL values, so they are left out once all of those are set by
     hand.
     """
-    problem_controls.preset_menu(state)
     draw_sliders(state, "sliders", lambda: _sliders(state))
+    problem_controls.preset_menu(state)
     if any(state.scenario[name] is None for name in KL_VALUES):
         problem_controls.prior_controls(state)
-    problem_controls.task_controls(state, with_picture=False, with_shape=False)
+    if problem_controls.task_controls(state, with_picture=False, with_shape=False):
+        following(lambda: problem_controls.task_picture(state, "130px"))
 
 
 def _sliders(state: PageState) -> list[Slider]:
-    """Return the sidebar's sliders, in groups whose headings say which curves they move."""
+    """Return the sidebar's sliders in groups, with the main ones first."""
 
-    def sliders(*names: str) -> list[Slider]:
-        return [slider_of(state, name) for name in names]
+    def sliders(*names: str, is_main: bool = False) -> list[Slider]:
+        return [replace(slider_of(state, name), is_main=is_main) for name in names]
 
-    def group_moving(family: str, *names: str) -> dict[str, list[Slider]]:
-        """Return a heading with its sliders, which move a family and perhaps a user's bound."""
-        moves_user_bound = any(bound.is_claimed and bound.may_read & set(names) for bound in chosen)
-        return {f"{family} {'and yours' if moves_user_bound else 'only'}": sliders(*names)}
-
-    chosen = [bounds_of(state.scenario)[id] for id in state.scenario.bounds]
-    allows_dependence = any(bound.allows_dependence for bound in chosen)
+    scenario = state.scenario
+    allows_dependence = any(bounds_of(scenario)[id].allows_dependence for id in scenario.bounds)
     # A simulated KL value is unknown until the figure is computed, so a slider could not show it.
-    kl_names = [
-        name
-        for name in KL_VALUES
-        if state.scenario[name] is not None or not is_simulated(state.scenario)
-    ]
+    kl_names = [x for x in KL_VALUES if scenario[x] is not None or not is_simulated(scenario)]
     groups = {
-        "The tasks: move everything": shape_sliders(state),
-        "The learner: moves everything": sliders("n", "m", *posed_problem(state.scenario).sliders),
-        **group_moving("PAC-Bayes bounds", "delta", *kl_names),
-        **group_moving("Catoni", "c1", "c2"),
-        **(group_moving("Chromatic", *CHI_VALUES) if allows_dependence else {}),
+        "The data and the confidence": sliders("n", "m", "delta", is_main=True),
+        "The learner": sliders(*posed_problem(scenario).sliders),
+        "The tasks": shape_sliders(state),
+        "Inside the bounds": sliders(*kl_names, "c1", "c2"),
+        "Dependent data": sliders(*CHI_VALUES) if allows_dependence else [],
     }
     # Only the first slider of each group carries the heading.
     return [
@@ -94,23 +92,41 @@ def _sliders(state: PageState) -> list[Slider]:
     ]
 
 
-def _statement(state: PageState, tools: Section) -> None:
-    """Draw the problem's statement and the curves' `tools`, beside a picture of the tasks."""
-    with st.container(horizontal=True, gap="small", key="statement"):
-        with st.container(gap="xsmall"):
-            st.markdown(literal(posed_problem(state.scenario).statement))
-            tools(state)
-        if not is_simulated(state.scenario):
-            with st.container(width=250):
-                following(lambda: problem_controls.task_picture(state, "104px"))
+def _above_figure(state: PageState, tools: Section) -> None:
+    """Draw the problem's statement, and a row with the switch of figures, `tools` and a link."""
+    scenario = state.scenario
+    st.container(key="statement").markdown(literal(posed_problem(scenario).statement))
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="figure-row"):
+        names = scenario.options("figure")
+        options = {id: names[id] for id in (*list(names)[:_MAIN_FIGURES], scenario.figure)}
+        show = controls.setter(state, "figure")
+        controls.choose(
+            st.segmented_control,
+            state,
+            "main-figure",
+            "Figure",
+            options,
+            scenario.figure,
+            show,
+            False,
+        )
+        tools(state)
+        if pages := st.session_state.get(MENU):
+            # The lessons open on the first one, and the step keeps them from resuming another.
+            st.container(key="start-here", width="content").page_link(
+                pages["lessons"],
+                label="**Start here:** the first lesson →",
+                query_params={"step": "1"},
+            )
+    if view_of(scenario) is LEARNER:
+        learner_controls.render(state)
 
 
 def _links_to_other_pages(state: PageState) -> None:
-    """Draw a link to each other page, named by the question that it answers."""
-    st.header("What else can I ask?")
-    with st.container(key="onward", gap=None):
-        for topic in TOPICS.values():
-            if topic is not TOPIC and MENU in st.session_state:
-                st.page_link(
-                    st.session_state[MENU][topic.id], label=f"{topic.question} → **{topic.name}**"
-                )
+    """Draw a folded section with a link to each other page, named by the question it answers."""
+    with controls.folded(state, "What else can I ask?", "onward") as section:
+        if section.open and (pages := st.session_state.get(MENU)):
+            with st.container(key="onward", gap=None):
+                for topic in TOPICS.values():
+                    if topic is not TOPIC:
+                        st.page_link(pages[topic.id], label=f"{topic.question} → **{topic.name}**")

@@ -2,7 +2,7 @@
 // core/figures/screen/browser.py makes of a figure. It holds no state of its own: zooms, legend
 // clicks and its slider's releases go to `report` as changes of parameters, and whoever shows the
 // chart sets that function and answers with a new payload. A preview is a payload that is drawn in
-// the real one's place during a drag. layout.js, frames.js and slider.js come before this file.
+// the real one's place during a drag. layout.js, frames.js, slider.js and explain.js come before it.
 
 const NARROW = 520;
 const ROOM_FOR_A_REMARK = 760;
@@ -36,6 +36,8 @@ class Chart {
     this.reset.hidden = !payload.zoomed;
     this.root.classList.toggle("mb-cells", Boolean(payload.opensCells && payload.cells));
     this.slider.show(payload.slider);
+    // On a phone, the sidebar's main sliders move into the dock. See sync/sliders.js.
+    if (payload.hasDock && !this.dock) this.root.after((this.dock = element("div", { className: "mb-sliders mb-dock" })));
     this.draw();
   }
 
@@ -71,7 +73,7 @@ class Chart {
     this.scale = this.narrow ? 0.78 : payload.large ? projected : 1;
     this.root.style.setProperty("--mb-scale", Math.max(this.scale, 0.9));
     const entries = restyled(payload.legend, this.colours, 1).filter((e) => !payload.fixedBounds || e.shown !== false);
-    drawLegend(this.legend, entries, payload.fixedBounds ? null : (id) => this.toggle(id));
+    drawLegend(this.legend, entries, payload.fixedBounds ? null : (id) => this.toggle(id), (id) => this.about(id));
     const fixedHeight = this.narrow && drawingHeight(payload.spec, plot.clientWidth);
     this.frame.style.flex = fixedHeight ? `0 0 ${fixedHeight}px` : "";
     this.fit(payload);
@@ -112,6 +114,7 @@ class Chart {
     fitWritings(spec);
     if (this.size.width < ROOM_FOR_A_REMARK * this.scale) spec.layout.annotations &&= spec.layout.annotations.filter(({ name }) => name !== "remark");
     drawLabels(this.labels, takeLabels(spec, this.narrow), spec.layout);
+    if (!dragging) this.explainLabels();
     thinTicks(spec.layout);
     // Hover boxes would keep the old values, so they are off during a drag.
     this.root.classList.toggle("mb-moving", dragging);
@@ -126,6 +129,31 @@ class Chart {
       plot.on("plotly_relayout", (change) => this.zoomed(change));
       plot.on("plotly_click", ({ points: [point] }) => this.clicked(point));
       plot.on("plotly_doubleclick", () => this.reset.hidden || this.reset.click());
+    }
+  }
+
+  /** Return the content of the card that explains a legend entry: its paragraphs, a link to its formula if
+   * the page can show one, and a button that hides or shows it, since a touch only opens the card. */
+  about(id) {
+    const { legend, fixedBounds, linksToFormulas } = this.payload;
+    const { about, shown, parameter } = legend.find((entry) => entry.id === id);
+    const closing = (action) => (event) => {
+      event.preventDefault();
+      explanation.close();
+      action();
+    };
+    const link = element("a", { href: "#formula", onclick: closing(() => this.report({ formula: id })) }, "See its formula");
+    const button = element("button", { onclick: closing(() => this.toggle(id)) }, shown ? "Hide its curve" : "Show its curve");
+    return [about, linksToFormulas && parameter === "bounds" ? link : "", fixedBounds ? "" : button];
+  }
+
+  /** Let the label at the end of each curve explain itself, as its entry in the legend does. */
+  explainLabels() {
+    for (const label of this.labels.querySelectorAll("text[data-line]")) {
+      const entry = this.payload.legend.find(({ id, line }) => (line || id) === label.dataset.line);
+      if (!entry?.about?.length) continue;
+      label.classList.add("mb-explained");
+      explanation.attach(label, () => this.about(entry.id), this.labels);
     }
   }
 
@@ -203,8 +231,8 @@ function legendButton(id, properties, ...content) {
 }
 
 /** Draw the legend's entries into `container`, grouped by what the bounds promise. Each is a button that
- * calls `toggle` with its id, or plain text if there is no `toggle`. */
-function drawLegend(container, entries, toggle) {
+ * calls `toggle` with its id, or plain text if there is no `toggle`. `about(id)` explains its name. */
+function drawLegend(container, entries, toggle, about) {
   const drawn = JSON.stringify([entries, !toggle, container.unfolded]);
   if (container.drawn === drawn) return;
   container.drawn = drawn;
@@ -216,22 +244,25 @@ function drawLegend(container, entries, toggle) {
       groups.set(entry.group, element("div", { className: "mb-group" }, heading));
     }
     const { id, label, shown } = entry;
-    const properties = { title: `${shown ? "Hide" : "Show"} ${label}`, ariaPressed: String(shown), onclick: () => toggle(id) };
-    groups.get(entry.group).append(
+    const properties = { ariaPressed: String(shown), onclick: () => toggle(id) };
+    const name =
       id && toggle
         ? legendButton(id, properties, shown ? swatch(entry) : "+", element("span", {}, label))
-        : element("span", {}, swatch(entry), label),
-    );
+        : element("span", {}, swatch(entry), label);
+    groups.get(entry.group).append(name);
+    if (!entry.about?.length) continue;
+    name.tabIndex = 0;
+    explanation.attach(name, () => about(id));
   }
   container.replaceChildren(...groups.values());
   const more = entries.filter(({ folded }) => folded).length;
   if (more && toggle) {
     const onclick = () => {
       container.unfolded = !container.unfolded;
-      drawLegend(container, entries, toggle);
+      drawLegend(container, entries, toggle, about);
     };
     const properties = { className: "mb-more", ariaExpanded: String(Boolean(container.unfolded)), onclick };
-    container.append(legendButton("more", properties, container.unfolded ? "Fewer bounds" : `${more} more bound${more > 1 ? "s" : ""}…`));
+    container.append(legendButton("more", properties, container.unfolded ? "Fewer" : `${more} more…`));
   }
   if (focused) container.querySelector(`[data-id="${focused}"]`)?.focus();
 }

@@ -183,7 +183,7 @@ function drawLabels(picture, traces, layout) {
   const drawn = labels.flatMap(({ trace, end }, i) => {
     const y = down(clamp(heights[i], 0, 1 - (labels.length - 1) * spacing) + i * spacing);
     const { color } = trace.line;
-    const text = shape("text", { x: left + 1.1 * font.size, y, fill: color, opacity: trace.opacity });
+    const text = shape("text", { x: left + 1.1 * font.size, y, fill: color, opacity: trace.opacity, "data-line": trace.uid });
     text.textContent = unescaped(trace.name) + (end > 1 ? " ↑" : end < 0 ? " ↓" : "");
     const d = `M${left} ${down(clamp(end, 0, 1))}L${left + font.size} ${y}`;
     return [shape("path", { d, stroke: color }), text];

@@ -4,6 +4,9 @@
 // (chart/live.js), which moves the curves without running the page. A commit is a "move", which the
 // slider's group sends to the session through a channel of handshake.js.
 
+// Streamlit folds its sidebar away on a screen this narrow, and opens it over the figure.
+const PHONE = matchMedia("(max-width: 767px)");
+
 /** One slider, with its label, its Play button, a box for its exact value, and any refusal. */
 class Slider {
   constructor(group) {
@@ -23,7 +26,8 @@ class Slider {
     const { play, input } = this.scrubber;
     input.onpointerenter = input.onfocus = () => live.prepare(this);
     this.heading = element("div", { className: "mb-heading" });
-    this.label = element("span", { className: "mb-label" });
+    this.label = element("span", { className: "mb-label", tabIndex: 0 });
+    explanation.attach(this.label, () => [[this.spec.label, ...this.spec.help]]);
     this.box = element("input", { type: "text", className: "mb-box", spellcheck: false, autocomplete: "off" });
     this.box.onfocus = () => this.box.select();
     this.box.oninput = () => {
@@ -51,7 +55,7 @@ class Slider {
     this.spec = spec;
     this.root.dataset.slider = spec.key;
     this.heading.textContent = spec.heading;
-    Object.assign(this.label, { textContent: spec.label, title: `${spec.label}. ${spec.help}` });
+    this.label.textContent = spec.label;
     scrubber.input.ariaLabel = spec.label;
     scrubber.play.title = `Run through the values of ${spec.symbol}`;
     box.ariaLabel = `Exact value of ${spec.symbol}`;
@@ -92,6 +96,12 @@ class Slider {
     this.group.tell(this.spec.name, value);
     live.drop(false);
   }
+
+  /** Cancel any drag, and take the slider off the page. */
+  remove() {
+    this.scrubber.abandon();
+    this.root.remove();
+  }
 }
 
 /** The sliders of one component, and the moves that the session has yet to acknowledge. */
@@ -103,6 +113,8 @@ class SliderGroup {
     this.root = element("div", { className: "mb-sliders" });
     parent.append(this.root);
     live.groups.add(this);
+    // Nothing announces that a dock has come or gone.
+    this.watch = setInterval(() => this.arrange(), 400);
   }
 
   /** Show the sliders as a run of the page describes them. `context` has that run's page and query. */
@@ -110,15 +122,25 @@ class SliderGroup {
     this.context = context;
     this.channel.receive(handshake);
     if (!this.channel.isWaiting) this.unheard = {};
-    // The elements are replaced only if the list has changed, since that would end a drag.
     const keys = sliders.map(({ key }) => key);
-    if (keys.join() !== [...this.sliders.keys()].join()) {
-      for (const [key, slider] of this.sliders) if (!keys.includes(key)) slider.scrubber.abandon();
-      this.sliders = new Map(keys.map((key) => [key, this.sliders.get(key) ?? new Slider(this)]));
-      this.root.replaceChildren(...[...this.sliders.values()].map(({ root }) => root));
-    }
+    for (const [key, slider] of this.sliders) if (!keys.includes(key)) slider.remove();
+    this.sliders = new Map(keys.map((key) => [key, this.sliders.get(key) ?? new Slider(this)]));
     for (const spec of sliders) this.sliders.get(spec.key).show(spec);
+    this.arrange();
     live.settle();
+  }
+
+  /** Put the sliders in their places. On a phone the main ones go into the dock under the figure, if the
+   * page has one. Elements are replaced only if their list has changed, since that would end a drag. */
+  arrange() {
+    const all = [...this.sliders.values()];
+    const dock = PHONE.matches && all.some(({ spec }) => spec.isMain) && document.querySelector(".mb-dock");
+    const fill = (parent, sliders) => {
+      const isFilled = sliders.length === parent.children.length && sliders.every(({ root }, i) => root === parent.children[i]);
+      if (!isFilled) parent.replaceChildren(...sliders.map(({ root }) => root));
+    };
+    if (dock) fill(dock, all.filter(({ spec }) => spec.isMain));
+    fill(this.root, all.filter(({ spec }) => !(dock && spec.isMain)));
   }
 
   /** Send a move to the session, together with the earlier ones that it has yet to acknowledge. */
@@ -130,7 +152,8 @@ class SliderGroup {
 
   /** Cancel any drag and stop steering the charts, once the component has left the page. */
   remove() {
-    for (const slider of this.sliders.values()) slider.scrubber.abandon();
+    for (const slider of this.sliders.values()) slider.remove();
+    clearInterval(this.watch);
     live.groups.delete(this);
   }
 }

@@ -172,6 +172,8 @@ class Bound:
     Attributes:
         id: The bound's name in links, flags and CSV columns.
         label: Its name in legends and sentences.
+        full_name: Its name with any abbreviation spelled out. A user's bound has none.
+        idea: One sentence on how it works, for a reader who has not read its paper.
         function: Its formula. Callers use `at`, which first checks for the required terms.
         guarantee: Whether it holds with probability 1 − δ or on average.
         family: The group in which it is offered.
@@ -196,6 +198,8 @@ class Bound:
 
     id: str
     label: str
+    full_name: str = ""
+    idea: str = ""
     function: Callable[[Inputs], Parts]
     guarantee: Guarantee
     family: Family = PAC_BAYES

@@ -48,6 +48,9 @@ def holdout_kl(x: Inputs) -> Parts:
 HOLDOUT_KL = _from_scores(
     id="holdout_kl",
     label="Hold-out kl",
+    full_name="Hold-out PAC-Bayes-kl bound",
+    idea="It scores each task on samples that were held out from its learner, and adds a penalty "
+    "for seeing few tasks.",
     function=holdout_kl,
     style=Style("#23359B", (7.5, 3.5)),
     source=sources.GUAN_LU,
@@ -83,6 +86,9 @@ def holdout_variance(x: Inputs) -> Parts:
 HOLDOUT_VARIANCE = _from_scores(
     id="holdout_variance",
     label="Hold-out variance",
+    full_name="Hold-out bound that uses the variance",
+    idea="It scores each task on samples that were held out from its learner, and adds a penalty "
+    "that is smaller when the scores vary little.",
     function=holdout_variance,
     style=Style("#1E7D14", (7, 1)),
     source=sources.JANG_ET_AL,

@@ -66,6 +66,9 @@ def cmi(x: Inputs) -> Parts:
 CMI = _on_average(
     id="cmi",
     label="CMI",
+    full_name="Conditional mutual information bound",
+    idea="It draws twice the data and trains on a random half, and then measures how much the "
+    "learner's output reveals about which half that was.",
     function=cmi,
     style=Style("#5F6977", (10, 2.5)),
     source=sources.REZAZADEH,
@@ -95,6 +98,9 @@ def mi(x: Inputs) -> Parts:
 MI = _on_average(
     id="mi",
     label="MI",
+    full_name="Mutual information bound",
+    idea="It measures how much the learner's output reveals about its training data, since a "
+    "learner that remembers little cannot overfit much.",
     function=mi,
     style=Style("#6247C4", (2.4, 1.6)),
     source=sources.JOSE_SIMEONE,
@@ -119,6 +125,9 @@ def itmi(x: Inputs) -> Parts:
 ITMI = _on_average(
     id="itmi",
     label="ITMI",
+    full_name="Individual-task mutual information bound",
+    idea="It measures how much the learner's output reveals about one task, and one sample, at a "
+    "time, since a learner that remembers little cannot overfit much.",
     function=itmi,
     style=Style("#00828F", (6, 1.5, 1, 1.5, 1, 1.5)),
     source=sources.JOSE_SIMEONE,
@@ -143,6 +152,9 @@ def itmi_cgf(x: Inputs) -> Parts:
 ITMI_CGF = _on_average(
     id="itmi_cgf",
     label="ITMI cgf",
+    full_name="Individual-task mutual information bound with the cumulant generating function",
+    idea="It is the ITMI bound with the loss's true distribution in place of the worst one "
+    "possible.",
     function=itmi_cgf,
     style=Style("#B3261E", (1, 1, 1, 1, 4, 1)),
     source=sources.DERIVED,
@@ -162,6 +174,9 @@ def itmi_centred(x: Inputs) -> Parts:
 ITMI_CENTRED = _on_average(
     id="itmi_centred",
     label="ITMI centred",
+    full_name="Centred individual-task mutual information bound",
+    idea="It is the ITMI cgf bound without those parts of the loss that cancel between training "
+    "and testing.",
     function=itmi_centred,
     style=Style("#C2189A", (3, 3)),
     source=sources.DERIVED,
@@ -193,6 +208,9 @@ def itmi_kl(x: Inputs) -> Parts:
 ITMI_KL = _on_average(
     id="itmi_kl",
     label="ITMI kl",
+    full_name="Individual-task mutual information bound in kl form",
+    idea="It solves the ITMI bound's inequalities numerically, which gains most when the "
+    "training loss is small.",
     function=itmi_kl,
     style=Style("#0B4F5C", (1, 1, 1, 3.5)),
     source=sources.DERIVED,

@@ -76,6 +76,9 @@ def _two_levels(
 CATONI = _with_probability(
     id="catoni",
     label="Catoni",
+    full_name="Catoni-type PAC-Bayes bound",
+    idea="It multiplies the training loss by a constant, and adds a penalty for how far training "
+    "moved the learner from its prior guess.",
     function=catoni,
     style=Style("#0067B1"),
     source=sources.GUAN_LU,
@@ -124,6 +127,8 @@ def best_catoni_level(loss: Floats, cost: Floats) -> tuple[Floats, Floats]:
 CATONI_TUNED = _with_probability(
     id="catoni_tuned",
     label="Catoni tuned",
+    full_name="Catoni-type PAC-Bayes bound with the best constants",
+    idea="It is the Catoni bound at the two constants that make it lowest.",
     function=catoni_tuned,
     style=Style("#2F8FCB", (9, 1.5, 3, 1.5)),
     source=sources.GUAN_LU,
@@ -154,6 +159,9 @@ def kl(x: Inputs) -> Parts:
 KL = _with_probability(
     id="kl",
     label="kl",
+    full_name="PAC-Bayes-kl bound",
+    idea="It treats the training loss and the true loss as two coins, and limits their KL "
+    "divergence by how far training moved the learner from its prior guess.",
     function=kl,
     style=Style("#C94F00", (4.5, 2)),
     source=sources.GUAN_LU,
@@ -185,6 +193,9 @@ def kl_inverted(x: Inputs) -> Parts:
 KL_INVERTED = _with_probability(
     id="kl_inverted",
     label="kl inverted",
+    full_name="Inverted PAC-Bayes-kl bound",
+    idea="It solves the kl bound's inequalities numerically, where that bound loosens them into "
+    "square roots.",
     function=kl_inverted,
     style=Style("#8C3B12", (4, 1.2, 4, 4)),
     source=sources.GUAN_LU,
@@ -216,6 +227,9 @@ def pentina(x: Inputs) -> Parts:
 PENTINA = _with_probability(
     id="pentina",
     label="Pentina",
+    full_name="Pentina and Lampert's PAC-Bayes bound for lifelong learning",
+    idea="It adds one penalty for seeing few tasks and one for seeing few samples, each growing "
+    "with how far training moved the learner from its prior guess.",
     function=pentina,
     style=Style("#00835F", (1, 1.4)),
     source=sources.PENTINA_LAMPERT,
@@ -243,6 +257,9 @@ def rothfuss(x: Inputs) -> Parts:
 ROTHFUSS = _with_probability(
     id="rothfuss",
     label="Rothfuss",
+    full_name="Rothfuss and co-authors' PAC-Bayes bound, on which the PACOH algorithm rests",
+    idea="It adds penalties in proportion to how far training moved the learner from its prior "
+    "guess, a form that an algorithm can minimise.",
     function=rothfuss,
     style=Style("#B5478C", (6, 1.8, 1, 1.8)),
     source=sources.ROTHFUSS_ET_AL,
@@ -273,6 +290,9 @@ def amit_meir(x: Inputs) -> Parts:
 AMIT_MEIR = _with_probability(
     id="amit_meir",
     label="Amit–Meir",
+    full_name="Amit and Meir's PAC-Bayes bound",
+    idea="It adds a square-root penalty for seeing few tasks, and another for the few samples of "
+    "each task.",
     function=amit_meir,
     style=Style("#A06E00", (1, 1.2, 1, 4)),
     source=sources.AMIT_AND_MEIR,
@@ -310,6 +330,9 @@ def chromatic(x: Inputs) -> Parts:
 CHROMATIC = _with_probability(
     id="chromatic",
     label="Chromatic",
+    full_name="Chromatic PAC-Bayes bound",
+    idea="It extends the kl bound to dependent data, and pays for the number of independent "
+    "groups into which they can be split.",
     function=chromatic,
     style=Style("#6B7500", (2, 4.5)),
     source=sources.GUAN_LU,
@@ -352,6 +375,9 @@ def zakerinia(x: Inputs) -> Parts:
 ZAKERINIA = _with_probability(
     id="zakerinia",
     label="Zakerinia",
+    full_name="Zakerinia and co-authors' PAC-Bayes bound",
+    idea="It adds two square-root penalties, and spreads the second over the samples of all "
+    "tasks together.",
     function=zakerinia,
     style=Style("#85566B", (2.5, 1, 2.5, 1, 2.5, 4.5)),
     source=sources.ZAKERINIA_ET_AL,

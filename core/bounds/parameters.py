@@ -41,29 +41,33 @@ class Sizes:
     n = Number[int](
         default=200, low=1, high=10_000, whole=True, log=True,
         stops=log_stops(1, 10_000, whole=True), sweep_range=(1, 1000),
-        symbol="n", latex="n", label="training tasks", help="How many tasks the meta-learner sees.",
+        symbol="n", latex="n", label="training tasks",
+        help="How many tasks the learner trains on before it meets a new one.",
     )  # fmt: skip
     m = Number[int](
         default=100, low=1, high=1000, whole=True, log=True, stops=log_stops(1, 1000, whole=True),
         sweep_range=(1, 1000),
-        symbol="m", latex="m", label="samples per task", help="How many samples each task has.",
+        symbol="m", latex="m", label="samples per task",
+        help="How many samples the learner sees of each task, including the new one.",
     )  # fmt: skip
     delta = Number[float](
         default=0.05, low=0, high=1, open=True, log=True,
         stops=(*log_stops(1e-12, 0.5, COARSE), 0.9), sweep_range=(1e-12, 0.5),
         symbol="δ", latex=r"\delta", label="chance of failing",
-        help="A PAC-Bayes bound may fail on this share of training sets.",
+        help="The share of training sets on which a bound may be wrong, so that δ = 0.05 means 95% "
+        "confidence. A smaller δ raises the bound. Bounds that hold on average do not use it.",
     )  # fmt: skip
     c1 = Number[float](
         default=1.5, **_CATONI_CONSTANT,
         symbol="C₁", latex="C_1", label="Catoni, across tasks",
-        help="Catoni's environment-level constant. A larger one pays less for the KL value and "
-        "more for the loss.",
+        help="A constant in Catoni's bound, for the step from the training tasks to a new task. A "
+        "larger one makes the KL value count for less, and the training loss for more.",
     )  # fmt: skip
     c2 = Number[float](
         default=2.0, **_CATONI_CONSTANT,
         symbol="C₂", latex="C_2", label="Catoni, within tasks",
-        help="Catoni's task-level constant, with the same trade.",
+        help="A constant in Catoni's bound, for the step from a task's samples to new samples. A "
+        "larger one makes the KL values count for less, and the training loss for more.",
     )  # fmt: skip
 
 
@@ -82,14 +86,18 @@ class Summaries:
     kl_env = Number[float | None](
         **_KL_VALUE,
         symbol="K", latex="K", label="environment-level KL",
-        help="KL(hyper-posterior ‖ hyper-prior): how far the meta-learner moved. With an "
-        "environment it is computed, and a value set by hand is a what-if.",
+        help="How much the learner took from all the training tasks together, which a PAC-Bayes "
+        "bound pays for. It is the KL divergence between the distributions of the starting point "
+        "after and before training (the hyper-posterior and the hyper-prior). Where it is "
+        "computed, setting it by hand shows a what-if with no guarantee.",
     )  # fmt: skip
     kl_task = Number[float | None](
         **_KL_VALUE,
         symbol="k", latex="k", label="mean task-level KL",
-        help="KL(posterior ‖ prior), averaged over the tasks: how far a task's learner moved. "
-        "With an environment it is computed, and a value set by hand is a what-if.",
+        help="How much the learner takes from one task's samples, which a PAC-Bayes bound pays "
+        "for. It is the KL divergence between the distributions of that task's model after and "
+        "before them (the posterior and the prior), averaged over the tasks. Where it is "
+        "computed, setting it by hand shows a what-if with no guarantee.",
     )  # fmt: skip
     chi_tasks = Number[float](
         **_CHI, at_most=("n",),

@@ -1,7 +1,7 @@
 """The two layouts of pages that draw figures without any training, and the heading of a page.
 
 `render` shows one figure at a time, chosen with tabs, above its table. `render_curves` serves `/`
-and `/formulas`: it shows the bounds' curves, and then the current point in detail. A page passes in
+and `/formulas`: it shows the bounds' curves, and then folded sections. A page passes in
 `Section` functions, which draw its own controls into the places that the layout leaves for them.
 The scenario is the checked values of the page's parameters, and a view is one figure of the page. A
 view that "sweeps" has a parameter of the user's choice along its x axis.
@@ -16,8 +16,10 @@ from metabounds.core.topics.model.view import ExplainedFigure
 
 from ..sync.page_state import PageState
 from ..widgets import controls, details, typed_bound, view_controls
+from ..widgets.add_to_lesson import add_button, addition_outcome, cannot_add
 from ..widgets.export import export_button
 from ..widgets.figure_block import figure_block, lower_figure
+from ..widgets.problem_controls import experiment_buttons
 from ..widgets.view_controls import share_button
 from . import presentation
 
@@ -31,10 +33,13 @@ def render(
     below: Section | None = None,
     above: Section | None = None,
     uploads: presentation.Uploads = lambda state: {},
+    tabs: Section = lambda state: controls.tabs(state, "figure"),
+    before_tabs: Section | None = None,
     **layout: object,
 ) -> None:
     """Draw the page with this id: sidebar, heading, tabs, the chosen figure and its table.
 
+    `tabs` draws the choice of figure, and `before_tabs` one more row above it.
     `tools` adds to the row of tabs, `above` follows that row, and `below` ends the page once the
     figure is computed. `uploads` returns the figures of a user's files, which can be presented too.
     `layout` holds further options for the chart in the browser.
@@ -49,8 +54,10 @@ def render(
         view_controls.render(state, with_figure_menu=False)
     heading(state)
     view = view_of(scenario)
+    if before_tabs:
+        before_tabs(state)
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="tools"):
-        controls.tabs(state, "figure")
+        tabs(state)
         if tools:
             tools(state)
         if view.sweeps:
@@ -59,7 +66,8 @@ def render(
                 controls.pin_buttons(state)
     if above:
         above(state)
-    height = f"clamp(380px, 100vh - {295 if view.sweeps else 255}px, 820px)"
+    other_pixels = (290 if view.sweeps else 250) + (44 if before_tabs else 0)
+    height = f"clamp(380px, 100vh - {other_pixels}px, 820px)"
     explained = figure_block(state, height, with_takeaway=True, notes=True, **layout)
     typed_bound.section(state)
     if explained:
@@ -74,10 +82,10 @@ def render_curves(
     opening: Callable[[PageState, Section], None],
     ending: Section | None = None,
 ) -> None:
-    """Draw a page of curves, and below them the ranking, further figures and formulas.
+    """Draw a page of curves, its experiments, and folded sections that are drawn only if open.
 
     `opening` fills the rows above the figure. It gets the function that draws the curves' tools,
-    and must call that wherever it has room. `ending` comes last, once the figure is computed.
+    and must call that wherever it has room. `ending` comes last.
     """
     scenario = state.scenario
     if scenario.present:
@@ -88,20 +96,20 @@ def render_curves(
         view_controls.render(state)
     heading(state)
     opening(state, _curve_tools)
-    is_drawn = figure_block(state, "clamp(380px, 100vh - var(--mb-around-figure), 820px)")
+    height = "clamp(var(--mb-least-figure), 100vh - var(--mb-around-figure), 820px)"
+    is_drawn = figure_block(state, height, hasDock=True, linksToFormulas=True)
+    experiment_buttons(state)
+    if is_drawn:
+        details.ranking(state)
+        for id, view in topic_of(scenario).figures.items():
+            if id != scenario.figure and view.heading:
+                lower_figure(state, id, view.heading)
+        details.folded_formulas(state)
     typed_bound.section(state)
-    if not is_drawn:
-        return
-
-    details.ranking(state)
-    for id, view in topic_of(scenario).figures.items():
-        if id != scenario.figure and view.heading:
-            lower_figure(state, id, view.heading)
-    st.header("Where do the numbers come from?")
-    details.formula(state)
     details.notation(state)
     if ending:
         ending(state)
+    details.formula_dialog(state)
 
 
 def _curve_tools(state: PageState) -> None:
@@ -121,11 +129,17 @@ def heading(state: PageState, source: ExplainedFigure | None = None, caveat: str
     `source` is exported in place of the scenario's figure. `caveat` warns of what a shared link
     lacks.
     """
+    add_key = state.key("add-top")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
         st.title(question_of(state.scenario))
         presentation.present_button(state)
         share_button(state, caveat)
         export_button(state, source or state.scenario, "top")
+        if source:
+            cannot_add(add_key)
+        else:
+            add_button(state, lambda: state.scenario, add_key)
+    addition_outcome(state, add_key)
     if introduction := introduction_of(state.scenario):
         st.container(key="introduction").markdown(introduction)
     state.show_messages()

@@ -30,7 +30,6 @@ from ..state.training_session import Attempt, Upload, session_of
 from ..streamlit_internals import run_as_new_fragment
 from ..sync.page_state import PageState
 from ..widgets import controls, details, view_controls
-from ..widgets.add_to_lesson import cannot_add
 from ..widgets.figure_block import figure_block, show_explained
 from . import presentation
 from .figures_page import Section, heading
@@ -187,7 +186,7 @@ class _Layout:
             self._tab_row(tabs)
         with st.container(key="run-status"):
             status_height = self._draw_status(tab)
-        height = f"clamp(340px, 100vh - {255 + status_height}px, 820px)"
+        height = f"clamp(340px, 100vh - {265 + status_height}px, 820px)"
         scenario = self.state.scenario
         layout: dict[str, Any] = presentation.LAYOUT if scenario.present else {}
         if tab:
@@ -351,8 +350,6 @@ class _Layout:
             **layout,
         )
         if not layout:
-            with st.container(horizontal=True, horizontal_alignment="right", key="row-run"):
-                cannot_add(self.state.key("add-run"))
             with st.container(key="run-table"):
                 details.table_of(explained)
             if attempt := tab.attempt:

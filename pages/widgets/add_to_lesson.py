@@ -39,31 +39,23 @@ class _Addition:
     refusal: str = ""
 
 
-def add_to_lesson(state: PageState, view: Callable[[], Scenario], name: str) -> None:
-    """Draw the button under a figure, and after a click a link to the new step or an error.
-
-    `view` returns the figure's scenario. It is called at the click, since moving a slider changes
-    the scenario without drawing this button again. `name` tells the buttons of one page apart.
-    """
-    key = state.key(f"add-{name}")
-    with st.container(
-        horizontal=True, horizontal_alignment="right", vertical_alignment="center", key=f"row-{key}"
-    ):
-        outcome = st.empty()
-        add_button(state, view, key)
+def addition_outcome(state: PageState, key: str) -> None:
+    """Draw a link to the new step, or an error, if the `add_button` with this key was clicked."""
+    # Streamlit knows elements by position, so this container is drawn even while it is empty.
+    with st.container(horizontal=True, horizontal_alignment="right", key=f"added-{key}"):
         last: _Addition | None = st.session_state.get(_LAST_ADDITION)
         if not last or last.button != key:
             return
-        # This button was clicked, so the page now needs the component that reaches the draft.
+        # The page now needs the component that reaches the draft.
         draft_copy().keep(state.page)
-    if last.refusal:
-        outcome.error(literal(last.refusal))
-    elif last.place:
-        outcome.page_link(
-            st.session_state[MENU]["lessons"],
-            label=f"Added as step {last.place}. **Open the editor**",
-            query_params={"lesson": DRAFT, "step": str(last.place), "edit": "1"},
-        )
+        if last.refusal:
+            st.error(literal(last.refusal))
+        elif last.place:
+            st.page_link(
+                st.session_state[MENU]["lessons"],
+                label=f"Added as step {last.place}. **Open the editor**",
+                query_params={"lesson": DRAFT, "step": str(last.place), "edit": "1"},
+            )
 
 
 def add_button(
@@ -72,7 +64,7 @@ def add_button(
     key: str,
     on_added: Callable[[int], None] = lambda place: None,
 ) -> None:
-    """Draw the button alone. The caller must also call `draft_copy().keep`, to reach the draft.
+    """Draw the button. The caller must also call `addition_outcome` or `draft_copy().keep`.
 
     `view` returns the figure's scenario at the time of the click. `on_added` is called with the new
     step's number, once that step is in the draft.

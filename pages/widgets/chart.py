@@ -8,6 +8,8 @@ they reach links and exports. The browser's side is `assets/chart/chart.js`.
 import json
 from typing import Any
 
+import streamlit as st
+
 from metabounds.core.figures.description import Figure, LineChart
 from metabounds.core.live.payloads import payload_of
 
@@ -15,6 +17,9 @@ from ..routes.scripts import PLOTLY_PATH
 from ..sync.following import redraw_all
 from ..sync.page_state import PageState, open_on_compare
 from .component import live_context, mount
+
+# Under this key the session keeps the id of a bound whose formula the user has just asked for.
+FORMULA_ASKED = "formula asked for"
 
 
 def chart(
@@ -24,7 +29,8 @@ def chart(
 
     `height` is a CSS length, and `payload` is the figure's JSON if the caller already has it.
     `layout` holds further options of `assets/chart/chart.js`. With the option `live`, the chart
-    follows the sliders during a drag.
+    follows the sliders during a drag. With `linksToFormulas`, each bound's explanation links to its
+    formula, and the page must call `details.formula_dialog`.
     """
     scenario = state.scenario
 
@@ -33,6 +39,11 @@ def chart(
         if "cell" in reported:
             across, up = reported["cell"]
             open_on_compare(state, **{figure.x.name: across, scenario.map_y: up})
+            return
+        if "formula" in reported:
+            st.session_state[FORMULA_ASKED] = reported["formula"]
+            state.touch()
+            redraw_all()
             return
         expected = ["xrange", "yrange"]
         if isinstance(figure, LineChart):

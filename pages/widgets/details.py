@@ -22,6 +22,7 @@ from ..markdown import literal, with_literal_labels
 from ..sync.following import following
 from ..sync.page_state import PageState
 from . import controls
+from .chart import FORMULA_ASKED
 
 
 def table(rows: Rows) -> None:
@@ -51,15 +52,32 @@ def _table_line(cells: list[str]) -> str:
 
 
 def ranking(state: PageState) -> None:
-    """Draw the table that ranks the bounds at this point, and a note on what they guarantee."""
+    """Draw a folded section that ranks the bounds at this point, and says what they guarantee."""
 
     def draw() -> None:
         rows = ranked_rows(state.scenario)
         table([{name: with_literal_labels(cell) for name, cell in row.items()} for row in rows])
 
-    st.header("Which bound is tightest at this point?")
-    following(draw)
-    st.caption(notes.about_guarantees(state.scenario))
+    with controls.folded(state, "How do the bounds rank?", "ranking") as section:
+        if section.open:
+            following(draw)
+            st.caption(notes.about_guarantees(state.scenario))
+
+
+def folded_formulas(state: PageState) -> None:
+    """Draw a folded section with the formulas of the shown bounds and of the true loss."""
+    with controls.folded(state, "Where do the numbers come from?", "formulas") as section:
+        if section.open:
+            formula(state)
+
+
+def formula_dialog(state: PageState) -> None:
+    """Open a dialog on a bound's formula, if the link in its explanation was just clicked."""
+    id = str(st.session_state.pop(FORMULA_ASKED, ""))
+    if id in state.scenario.options("bounds"):
+        bound = bounds_of(state.scenario)[id]
+        dialog = st.dialog(literal(bound.full_name or bound.label), width="large")
+        dialog(_draw_worked_formula)(state.scenario, id)
 
 
 def formula(state: PageState) -> None:
@@ -118,7 +136,7 @@ def explanation(state: PageState, label: str, name: str = "notation") -> None:
 
 def notation(state: PageState) -> None:
     """Draw a folded section with the general notation, and that of the scenario's problem."""
-    with controls.folded(state, "Notation, for readers new to the papers", "notation") as section:
+    with controls.folded(state, "What do the words and symbols mean?", "notation") as section:
         if section.open:
             st.markdown(asset_text("notation/general.md"))
             if problem := problem_of(state.scenario):

@@ -23,9 +23,9 @@ from metabounds.core.topics.model.view import ExplainedFigure
 from ..markdown import literal, with_literal_labels
 from ..sync.following import following
 from ..sync.page_state import PageState
-from .add_to_lesson import add_to_lesson
+from .add_to_lesson import add_button, addition_outcome
 from .chart import chart
-from .controls import bound_chooser
+from .controls import bound_chooser, folded
 from .export import export_button
 from .slow_work import computed
 
@@ -39,7 +39,7 @@ def figure_block(
     """Draw the scenario's figure and return it, or return None if it is not computed yet.
 
     Slow figures first show a Compute button. `height` is a CSS length for the chart.
-    If `notes` is False, as on a slide, the notes and the button "Add to my lesson" are left out.
+    If `notes` is False, as on a slide, the notes are left out.
     `layout` holds further options for the chart in the browser.
     """
     scenario = state.scenario
@@ -62,8 +62,6 @@ def figure_block(
         show_explained(state, shown, scenario.figure, height, with_takeaway, **options)
 
     following(draw)
-    if notes:
-        add_to_lesson(state, lambda: state.scenario, name="top")
     return explained()
 
 
@@ -91,20 +89,20 @@ def show_explained(
     """
     escape = with_literal_labels if explained.is_markdown else literal
     in_view = [*warnings, *(note for note in explained.notes if note in explained.not_applying)]
-    folded = [note for note in explained.notes if note not in in_view]
+    behind_why = [note for note in explained.notes if note not in in_view]
     with st.container(key=f"figure-{name}", gap="xsmall"):
         chart(state, explained.figure, name, height, **layout)
         if with_takeaway:
             st.container(key=f"answer-{name}").markdown(escape(explained.takeaway))
-        if folded:
+        if behind_why:
             why = st.expander("Why?", key=f"why-{name}", type="compact")
-            why.markdown("\n\n".join(map(escape, folded)))
+            why.markdown("\n\n".join(map(escape, behind_why)))
         if in_view:
             st.container(key=f"notes-{name}").info("  \n".join(map(escape, in_view)))
 
 
 def lower_figure(state: PageState, id: str, heading: str) -> None:
-    """Draw another of the page's figures, by its `id`, under a heading below the main one.
+    """Draw another of the page's figures, by its `id`, in a folded section with this heading.
 
     It gets its own buttons to export it and to add it to a lesson. Notes that the main figure
     already shows are not repeated.
@@ -122,10 +120,15 @@ def lower_figure(state: PageState, id: str, heading: str) -> None:
         height = 150 + 32 * len(figure.rows) if isinstance(figure, BarChart) else 460
         show_explained(state, explained, id, f"{height}px", payload=shown.payload)
 
-    with st.container(
-        horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"
-    ):
-        st.header(heading, width="content")
-        export_button(state, scenario(), id)
-    following(draw)
-    add_to_lesson(state, scenario, id)
+    with folded(state, heading, id) as section:
+        if not section.open:
+            return
+        add_key = state.key(f"add-{id}")
+        with st.container(
+            horizontal=True, vertical_alignment="center", horizontal_alignment="right"
+        ):
+            export_button(state, scenario(), id)
+            add_button(state, scenario, add_key)
+        addition_outcome(state, add_key)
+        if computed(state, workload(scenario()), name=id, hint=_how_to_speed_up(scenario())):
+            following(draw)

@@ -24,7 +24,7 @@ from metabounds.core.scenario.registry import PROBLEM
 from metabounds.core.support.errors import InputError, blamed_on, quoted
 from metabounds.core.support.parameters import Choice, Numbers, TaskWeights
 from metabounds.core.topics.compare import tasks_scenario
-from metabounds.core.topics.lookup import matching_preset, presets_of
+from metabounds.core.topics.lookup import matching_preset, presets_of, topic_of
 from metabounds.core.topics.model.task_shape import SHAPING, task_weights
 from metabounds.core.topics.moves import preset_changes
 from metabounds.core.topics.text.setting import in_words, that_matter
@@ -184,11 +184,12 @@ def task_picture(state: PageState, height: str) -> None:
     chart(state, shown.explained.figure, "tasks", height, shown.payload, live=live)
 
 
-def task_controls(state: PageState, with_picture: bool = True, with_shape: bool = True) -> None:
+def task_controls(state: PageState, with_picture: bool = True, with_shape: bool = True) -> bool:
     """Draw the tasks' picture, and a switch that opens the controls which change them.
 
     Those are the table of tasks and, if `with_shape` is set, the sliders for their number, centre
     and spread. A simulated problem has no picture, and gets its simulation's controls instead.
+    Return whether the controls are open.
     """
     if is_simulated(state.scenario):
         _simulation_controls(state)
@@ -197,10 +198,28 @@ def task_controls(state: PageState, with_picture: bool = True, with_shape: bool 
     weights = task_weights(state.scenario)
     label = "Change the tasks" if with_shape else "Type the tasks"
     # This is a switch, since an expander's border would leave the table too little width.
-    if weights and st.toggle(label, key=state.key("fold-tasks"), on_change=state.touch):
-        if with_shape:
-            draw_sliders(state, "shape-sliders", lambda: shape_sliders(state))
-        _task_table(state, weights)
+    if not weights or not st.toggle(label, key=state.key("fold-tasks"), on_change=state.touch):
+        return False
+    if with_shape:
+        draw_sliders(state, "shape-sliders", lambda: shape_sliders(state))
+    _task_table(state, weights)
+    return True
+
+
+def experiment_buttons(state: PageState) -> None:
+    """Draw a button for each of the one-click experiments that the page's topic offers."""
+    experiments = topic_of(state.scenario).experiments
+
+    def make(id: str) -> None:
+        # The values are worked out anew, since a slider may have moved after the button was drawn.
+        experiment = experiments(state.scenario).get(id)
+        state.jump(**experiment.values if experiment else {})
+
+    if offered := experiments(state.scenario):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="try"):
+            st.markdown("**Try:**", width="content")
+            for id, experiment in offered.items():
+                st.button(experiment.label, key=state.key(f"try-{id}"), on_click=make, args=(id,))
 
 
 def _simulation_controls(state: PageState) -> None:

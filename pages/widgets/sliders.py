@@ -46,6 +46,7 @@ class Slider:
         tag: A word beside the slider that says where its value comes from, such as "computed".
         is_automatic: Whether the value was worked out and not chosen. It is then shown rounded.
         heading: The heading of the group of sliders that this one opens, if it opens one.
+        is_main: Whether it stands under the figure on a phone, where the sidebar is out of sight.
         moves: Other values that the browser sends along when it asks for a drag's curves.
     """
 
@@ -56,6 +57,7 @@ class Slider:
     tag: str = ""
     is_automatic: bool = False
     heading: str = ""
+    is_main: bool = False
     moves: Mapping[str, object] = field(default_factory=dict)
 
 
@@ -170,13 +172,14 @@ def _described(state: PageState, slider: Slider) -> dict[str, object]:
         "name": parameter.name,
         "symbol": parameter.symbol,
         "label": parameter.caption if parameter.label else parameter.symbol,
-        "help": f"{parameter.help} Allowed: {parameter.allowed}.",
+        "help": [parameter.help, f"It can be {parameter.allowed}."],
         "stops": _labelled_stops(parameter.stops, slider.highest, slider.value, text),
         "value": slider.value,
         "text": text,
         "tag": slider.tag,
         "resets": bool(slider.tag) and not slider.is_automatic,
         "heading": slider.heading,
+        "isMain": slider.is_main,
         "moves": slider.moves,
         "refusal": [refusal.message, refusal.typed] if refusal else None,
     }

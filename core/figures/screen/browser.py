@@ -24,7 +24,7 @@ def plotly_js() -> Path:
 
 def chart_script(*entries: str) -> str:
     """Return the chart's JavaScript as one script, followed by the files named in `entries`."""
-    names = ("layout", "frames", "slider", "chart", *entries)
+    names = ("layout", "frames", "slider", "explain", "chart", *entries)
     return "\n".join(asset_text(f"chart/{name}.js") for name in names)
 
 

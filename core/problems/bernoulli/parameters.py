@@ -119,14 +119,15 @@ class Coins:
     alpha = _Alpha(
         default=0.5, low=0, high=1, decimals=6, stops=hundredths(), sweep_range=(0, 1),
         symbol="α", latex=r"\alpha", label="weight on a task's own data",
-        help="The learner predicts α times its task's mean plus 1 − α times the mean of all "
-        "training tasks. It is rounded to six decimals.",
+        help="How much the learner trusts a new task's own samples. It predicts α times their "
+        "mean, plus 1 − α times the starting point that it learned from the training tasks. At "
+        "α = 1 it ignores those tasks. α is rounded to six decimals.",
         why_special="different data sets give the same prediction",
     )  # fmt: skip
     means = Numbers(
         default=(0.05, 0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95), high=1, most=100,
         wording=lambda values: f"task means ({_listed(values.means)})", label="Mean",
-        help="Each task's chance of giving a 1.",
+        help="Each coin's chance of heads.",
     )  # fmt: skip
     probs = TaskWeights(
         default=(0.05, 0.1, 0.02, 0.2, 0.01, 0.05, 0.02, 0.15, 0.1, 0.3), most=100, of=means,
@@ -136,8 +137,9 @@ class Coins:
     prior = Choice(
         default="uniform", options={"uniform": "Uniform", "learned": "Learned", "oracle": "Oracle"},
         label="Prior", wording=lambda values: f"{values.prior} prior",
-        help="The priors that the KL values are computed from. Uniform knows nothing. Learned "
-        "centres each task's prior on the meta-learner's output. Oracle knows the environment.",
+        help="A prior is a guess at the learner's output, made before the data are seen. The "
+        "PAC-Bayes bounds are lower if it is a good one. Uniform knows nothing, Learned follows "
+        "the learned starting point, and Oracle knows the true distribution of tasks.",
     )  # fmt: skip
     concentration = Number[float](
         default=10.0, low=0, open=True, log=True, stops=log_stops(0.1, 10_000),
@@ -154,6 +156,10 @@ def environment_of(values: Values | Points) -> Environment:
 
 # In a preset, None stands for the parameter's default.
 _USUAL_TASKS = dict.fromkeys(("probs", "means"))
+_SIMILAR_TASKS = {"probs": (0.2,) * 5, "means": (0.7, 0.75, 0.8, 0.85, 0.9)}
+# The front page opens here. Meta-learning helps, five of its seven bounds are below 1, and this α
+# is both the best one to two decimals and free of collisions.
+OPENING = _SIMILAR_TASKS | {"m": 15, "alpha": 0.33}
 
 
 def _against_fig_2(n: int, order: str, tightest: Bound) -> str:
@@ -169,7 +175,8 @@ def _against_fig_2(n: int, order: str, tightest: Bound) -> str:
 
 
 PRESETS = {
-    "varied": Preset("Ten varied tasks (default)", _USUAL_TASKS),
+    "varied": Preset("Ten varied tasks", _USUAL_TASKS),
+    "alike": Preset("Five similar tasks", _SIMILAR_TASKS),
     "fig2": Preset(
         "The CMI paper's Fig. 2 setting",
         _USUAL_TASKS | {"m": 5, "alpha": 0.5},

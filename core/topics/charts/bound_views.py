@@ -12,7 +12,7 @@ from ...analysis.ranking import ranked_rows
 from ...scenario import Scenario, problem_of
 from ..model.view import View
 from ..text.notes import against, curve_notes, in_problem, largest_parts
-from ..text.takeaway import curves_takeaway, curves_takeaway_needs
+from ..text.takeaway import curves_details, curves_takeaway, curves_takeaway_needs
 from .curves import curves
 from .parts import about_splits, parts, parts_notes
 
@@ -40,7 +40,7 @@ CURVES = View(
     subject=lambda scenario: (
         f"{_bounds_on(scenario, scenario.show == 'gap')}, {against(scenario)}."
     ),
-    notes=curve_notes,
+    notes=lambda scenario, chart: [*curves_details(scenario), *curve_notes(scenario, chart)],
     rows=ranked_rows,
     table_subject=lambda scenario: _TABLE_SUBJECT,
     needs=lambda scenario: chain(sweep_needs(scenario), curves_takeaway_needs(scenario)),

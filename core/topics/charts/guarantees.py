@@ -34,13 +34,25 @@ _CURVE_MARKS: dict[Promise, Symbol] = {
     Promise.CLAIMED_ON_AVERAGE: "◆",
 }
 
+# The explanation of a bound's name ends with the sentence for its promise.
+_PROMISE_SENTENCES = {
+    Promise.PROBABILITY: "It holds with probability 1 − δ: at most a share δ of training sets "
+    "give a true loss above it.",
+    Promise.AVERAGE: "It holds on average over training sets, so one unlucky set may exceed it.",
+    Promise.WHAT_IF: "It gives no guarantee here, since its KL values are not the learner's own.",
+    Promise.ASSUMES_INDEPENDENCE: "It gives no guarantee here, since it assumes independent data.",
+    Promise.HINDSIGHT: "It gives no guarantee here, since its constants are tuned on the result.",
+    Promise.CLAIMED: "Its author claims that it holds with probability 1 − δ.",
+    Promise.CLAIMED_ON_AVERAGE: "Its author claims that it holds on average over training sets.",
+}
+
 
 def legend_of(scenario: Scenario) -> tuple[LegendEntry, ...]:
     """Return a legend entry for every bound that the page offers, grouped by its promise.
 
     Bounds that are neither chosen, nor the page's defaults, nor the user's are folded away. An idle
     bound needs terms that the problem lacks, and comes after the others. The yardsticks (reference
-    lines) come last.
+    lines) come last, and are folded away too until they are chosen.
     """
     bounds = [bounds_of(scenario)[id] for id in scenario.options("bounds")]
     in_sight = {*scenario.bounds, *scenario.parameters["bounds"].default}
@@ -59,6 +71,11 @@ def legend_of(scenario: Scenario) -> tuple[LegendEntry, ...]:
             shown=bound.id in scenario.bounds,
             folded=bound.id not in in_sight,
             is_idle=is_idle,
+            about=(
+                bound.full_name or bound.label,
+                bound.idea or "A user added this bound, and nothing here proves it.",
+                _PROMISE_SENTENCES[kind],
+            ),
         )
 
     promises = {bound.id: promise(bound, scenario, along_sweep=True) for bound in bounds}
@@ -74,7 +91,9 @@ def legend_of(scenario: Scenario) -> tuple[LegendEntry, ...]:
                 "Compare with",
                 id in scenario.yardsticks,
                 "yardsticks",
+                folded=id not in scenario.yardsticks,
                 line=x.column,
+                about=(x.label, x.meaning),
             )
             for id, x in YARDSTICKS.items()
         ]

@@ -106,15 +106,14 @@ def _loss_lines(
 ) -> tuple[Line, ...]:
     """Return the curves of the truth, the bounds and the yardsticks (reference lines).
 
-    `part` is "total", "gap", "environment" or "task". Where the truth is unknown, a chart of totals
-    shows the training loss in its place.
+    `part` is "total", "gap", "environment" or "task". A chart of totals also has the training loss,
+    from which every gap is measured.
     """
-    lines, further_truths = [], []
-    if results.truth:
-        first, *further_truths = _true_lines(part, noun, scenario, results, x)
-        lines.append(first)
-    elif part == "total":
-        lines.append(_line("train_loss", "Training loss", x, results.inputs.train_loss, TRAINING))
+    truths = _true_lines(part, noun, scenario, results, x) if results.truth else []
+    if part == "total":
+        training = _line("train_loss", "Training loss", x, results.inputs.train_loss, TRAINING)
+        truths.append(replace(training, is_exported_last=bool(truths)))
+    lines, further_truths = truths[:1], truths[1:]
     for id, parts in results.bounds.items():
         label = marked_label(bounds_of(scenario)[id], scenario, along_sweep=True)
         lines.append(_line(id, label, x, getattr(parts, part), bounds_of(scenario)[id].style))

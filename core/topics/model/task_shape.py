@@ -26,18 +26,20 @@ class Shaping:
     kinds = Number[int](
         default=1, low=1, high=100, whole=True, stops=(*range(1, 11), 12, 15, 20, 30, 50, 100),
         symbol="Kinds of task", label="",
-        help="Replaces the tasks by this many equally likely ones, with evenly spaced means. "
-        "Going back restores them.",
+        help="How many different coins a task can be. Moving it makes them equally likely, with "
+        "evenly spaced chances of heads. Moving it back restores the earlier ones.",
     )  # fmt: skip
     centre = Number[float](
         default=0.5, low=0, high=1, stops=_EVERY_OTHER_HUNDREDTH,
         symbol="Centre of their means", label="",
-        help="Shifts all the means together. Near 0 or 1, they are squeezed to fit.",
+        help="A task's mean is its coin's chance of heads. This shifts all the means together. "
+        "Near 0 or 1, they are squeezed to fit.",
     )  # fmt: skip
     spread = Number[float](
         default=0.5, low=0, high=1, stops=_EVERY_OTHER_HUNDREDTH,
         symbol="Spread of their means", label="",
-        help="Stretches the means until the outer two are this far apart, moving them if need be.",
+        help="How much the tasks differ: the distance between the lowest and the highest chance of "
+        "heads. The more alike they are, the more the training tasks tell about a new one.",
     )  # fmt: skip
 
 

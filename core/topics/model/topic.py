@@ -66,6 +66,7 @@ class Topic:
             scenarios before and after it.
         maps: The ids of the figures whose axis ranges choose what is computed, and are no zoom.
         presets: Ready-made settings, for a page that has no problem to offer them.
+        experiments: Returns the changes that stand under the figure as buttons, by any fixed ids.
         quotes: Returns the quantities that a lesson can quote, by name.
         quotable: Further parameters that a lesson can quote and set, besides the setting.
         sources: The papers to cite for a figure that shows no bound.
@@ -87,6 +88,7 @@ class Topic:
     carried_over: Callable[[Scenario, Scenario], Mapping[str, object]] = lambda before, after: {}
     maps: Names = ()
     presets: Mapping[str, Preset] = field(default_factory=dict)
+    experiments: Callable[[Scenario], Mapping[str, Preset]] = lambda scenario: {}
     quotes: Callable[[Scenario], Mapping[str, Quote]] = lambda scenario: {}
     quotable: Names = ()
     sources: tuple[Source, ...] = ()

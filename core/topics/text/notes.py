@@ -14,7 +14,7 @@ from itertools import combinations
 import numpy as np
 
 from ...analysis.evaluation import evaluate, has_slow_terms
-from ...analysis.promises import is_what_if
+from ...analysis.promises import Promise, is_what_if, promises
 from ...analysis.ranking import Ranking, Standing, order_in_words, ranking
 from ...bounds.bound import Bound
 from ...bounds.user import TYPED_ID, TYPED_LABEL
@@ -45,7 +45,7 @@ def largest_parts(scenario: Scenario) -> str:
     """Return the sentences under the stacked bars, on which level is larger for each bound."""
     standings = ranking(scenario).standings
     sentences = []
-    for level, by_environment in (("environment", True), ("task", False)):
+    for scarce, by_environment in (("tasks", True), ("samples per task", False)):
         labels = [
             entry.bound.label
             for entry in standings
@@ -55,11 +55,11 @@ def largest_parts(scenario: Scenario) -> str:
         ]
         if labels:
             sentences.append(
-                f"The {level} level is the larger part of the gap for {listed(labels)}."
+                f"For {listed(labels)}, most of the gap is the price of having few {scarce}."
             )
     if labels := [entry.bound.label for entry in standings if entry.split.gap < 0]:
         sentences.append(
-            f"Below the training loss, so the gap is drawn backwards: {listed(labels)}."
+            f"The gap is drawn backwards for {listed(labels)}, below the training loss."
         )
     return " ".join(sentences)
 
@@ -77,20 +77,21 @@ def point_caveats(scenario: Scenario) -> list[str]:
 def about_guarantees(scenario: Scenario) -> str:
     """Return the paragraph that explains the guarantees in a table of bounds."""
     common = (
-        "A bound of 1 or more is vacuous, since no loss exceeds 1. A PAC-Bayes bound holds with "
-        "probability 1 − δ over the training set"
+        "A bound of 1 or more is vacuous: it says nothing, since no loss exceeds 1. A PAC-Bayes "
+        "bound holds with probability 1 − δ, so it may fail on a share δ of training sets."
     )
     if not problem_of(scenario):
         return (
-            f"{common}. The best of several, picked after seeing the data, is not a guarantee at δ."
+            f"{common} If you pick the lowest of several after seeing the data, it may fail more "
+            "often than that."
         )
     errors = ""
     if is_simulated(scenario):
-        errors = " After ± stands one standard error of the simulation."
+        errors = " The number after ± is one standard error of the simulation."
     return (
-        f"{common}; here it is evaluated at the learner's expected training loss and KL values. "
-        "An information bound has no δ: it holds for the average over training sets, and one set "
-        f"may exceed it. A gap is a value minus the training loss.{errors}"
+        f"{common} The table gives its value at the learner's expected training loss and KL "
+        "values. An information bound holds on average over training sets, so one set may exceed "
+        f"it. A gap is the distance above the training loss.{errors}"
     )
 
 
@@ -131,7 +132,8 @@ def _about_families(scenario: Scenario) -> list[str]:
 
 def _what_if(scenario: Scenario) -> str:
     """Return a warning if a KL value is set by hand or swept, and so is not the learner's own."""
-    if not is_what_if(scenario, along_sweep=True):
+    chosen = (bounds_of(scenario)[id] for id in scenario.bounds)
+    if not any(Promise.WHAT_IF in promises(x, scenario, along_sweep=True) for x in chosen):
         return ""
     how = "set by hand" if is_what_if(scenario) else "swept away from its computed value"
     return (
@@ -175,7 +177,7 @@ def missing_zeros(chart: LineChart) -> str:
 def _missing_negatives(scenario: Scenario, chart: LineChart) -> str:
     """Return a note that names the bounds whose curves fall below 0, where they are not drawn."""
     below = [x.label for x in chart.lines if x.id in scenario.bounds and np.any(x.y < 0)]
-    return f"Below 0 in places, and not drawn there: {listed(below)}." if below else ""
+    return f"No curve is drawn for {listed(below)} where it falls below 0." if below else ""
 
 
 def _outside_the_axes(scenario: Scenario, chart: LineChart) -> str:
@@ -209,17 +211,20 @@ def why_no_levels(scenario: Scenario, bound: Bound) -> str:
 
 
 def below_the_truth(scenario: Scenario, ranked: Ranking) -> str:
-    """Return a sentence that names those of the user's bounds which are below the true loss.
+    """Return a sentence that names the `claims_below_the_truth`, or "" if there are none."""
+    labels = claims_below_the_truth(scenario, ranked)
+    return f"The true loss here is above {listed(labels)}." if labels else ""
 
-    The sentence does not call them false, since a bound with a large δ may still hold there.
+
+def claims_below_the_truth(scenario: Scenario, ranked: Ranking) -> list[str]:
+    """Return the labels of the user's claimed bounds that are below the true loss.
+
+    They need not be false, since a bound with a large δ may still hold there.
     """
     if not ranked.truth:
-        return ""
+        return []
     least = ranked.truth.value - posed_problem(scenario).rounding
-    labels = [
-        x.bound.label for x in ranked.standings if x.bound.is_claimed and x.split.value < least
-    ]
-    return f"Below the true loss here: {listed(labels)}." if labels else ""
+    return [x.bound.label for x in ranked.standings if x.bound.is_claimed and x.split.value < least]
 
 
 def about_errors(scenario: Scenario, figure: Figure) -> str:

@@ -1,49 +1,68 @@
-"""The takeaway of the main figure: the sentences under it that say what its numbers show.
+"""The words under the main figure: a takeaway of two sentences, and the details behind "Why?".
 
-They describe the current point of a scenario (the checked values of a page's parameters). A gap is
+Both describe the current point of a scenario (the checked values of a page's parameters). A gap is
 a loss, or a bound on it, minus the training loss. A bound is vacuous if it is 1 or more, since no
-loss exceeds 1. `core/analysis/` finds the facts, and this module only words them.
+loss exceeds 1. A `Promise` is the kind of guarantee that a bound's number has here, if any.
+`core/analysis/` finds the facts, and this module only words them.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ...analysis.evaluation import point_needs
-from ...analysis.helping import DRAWS, Proof, verdict, with_certificates
-from ...analysis.promises import Promise, promise
+from ...analysis.helping import DRAWS, Proof, Verdict, verdict, with_certificates
+from ...analysis.promises import Promise, is_guaranteed, promise
 from ...analysis.ranking import Dip, Ranking, Standing, dip_needs, dips, ranking
 from ...scenario import Scenario, posed_problem, problem_of
 from ...support.wording import exact, listed, number
 from ...support.workload import Computation
-from .notes import at_this_point, below_the_truth
+from .notes import at_this_point, claims_below_the_truth
 
-# Bounds are compared only with others that make the same promise. Each group's sentence opens with
-# these words.
-_TIGHTEST = {
-    Promise.AVERAGE: "Tightest on average",
-    Promise.PROBABILITY: "Tightest with probability 1 − δ",
-    Promise.CLAIMED: "Lowest claim, with probability 1 − δ",
-    Promise.CLAIMED_ON_AVERAGE: "Lowest claim, on average",
-    Promise.WHAT_IF: "Lowest what-if",
-    Promise.ASSUMES_INDEPENDENCE: "Only if the data were independent",
-    Promise.HINDSIGHT: "In hindsight",
+_DIGITS = 3
+# Each kind of promise has these words for the bounds that make it.
+_GROUPS = {
+    Promise.AVERAGE: "bounds that hold on average",
+    Promise.PROBABILITY: "bounds that hold with probability 1 − δ",
+    Promise.CLAIMED: "bounds that are claimed to hold with probability 1 − δ",
+    Promise.CLAIMED_ON_AVERAGE: "bounds that are claimed to hold on average",
+    Promise.WHAT_IF: "bounds that use a KL value set by hand",
+    Promise.ASSUMES_INDEPENDENCE: "bounds that assume independent data",
+    Promise.HINDSIGHT: "bounds that are tuned in hindsight",
+}
+# These clauses say why a bound's number is no guarantee.
+_NO_GUARANTEE = {
+    Promise.CLAIMED: "nothing here proves it",
+    Promise.CLAIMED_ON_AVERAGE: "nothing here proves it",
+    Promise.WHAT_IF: "a KL value set by hand gives no guarantee for this learner",
+    Promise.ASSUMES_INDEPENDENCE: "it holds only for independent data",
+    Promise.HINDSIGHT: "constants tuned in hindsight give no guarantee",
 }
 
 
 def curves_takeaway(scenario: Scenario) -> str:
-    """Return the takeaway: the truth, the tightest bounds, and whether meta-learning helps."""
+    """Return one sentence on the truth and the closest bound, and one on whether it helps."""
+    sentences = ranking_in_words(scenario, ranking(scenario))
+    if problem_of(scenario) and (outcome := verdict(scenario)):
+        sentences.append(_whether_it_helps(outcome))
+    return " ".join(sentences)
+
+
+def curves_details(scenario: Scenario) -> list[str]:
+    """Return the paragraphs that back the takeaway up: on the gaps, the order, and the proof."""
     ranked = ranking(scenario)
-    sentences = ranking_in_words(scenario, ranked)
-    sentences += [_in_a_dip(scenario, dip) for dip in list(dips(scenario))[:2]]
-    if not scenario.bounds:
-        sentences.append("No bound is switched on.")
-    if ranked.truth:
-        sentences.append(_whether_it_helps(scenario))
-    return " ".join(filter(None, sentences))
+    paragraphs = [
+        [_about_the_true_gap(scenario, ranked), *_lowest_of_each_kind(scenario, ranked)],
+        [_about_vacuous(ranked)],
+        [_in_a_dip(scenario, dip) for dip in list(dips(scenario))[:2]],
+    ]
+    if problem_of(scenario) and (outcome := verdict(scenario)):
+        proof = _proof_in_words(scenario, outcome.proof) if outcome.helps else ""
+        paragraphs.append([proof, posed_problem(scenario).advice(scenario)])
+    return [text for sentences in paragraphs if (text := " ".join(filter(None, sentences)))]
 
 
 def curves_takeaway_needs(scenario: Scenario) -> Iterator[Computation]:
-    """Yield the slow computations behind `curves_takeaway`."""
+    """Yield the slow computations behind `curves_takeaway` and `curves_details`."""
     yield from point_needs(scenario)
     yield from dip_needs(scenario)
     if problem_of(scenario):
@@ -51,88 +70,139 @@ def curves_takeaway_needs(scenario: Scenario) -> Iterator[Computation]:
 
 
 def ranking_in_words(scenario: Scenario, ranked: Ranking) -> list[str]:
-    """Return sentences on the truth, the tightest bound of each kind, and the vacuous bounds."""
-    opening = at_this_point(scenario)
-    if truth := ranked.truth:
-        loss, gap = number(truth.value), number(truth.gap, 3)
-        sentences = [f"{opening} the true loss is {loss} and the true gap {gap}."]
-    else:
-        sentences = [f"{opening} the training loss is {exact(scenario['train_loss'])}."]
-    sentences += _tightest_of_each_kind(scenario, ranked)
-    sentences.append(below_the_truth(scenario, ranked))
-    if vacuous := [entry.bound.label for entry in ranked.standings if entry.vacuous]:
-        sentences.append(f"{listed(vacuous)} {'is' if len(vacuous) == 1 else 'are'} vacuous.")
-    return list(filter(None, sentences))
+    """Return the sentence on the truth and the closest bound, and any on a claim below the truth.
 
-
-def _whether_it_helps(scenario: Scenario) -> str:
-    """Return a sentence on whether meta-learning beats learning each task alone.
-
-    If it does, the sentence says which bound proves that. The problem may add its advice. The text
-    is empty if the comparison cannot be made.
+    The closest bound is the lowest one that has a proof. If one without a proof is lower still, the
+    sentence says so, since the reader can see that curve.
     """
-    if not (outcome := verdict(scenario)):
-        return ""
-    # The two losses get as many digits as it takes to tell them apart.
-    digits = next(
-        (k for k in range(4, 11) if number(outcome.alone_loss, k) != number(outcome.true_loss, k)),
-        4,
-    )
-    alone = f"learning alone loses {number(outcome.alone_loss, digits)}"
-    if digits > 4:
-        alone += f", against {number(outcome.true_loss, digits)}"
+    sizes = f"With {_counted(scenario.n, 'task')} of {_counted(scenario.m, 'sample')}"
+    if ranked.truth:
+        opening = f"{sizes}, the true loss is {number(ranked.truth.value, _DIGITS)}"
+    else:
+        opening = f"{sizes}, the training loss is {exact(scenario['train_loss'])}"
+    if not ranked.standings:
+        missing = "applies here" if scenario.bounds else "is switched on"
+        return [f"{opening}, and no bound {missing}."]
+    lowest = ranked.standings[0]
+    proved = [entry for entry in ranked.standings if is_guaranteed(entry.bound, scenario)]
+    value = number(lowest.split.value, _DIGITS)
+    if not proved:
+        clause = f"the lowest bound, {lowest.bound.label}, is {value}"
+    else:
+        clause = _closest(scenario, proved, "closest" if ranked.truth else "lowest")
+    if not proved or not lowest.ties(proved[0]):
+        clause += f"; {lowest.bound.label} is lower, at {value}" if proved else ""
+        clause += f", but {_NO_GUARANTEE[promise(lowest.bound, scenario)]}"
+    if labels := claims_below_the_truth(scenario, ranked):
+        clause += f", and {_with_verb(labels, 'is', 'are')} below the true loss"
+    return [f"{opening}, and {clause}."]
+
+
+def _closest(scenario: Scenario, proved: Sequence[Standing], adjective: str) -> str:
+    """Return the clause that says what the first of these sorted bounds promises."""
+    best, kind = proved[0], promise(proved[0].bound, scenario)
+    tied = [x.bound.label for x in proved if x.ties(best) and promise(x.bound, scenario) is kind]
+    noun, ending = ("bounds", "") if tied[1:] else ("bound", "s")
+    subject = f"the {adjective} {noun}, {listed(tied)},"
+    value = number(best.split.value, _DIGITS)
+    if best.vacuous:
+        return f"even {subject} say{ending} nothing at {value}, since no loss exceeds 1"
+    sense = "on average over training sets"
+    if kind is Promise.PROBABILITY:
+        sense = f"with {confidence_in_words(scenario.delta)}"
+    return f"{subject} promise{ending} a loss of at most {value} {sense}"
+
+
+def confidence_in_words(delta: float) -> str:
+    """Return 1 − δ as "95% confidence", or as a probability if a percentage would be too long."""
+    if delta >= 1e-6 and round(delta, 6) == delta:
+        return f"{100 * (1 - delta):.6g}% confidence"
+    return f"probability 1 − {exact(delta)}"
+
+
+def _whether_it_helps(outcome: Verdict) -> str:
+    """Return the sentence that compares meta-learning with learning each task alone."""
     if outcome.is_tie:
-        text = "Meta-learning changes nothing here."
-    elif not outcome.helps:
-        text = f"Meta-learning does not help here: {alone}."
-    else:
-        text = f"Meta-learning helps ({alone}), {_proof_in_words(scenario, outcome.proof)}."
-    return f"{text} {posed_problem(scenario).advice(scenario)}".rstrip()
+        return "Meta-learning changes nothing here, since learning each task alone does as well."
+    # The two losses get as many digits as it takes to tell them apart.
+    losses = outcome.alone_loss, outcome.true_loss
+    digits = next((k for k in range(_DIGITS, 11) if len({number(x, k) for x in losses}) > 1), 11)
+    alone, true = (number(loss, digits) for loss in losses)
+    against = f", against {true}" if digits > _DIGITS else ""
+    verb = "helps" if outcome.helps else "does not help"
+    return f"Meta-learning {verb} here: learning each task alone gives {alone}{against}."
 
 
-def _proof_in_words(scenario: Scenario, proof: Proof | None) -> str:
-    """Return the clause that says how far a bound proves that meta-learning helps.
-
-    `proof.share` is the share of simulated training sets on which the bound is below the loss of
-    learning alone. It is None for a bound that holds on average.
-    """
-    if not proof:
-        return "but no bound shown proves it"
-    name = proof.bound.label
-    if proof.bound.id not in scenario.bounds:
-        name += ", which is not shown,"
-    if proof.share is None:
-        return f"and {name} proves it on average"
-    if math.isnan(proof.share):
-        return f"and {name} may prove it, but the simulation cannot count how often"
-    sets = f"{round(proof.share * DRAWS):,} of {DRAWS:,} simulated training sets"
-    if proof.is_reliable:
-        return f"and {name} proves it on {sets}"
-    return f"but {name} proves it on only {sets}"
+def _about_the_true_gap(scenario: Scenario, ranked: Ranking) -> str:
+    """Return the sentences that say what a gap is, and how large the true one is if it is known."""
+    meaning = "A gap is the distance above the training loss."
+    if not (truth := ranked.truth):
+        return meaning
+    loss, gap = number(truth.train_loss), number(truth.gap, _DIGITS)
+    return f"{meaning} {at_this_point(scenario)} that loss is {loss}, and the true gap is {gap}."
 
 
-def _tightest_of_each_kind(scenario: Scenario, ranked: Ranking) -> Iterator[str]:
-    """Yield a sentence on the tightest bound for each kind of promise that is shown."""
-    kinds = [(entry, promise(entry.bound, scenario)) for entry in ranked.standings]
-    for kind, words in _TIGHTEST.items():
-        group = [entry for entry, its_kind in kinds if its_kind is kind]
-        if group:
-            yield f"{words}: {_tightest(group)}."
+def _lowest_of_each_kind(scenario: Scenario, ranked: Ranking) -> Iterator[str]:
+    """Yield a sentence on the lowest bound for each kind of promise, naming any that tie."""
+    for kind, words in _GROUPS.items():
+        group = [entry for entry in ranked.standings if promise(entry.bound, scenario) is kind]
+        if not group:
+            continue
+        best = group[0]
+        tied = _with_verb([entry.bound.label for entry in group if entry.ties(best)], "is", "are")
+        gap = f"a gap of {number(best.split.gap, _DIGITS)}"
+        if not math.isnan(best.ratio):
+            gap = f"{number(best.ratio, _DIGITS)} times the true gap"
+        yield f"Of the {words}, {tied} the lowest, at {number(best.split.value)}, with {gap}."
 
 
-def _tightest(group: list[Standing]) -> str:
-    """Return the label, value and gap of the first bound in a sorted group, naming any that tie."""
-    best = group[0]
-    tied = [entry.bound.label for entry in group if entry.ties(best)]
-    text = f"{listed(tied)} at {number(best.split.value)}"
-    times = "" if math.isnan(best.ratio) else f", {number(best.ratio, 3)} × the true gap"
-    return f"{text} (gap {number(best.split.gap, 3)}{times})"
+def _about_vacuous(ranked: Ranking) -> str:
+    """Return a sentence that names the vacuous bounds, or "" if there are none."""
+    if not (labels := [entry.bound.label for entry in ranked.standings if entry.vacuous]):
+        return ""
+    subject = _with_verb(labels, "is", "are")
+    return f"{subject} vacuous here: a bound of 1 or more says nothing, since no loss exceeds 1."
 
 
 def _in_a_dip(scenario: Scenario, dip: Dip) -> str:
     """Return a warning that a bound beats others only at exactly this value of a parameter."""
-    here = f"{scenario.number(dip.name).symbol} = {exact(scenario[dip.name])}"
+    parameter = scenario.number(dip.name)
+    beaten = listed([bound.label for bound in dip.beaten])
+    beside = listed([exact(value) for value in dip.beside], "or")
     return (
-        f"{dip.bound.label} beats {listed([bound.label for bound in dip.beaten])} only in a dip "
-        f"at {here}, and not at {listed([exact(value) for value in dip.beside], 'or')}."
+        f"{dip.bound.label} beats {beaten} only in a dip at {parameter.symbol} = "
+        f"{exact(scenario[dip.name])}, and not at {beside}. At that value {parameter.why_special}, "
+        "which then reveals less about them."
     )
+
+
+def _proof_in_words(scenario: Scenario, proof: Proof | None) -> str:
+    """Return the sentences that say how far a bound proves that meta-learning helps.
+
+    `proof.share` is the share of simulated training sets on which the bound is below the loss of
+    learning alone. It is None for a bound that holds on average.
+    """
+    rule = "A bound below the loss of learning each task alone would prove that meta-learning helps"
+    if not proof:
+        return f"{rule}, but no bound shown proves it."
+    name = proof.bound.label
+    if proof.bound.id not in scenario.bounds:
+        name += ", which is not shown,"
+    if proof.share is None:
+        return f"{rule}, and {name} proves it on average."
+    if math.isnan(proof.share):
+        return f"{rule}, and {name} may prove it, but the simulation cannot count how often."
+    sets = f"{round(proof.share * DRAWS):,} of {DRAWS:,} simulated training sets"
+    if proof.is_reliable:
+        return f"{rule}, and {name} proves it on {sets}."
+    return f"{rule}, but {name} proves it on only {sets}."
+
+
+def _counted(count: float, noun: str) -> str:
+    """Return a count with its noun, such as "1 task" or "200 tasks"."""
+    return f"{exact(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def _with_verb(labels: Sequence[str], singular: str, plural: str) -> str:
+    """Return the labels as a list in words, followed by the form of the verb that fits it."""
+    return f"{listed(list(labels))} {plural if labels[1:] else singular}"
