@@ -23,6 +23,7 @@ from metabounds.core.support.memo import memo
 from metabounds.core.support.wording import listed
 
 from ..markdown import literal
+from ..streamlit_internals import page_address
 from ..sync.page_state import PageState
 from ..sync.visit import STORE, Tab, this_visit
 
@@ -208,4 +209,4 @@ def _address(finding: Finding) -> str:
 
     It is safe in a Markdown link, since `finding.link` has its brackets escaped.
     """
-    return urljoin(st.context.url or "", f".{finding.link}")
+    return urljoin(page_address(), f".{finding.link}")

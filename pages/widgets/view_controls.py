@@ -13,6 +13,7 @@ from metabounds.core.support.assets import asset_text
 from metabounds.core.support.errors import InputError
 from metabounds.core.topics.lookup import controls_of, view_of
 
+from .. import streamlit_internals
 from ..markdown import literal
 from ..sync.page_state import PageState, open_page
 from . import controls
@@ -72,7 +73,7 @@ def share_button(state: PageState, caveat: str = "") -> None:
 @st.dialog("Share this view", width="large")
 def _share_dialog(state: PageState, caveat: str) -> None:
     """Draw the link to this view with a button that copies it, and its QR code."""
-    page_address = st.context.url or ""
+    page_address = streamlit_internals.page_address()
     code_column, words_column = st.columns([2, 3], gap="medium")
     link_area = words_column.container()
     if is_local_only(page_address):
