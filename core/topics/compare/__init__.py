@@ -12,12 +12,14 @@ from collections.abc import Iterable
 from ...analysis.evaluation import points_of
 from ...analysis.tables import bounds_table
 from ...bounds.parameters import CHI_VALUES, INPUTS, KL_VALUES, SIZES_AND_CONSTANTS, Sizes
+from ...problems.bernoulli.parameters import OPENING
 from ...scenario import Scenario, posed_problem
 from ...scenario.typed_bound import TYPED
 from ...support.parameters import declared_in
 from ...support.workload import Computation
 from ..charts.bound_views import CURVES, PARTS
 from ..lookup import setting_behind
+from ..model.experiments import experiments
 from ..model.parameters import Common
 from ..model.quotes import catalogue_quotes
 from ..model.topic import OF_PROBLEM, SCALES, SWEEPING, Topic
@@ -72,6 +74,10 @@ TOPIC = Topic(
     id="compare",
     menu="Explore",
     question="How far above the truth is each bound?",
+    introduction="**metabounds** draws generalization bounds for meta-learning, which are proven "
+    "upper limits on a learner's loss on a new task.",
+    opening=OPENING,
+    experiments=experiments,
     takes_problem=True,
     parameters=(
         *(*declared_in(Sizes), *(INPUTS[name] for name in (*KL_VALUES, *CHI_VALUES))),
