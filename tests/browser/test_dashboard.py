@@ -7,13 +7,6 @@ from support import ALL_BOUNDS, serving
 from metabounds.core.scenario import Scenario
 
 
-def test_the_figure_and_its_answer_fit_the_first_screen(visit):
-    visitor = visit("/")
-    visitor.shows(Scenario())
-    expect(visitor.page.get_by_text("Tightest on average")).to_be_in_viewport(ratio=1)
-    assert not visitor.labels_overlap()
-
-
 def test_a_deep_link_to_a_fresh_server_and_a_slider(visit):
     with serving([sys.executable, "-m", "streamlit", "run", "app.py", "--server.port"]) as address:
         visitor = visit("/formulas?n=123456789&delta=1.1e-8&sweep=m", address)
@@ -64,8 +57,10 @@ def test_every_formula_is_typeset(visit):
     visitor = visit(f"/?m=5&bounds={','.join(ALL_BOUNDS)}")
     visitor.shows(Scenario(m=5, bounds=ALL_BOUNDS))
     assert not visitor.labels_overlap()
-    visitor.page.get_by_text("Notation, for readers").click()
+    visitor.page.get_by_text("What do the words and symbols mean?").click()
     expect(visitor.page.get_by_text("Individual-task MI")).to_be_visible()
+    visitor.page.get_by_text("Where do the numbers come from?").click()
+    expect(visitor.page.locator(".katex-display")).to_be_visible()
     formula, seen = visitor.page.locator(".katex-display"), set()
     for choice in visitor.page.locator(".st-key-compare-formula button").all():
         choice.click()

@@ -58,7 +58,7 @@ def test_the_html_export_works_offline_with_its_slider(visit, tmp_path):
     visitor.drag(visitor.plot.locator(".nsewdrag"), (0.3, 0.3), (0.8, 0.9))
     visitor.until(lambda: visitor.zoom()[0] > whole[0])
     visitor.page.locator("[data-id=mi]").click()
-    expect(visitor.page.locator(".mb-labels text")).to_have_count(2)
+    expect(visitor.page.locator(".mb-labels text")).to_have_count(3)
     visitor.shows(scenario.replace(c1=100))
 
 

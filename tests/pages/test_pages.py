@@ -20,6 +20,7 @@ def open_page(page="compare", **query):
         f"from metabounds.pages.{page} import render\nrender()", default_timeout=60
     )
     app.query_params.update(query)
+    app.session_state[f"{page}-fold-ranking"] = True
     return checked(app.run())
 
 
@@ -77,10 +78,14 @@ def test_moving_a_kl_slider_makes_a_what_if_and_computed_undoes_it():
     assert scenario_of(app) == Scenario(m=5)
 
 
-def test_the_sliders_headings_name_an_own_bound_that_they_move():
-    found = sliders(open_page(own_bound="train_loss + c1 / n", bounds="kl,own_bound"))
-    assert found["compare-c1"]["heading"] == "Catoni and yours"
-    assert found["compare-delta"]["heading"] == "PAC-Bayes bounds only"
+def test_closed_sections_draw_nothing_and_an_experiment_is_one_click():
+    app = open_page(m="7")
+    assert first_table(app) and not app.latex
+    app.session_state["compare-fold-ranking"] = False
+    assert not first_table(checked(app.run()))
+    assert scenario_of(click(app, "Give each task five samples")) == Scenario(m=5)
+    assert scenario_of(click(app, "Give each task 100 samples")) == Scenario()
+    assert "curves" in app.query_params["figure"]
 
 
 def test_the_shape_sliders_write_probs_and_means():

@@ -8,17 +8,19 @@ loss exceeds 1. A `Promise` is the kind of guarantee that a bound's number has h
 
 import math
 from collections.abc import Iterator, Sequence
+from decimal import ROUND_CEILING, Context
 
 from ...analysis.evaluation import point_needs
 from ...analysis.helping import DRAWS, Proof, Verdict, verdict, with_certificates
 from ...analysis.promises import Promise, is_guaranteed, promise
 from ...analysis.ranking import Dip, Ranking, Standing, dip_needs, dips, ranking
 from ...scenario import Scenario, posed_problem, problem_of
-from ...support.wording import exact, listed, number
+from ...support.wording import counted, exact, listed, number
 from ...support.workload import Computation
 from .notes import at_this_point, claims_below_the_truth
 
 _DIGITS = 3
+_UPWARDS = Context(prec=_DIGITS, rounding=ROUND_CEILING)
 # Each kind of promise has these words for the bounds that make it.
 _GROUPS = {
     Promise.AVERAGE: "bounds that hold on average",
@@ -75,7 +77,7 @@ def ranking_in_words(scenario: Scenario, ranked: Ranking) -> list[str]:
     The closest bound is the lowest one that has a proof. If one without a proof is lower still, the
     sentence says so, since the reader can see that curve.
     """
-    sizes = f"With {_counted(scenario.n, 'task')} of {_counted(scenario.m, 'sample')}"
+    sizes = f"With {counted(scenario.n, 'task')} of {counted(scenario.m, 'sample')}"
     if ranked.truth:
         opening = f"{sizes}, the true loss is {number(ranked.truth.value, _DIGITS)}"
     else:
@@ -86,13 +88,14 @@ def ranking_in_words(scenario: Scenario, ranked: Ranking) -> list[str]:
     lowest = ranked.standings[0]
     proved = [entry for entry in ranked.standings if is_guaranteed(entry.bound, scenario)]
     value = number(lowest.split.value, _DIGITS)
+    caveat = _NO_GUARANTEE.get(promise(lowest.bound, scenario))
     if not proved:
-        clause = f"the lowest bound, {lowest.bound.label}, is {value}"
-    else:
+        clause = f"the lowest bound, {lowest.bound.label}, is {value}, but {caveat}"
+    elif lowest.ties(proved[0]):
         clause = _closest(scenario, proved, "closest" if ranked.truth else "lowest")
-    if not proved or not lowest.ties(proved[0]):
-        clause += f"; {lowest.bound.label} is lower, at {value}" if proved else ""
-        clause += f", but {_NO_GUARANTEE[promise(lowest.bound, scenario)]}"
+    else:
+        clause = _closest(scenario, proved, "lowest proven")
+        clause += f"; {lowest.bound.label} is lower, at {value}, but {caveat}"
     if labels := claims_below_the_truth(scenario, ranked):
         clause += f", and {_with_verb(labels, 'is', 'are')} below the true loss"
     return [f"{opening}, and {clause}."]
@@ -104,7 +107,8 @@ def _closest(scenario: Scenario, proved: Sequence[Standing], adjective: str) -> 
     tied = [x.bound.label for x in proved if x.ties(best) and promise(x.bound, scenario) is kind]
     noun, ending = ("bounds", "") if tied[1:] else ("bound", "s")
     subject = f"the {adjective} {noun}, {listed(tied)},"
-    value = number(best.split.value, _DIGITS)
+    # The value is rounded up, since a promise must not claim more than the bound does.
+    value = number(float(_UPWARDS.create_decimal(f"{best.split.value:.12g}")), _DIGITS)
     if best.vacuous:
         return f"even {subject} say{ending} nothing at {value}, since no loss exceeds 1"
     sense = "on average over training sets"
@@ -196,11 +200,6 @@ def _proof_in_words(scenario: Scenario, proof: Proof | None) -> str:
     if proof.is_reliable:
         return f"{rule}, and {name} proves it on {sets}."
     return f"{rule}, but {name} proves it on only {sets}."
-
-
-def _counted(count: float, noun: str) -> str:
-    """Return a count with its noun, such as "1 task" or "200 tasks"."""
-    return f"{exact(count)} {noun}{'' if count == 1 else 's'}"
 
 
 def _with_verb(labels: Sequence[str], singular: str, plural: str) -> str:

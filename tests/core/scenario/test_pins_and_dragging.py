@@ -36,7 +36,7 @@ def test_a_pin_is_the_pinned_figure_and_the_note_says_how_it_differs():
     chart = figure(later)
     assert np.array_equal(heights(chart.faint), heights(figure(SMALL).lines))
     assert chart.note == "Faint lines: m = 4, δ = 0.05."
-    assert len(figure(later.replace(bounds=["kl"])).faint) == 2
+    assert len(figure(later.replace(bounds=["kl"])).faint) == 3
 
 
 def test_the_oldest_pin_gives_way_and_pins_survive_a_link():

@@ -59,9 +59,9 @@ def test_an_explorer_has_the_table_and_the_dashboards_words(monkeypatch):
                     found = row_of(frames, curve, values)[place]
                     assert found == pytest.approx(expected[id][0], rel=1e-7, nan_ok=True)
                 words = row_of(frames, frames["takeaway"], values)
-                assert "Tightest with probability" in words
+                assert "the true loss is" in words and " bound, " in words
                 assert curves_takeaway(there).startswith(words)
-                assert "vacuous" not in curves_takeaway(there).removeprefix(words)
+                assert curves_takeaway(there).removeprefix(words).startswith(" Meta-learning")
 
 
 @pytest.mark.parametrize(

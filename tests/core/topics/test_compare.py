@@ -1,25 +1,27 @@
 """What the main figure must never teach by accident."""
 
+import re
+
 from metabounds.core import BOUNDS, figure
 from metabounds.core.bounds.bound import Guarantee
 from metabounds.core.exports import export
 from metabounds.core.scenario import Scenario
 from metabounds.core.topics.lookup import explain
-from metabounds.core.topics.text.takeaway import curves_takeaway
+from metabounds.core.topics.text.takeaway import curves_details, curves_takeaway
 
 
 def test_an_order_that_holds_only_in_a_dip_is_called_so():
     words = "CMI beats Catoni and kl only in a dip at α = 0.5, and not at 0.49 or 0.51."
-    assert words in curves_takeaway(Scenario())
-    assert "dip" not in curves_takeaway(Scenario(alpha=0.49))
-    assert "dip" not in curves_takeaway(Scenario(bounds="cmi,mi,itmi"))
+    assert words in " ".join(curves_details(Scenario()))
+    assert "dip" not in " ".join(curves_details(Scenario(alpha=0.49)))
+    assert "dip" not in " ".join(curves_details(Scenario(bounds="cmi,mi,itmi")))
 
 
 def test_kl_is_named_with_the_guarantee_that_is_proved():
     scenario = Scenario(bounds="kl,pentina")
-    assert "Tightest with probability 1 − δ: kl" in curves_takeaway(scenario)
+    assert re.search(r"kl, promises .* with 95% confidence", curves_takeaway(scenario))
     wide = scenario.replace(delta=0.5)
-    assert "Tightest with probability 1 − δ: kl" in curves_takeaway(wide)
+    assert re.search(r"kl, promises .* with 50% confidence", curves_takeaway(wide))
     assert explain(wide).rows[1]["Guarantee"] == "with probability 1 − δ"
 
 

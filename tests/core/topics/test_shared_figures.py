@@ -33,12 +33,12 @@ def test_the_opening_figure():
     chart = figure(Scenario())
     assert (
         " ".join(line.id for line in chart.lines)
-        == "true_loss catoni kl pentina rothfuss cmi mi itmi"
+        == "true_loss catoni kl pentina rothfuss cmi mi itmi train_loss"
     )
     assert (chart.x.log, chart.y.log, chart.rule.x) == (True, True, 200)
     assert all(line.style.weight < chart.lines[0].style.weight for line in chart.lines[1:])
     assert {entry.id for entry in chart.legend} == {*BOUNDS, "alone", "floor"}
-    assert len(to_plotly(chart).data) == 8
+    assert len(to_plotly(chart).data) == 9
 
 
 def test_the_legend_sets_apart_the_bounds_that_a_problem_cannot_draw():
@@ -74,7 +74,7 @@ def test_no_two_bounds_share_a_colour_or_a_dash():
 @pytest.mark.parametrize("bounds", [ALL_BOUNDS[:13], ALL_BOUNDS], ids=["roomy", "crowded"])
 def test_labels_keep_their_order_and_their_distance(bounds):
     labels = place_labels(figure(SMALL.replace(bounds=bounds)), spacing=0.07)
-    assert len(labels) == len(bounds) + 1
+    assert len(labels) == len(bounds) + 2
     assert 0 <= labels[0].height < labels[-1].height <= 1 + 1e-12
     for below, above in pairwise(labels):
         assert below.line.y[-1] <= above.line.y[-1]
@@ -108,8 +108,8 @@ def test_a_true_gap_of_zero():
 
 
 def test_captions_read_the_order_off_the_numbers():
-    assert "Tightest on average: ITMI" in curves_takeaway(SMALL)
-    assert "Tightest on average: MI and ITMI" in curves_takeaway(SMALL.replace(n=1, m=1))
+    assert "the closest bound, ITMI," in curves_takeaway(SMALL)
+    assert "the closest bounds, MI and ITMI," in curves_takeaway(SMALL.replace(n=1, m=1))
     fig_2 = at_preset("fig2")
     assert "ITMI < MI < CMI, which differs from the paper" in notes(fig_2)
     assert "Fig. 2" not in notes(SMALL)
@@ -124,7 +124,7 @@ def test_jaggedness_is_explained_only_where_it_shows():
 
 def test_with_dependent_data_only_the_chromatic_bound_is_a_guarantee():
     dependent = Scenario(page="formulas", chi_tasks=50)
-    assert "Tightest with probability 1 − δ: Chromatic" in curves_takeaway(dependent)
+    assert "the lowest proven bound, Chromatic," in curves_takeaway(dependent)
     guaranteed = [row["Bound"] for row in ranked_rows(dependent) if "none" not in row["Guarantee"]]
     assert guaranteed == ["Chromatic"]
     assert "none" not in str(ranked_rows(SMALL.replace(chi_tasks=2)))

@@ -107,7 +107,14 @@ def test_tables_keep_the_exact_value_and_the_csv_adds_the_line():
     scenario = SMALL.replace(sweep="alpha=0.199,0.2,0.201", alpha=0.2, bounds="cmi")
     assert table(scenario)["cmi"].tolist() == pytest.approx([1.277, 0.909, 1.276], abs=1e-3)
     _, row, _ = csv.DictReader(io.StringIO(export(scenario, "csv").decode()))
-    assert list(row) == ["alpha", "true_loss", "cmi", "cmi_general_alpha", "cmi_general"]
+    assert list(row) == [
+        "alpha",
+        "true_loss",
+        "cmi",
+        "cmi_general_alpha",
+        "cmi_general",
+        "train_loss",
+    ]
     assert (row["alpha"], row["cmi_general_alpha"]) == ("0.2", "0.200001")
     assert [float(row["cmi"]), float(row["cmi_general"])] == pytest.approx([0.909, 1.276], abs=1e-3)
 
