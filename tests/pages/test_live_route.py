@@ -68,8 +68,8 @@ def test_a_frame_is_the_figure_that_releasing_there_gives(values, name):
 def test_slow_curves_follow_as_they_arrive():
     clear_caches()
     drawn = [set(frames["curves"]) for frames in ask(SMALL | {"prior": "learned"}, {"m": 7})]
-    pac_bayes = {"true_loss", "catoni", "kl", "pentina", "rothfuss"}
-    assert drawn[:2] == [{"true_loss"}, pac_bayes]
+    pac_bayes = {"true_loss", "train_loss", "catoni", "kl", "pentina", "rothfuss"}
+    assert drawn[:2] == [{"true_loss", "train_loss"}, pac_bayes]
     assert drawn[-1] == pac_bayes | {"mi", "itmi", "cmi"}
 
 

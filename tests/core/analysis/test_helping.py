@@ -15,7 +15,7 @@ from metabounds.core.problems.bernoulli.simulation import simulate
 from metabounds.core.scenario import Scenario
 from metabounds.core.scenario.registry import PROBLEMS
 from metabounds.core.topics.lookup import explain
-from metabounds.core.topics.text.takeaway import curves_takeaway
+from metabounds.core.topics.text.takeaway import curves_details, curves_takeaway
 
 ALIKE = {"probs": [0.5, 0.5], "means": [0.75, 0.85], "n": 2000, "m": 3, "alpha": 0.05}
 
@@ -60,7 +60,7 @@ def test_learning_alone_is_the_better_of_the_sample_mean_and_laplaces_rule(means
 
 def test_they_are_drawn_and_explained_but_never_ranked():
     scenario = Scenario(bounds="kl", yardsticks="alone,floor")
-    assert [line.id for line in figure(scenario).lines][-2:] == ["alone_loss", "floor"]
+    assert [line.id for line in figure(scenario).lines][-3:-1] == ["alone_loss", "floor"]
     assert [row["Bound"] for row in explain(scenario).rows] == ["True loss", "kl"]
     assert "half of the training sets" in export(scenario, "txt").decode()
     assert "δ = 0.05" in export(scenario.replace(bounds=()), "txt").decode()
@@ -69,11 +69,11 @@ def test_they_are_drawn_and_explained_but_never_ranked():
 @pytest.mark.parametrize(
     "values, words",
     [
-        ({}, "does not help here: learning alone loses 0.1403."),
+        ({}, "does not help here: learning each task alone gives 0.14."),
         ({}, "The learner would do best with α = 0.986."),
-        ({"alpha": 0.986}, "learning alone loses 0.14028, against 0.14027"),
+        ({"alpha": 0.986}, "alone gives 0.14028, against 0.14027"),
         ({"alpha": 1, "probs": [0.5, 0.5], "means": [0.02, 0.99]}, "changes nothing here"),
-        (ALIKE | {"alpha": 1}, "does not help here: learning alone loses 0.1912."),
+        (ALIKE | {"alpha": 1}, "does not help here: learning each task alone gives 0.191."),
         ({"alpha": 0.99}, "but no bound shown proves it"),
         (ALIKE, "and Hold-out variance, which is not shown, proves it on 1,9"),
         (ALIKE | {"bounds": "holdout_variance"}, "and Hold-out variance proves it on 1,9"),
@@ -89,14 +89,15 @@ def test_they_are_drawn_and_explained_but_never_ranked():
     ],
 )
 def test_the_line_says_whether_it_helps(values, words):
-    assert words in curves_takeaway(Scenario(**{"bounds": "kl"} | values))
+    scenario = Scenario(**{"bounds": "kl"} | values)
+    assert words in " ".join([curves_takeaway(scenario), *curves_details(scenario)])
 
 
 def test_the_best_alpha_is_the_least_true_loss():
     scenario = Scenario(**ALIKE | {"n": 7, "bounds": ()})
     alphas = np.linspace(0, 1, 401)
     losses = table(scenario.replace(sweep="alpha=" + ",".join(map(str, alphas))))["true_loss"]
-    stated = float(curves_takeaway(scenario).rpartition(" ")[2].rstrip("."))
+    stated = float(curves_details(scenario)[-1].rpartition(" ")[2].rstrip("."))
     assert stated == pytest.approx(alphas[np.argmin(losses)], abs=0.002)
 
 
