@@ -1,7 +1,8 @@
 """Reading and writing the fenced blocks that hold a lesson's parameters, as `name: value` lines.
 
-A `setting` block gives the values that all steps share, or those of a step with no figure. A
-`figure` block gives a step's figure, and a `reveal` block gives what changes in it with the answer.
+A lesson is a series of steps. A `setting` block gives the values that all steps share, or those of
+a step with no figure. A `figure` block gives a step's figure, and a `reveal` block gives the values
+that change when the answer to the step's question is shown.
 `markdown_form` finds the blocks, and this module turns them into scenarios (the checked values of
 one page's parameters) and back. A setting is those values of a scenario that decide the numbers.
 A pin is another setting, whose curves stay on the figure as faint lines. A scenario stores each pin

@@ -1,4 +1,4 @@
-"""The sheets of an xlsx workbook, for `grids`.
+"""Reading the sheets of an xlsx workbook as rows of cells, for the module `grids`.
 
 python-calamine parses them. This module keeps it within our limits, and makes it show the errors
 and the missing results of formulas, which it would read as empty cells.
@@ -42,7 +42,7 @@ _FORMULA_CELL = re.compile(
 )
 _CELL_TYPE = re.compile(rb' t="\w*"')
 _TO_RECALCULATE = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
-# A wrong offset, name or compression method in a zip raises the general ones.
+# The built-in errors are here because a wrong offset, name or compression method raises them.
 _ARCHIVE_ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
@@ -59,8 +59,8 @@ _DAMAGED = "The file is damaged, or is not an xlsx workbook. Save it again as xl
 class Workbook:
     """An xlsx file, in which a formula gives the value that was saved with it.
 
-    The library parses a sheet whole. So it first gets only each sheet's top `likely_rows` rows, and
-    gets the rest only if someone reads on.
+    The library parses a sheet whole. So it first gets a copy in which each sheet is cut off just
+    past `likely_rows` rows, and gets the whole sheets only if the caller reads further.
     """
 
     def __init__(self, content: bytes, likely_rows: int) -> None:
@@ -88,7 +88,7 @@ class Workbook:
             yield from islice(_rows(self._sheet(name, whole=True)), done, None)
 
     def merged(self, name: str) -> list[tuple[int, int, int]]:
-        """Return each merged cell's column, from 0, and its first and last row, from 1."""
+        """Return each merged cell's leftmost column, from 0, and its first and last row, from 1."""
         ranges = self._sheet(name, whole=False).merged_cell_ranges or ()
         return [(left, top + 1, bottom + 1) for (top, left), (bottom, _) in ranges]
 
@@ -153,14 +153,20 @@ def _sheets_among(members: dict[str, bytes]) -> dict[str, bytes]:
 
 
 def _top(xml: bytes, rows: int) -> bytes:
-    """Return a sheet without its later rows. What follows them, such as merged cells, stays."""
+    """Return a sheet's XML with only its first `rows` + 1 rows.
+
+    The XML that follows the rows, such as the list of merged cells, is kept.
+    """
     last = next(islice(_ROW_END.finditer(xml), rows, None), None)
     end = xml.rfind(b"<", 0, xml.rfind(b"sheetData>") + 1)
     return xml[: last.end()] + xml[end:] if last and end > last.end() else xml
 
 
 def _repacked(members: dict[str, bytes]) -> io.BytesIO:
-    """Return the workbook as the library is to see it, once its sheets are within the limit."""
+    """Return these files zipped for the library, with errors and missing results turned into text.
+
+    Raise an InputError if a sheet spans too many cells.
+    """
     is_stale = bool(_TO_RECALCULATE.search(members["xl/workbook.xml"]))
     sheets, packed = _sheets_among(members), io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
@@ -173,14 +179,15 @@ def _repacked(members: dict[str, bytes]) -> io.BytesIO:
 
 
 def _with_gaps_shown(xml: bytes, is_stale: bool) -> bytes:
-    """Return a sheet in which #DIV/0! and formulas without a result are text, so no row vanishes.
+    """Return a sheet in which #DIV/0! and formulas without a result are text, not empty cells.
 
     Programs that write formulas without calculating them save 0 or nothing as the result, and ask
-    for the workbook to be recalculated. `is_stale` says that this one does.
+    for the workbook to be recalculated. `is_stale` says that this workbook asks for that, and then
+    every formula's result is replaced by `UNCALCULATED`.
     """
 
     def marked(cell: re.Match[bytes]) -> bytes:
-        is_text = b't="str"' in cell["attributes"]  # whose result may be empty
+        is_text = b't="str"' in cell["attributes"]  # An empty text is a real result.
         if not is_stale and (cell["value"] or is_text):
             return cell[0]
         tag, attributes = cell["prefix"], _CELL_TYPE.sub(b"", cell["attributes"])

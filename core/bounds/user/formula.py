@@ -66,9 +66,9 @@ _FAULTS = {
     "kl_inverse": "gives kl_inverse(p, c) a p outside [0, 1] or a negative c",
 }
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
-# Python's ^ is another operation, of lower precedence. The rest come with text that is pasted.
+# Python's ^ means exclusive or, so a power becomes **. The other signs are common in pasted text.
 _SPELLINGS = {"^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "δ": "delta"}
-# What readers of the pages and the papers try first.
+# Users copy these spellings from papers or from code. The refusal suggests ours in their place.
 _MEANT = {
     "K": "kl_env",
     "k": "kl_task",
@@ -92,7 +92,7 @@ _MEANT = {
     **dict.fromkeys("[{", "("),
     **dict.fromkeys("]}", ")"),
 }
-# Names whose nearest known name means something else.
+# These names get an explanation, since a "Did you mean" would suggest a different quantity.
 _NOT_INPUTS = {
     **dict.fromkeys(("true_loss", "true_gap"), "A bound cannot read what it bounds."),
     **dict.fromkeys(CHI_VALUES, "Only a Python function can read it."),
@@ -108,7 +108,10 @@ _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
     r"|(?P<word>[A-Za-z_][A-Za-z_0-9]*|δ)|(?P<sign>\*\*|[-+*/^(),−–×·÷])|\S"
 )
-_SUM, _PRODUCT, _FRACTION, _WHOLE = range(4)  # how tightly a piece holds together
+# These are the precedences of a piece of LaTeX, lowest first. Powers, roots and calls rank with
+# fractions. Only a name or a plain number is `_WHOLE`, and can be a power's base without brackets.
+_SUM, _PRODUCT, _FRACTION, _WHOLE = range(4)
+# These functions have a different name in LaTeX.
 _CALLED = {"log": r"\ln", "kl_inverse": r"\mathrm{kl}^{-1}"}
 
 
@@ -141,7 +144,10 @@ class Node:
         return _OPERATIONS[self.what](*[part.at(named) for part in self.parts])
 
     def fault(self, named: Callable[[str], Any]) -> str:
-        """Return why this node has a value at no point, such as "divides by 0", or else ""."""
+        """Return why none of this node's values is finite, such as "divides by 0".
+
+        The inputs can be arrays. The result is "" if any value is finite, or no cause is known.
+        """
         if np.isfinite(self.at(named)).any():
             return ""
         if not self.parts:
@@ -217,7 +223,8 @@ def _as_python(text: str) -> tuple[str, list[int]]:
         if len(opened) > DEEPEST:
             refuse(place, f"it is nested more than {DEEPEST} deep.")
         last, wants_value = token, token in FUNCTIONS or bool(match["sign"] and token != ")")
-        # As a float, since Python refuses 05. One that overflows is refused with the tree.
+        # A number is rewritten as a float, since Python refuses 05. The cap keeps it from
+        # becoming the word inf, and `_Reader.node` then refuses it as too large.
         written = repr(min(float(token), 1e308)) if match["number"] else token
         source, places = f"{source}{written} ", places + [place] * (len(written) + 1)
     if wants_value:
@@ -258,7 +265,8 @@ class _Reader:
         if depth > 3 * DEEPEST:  # a bracket can hold a sum of products of powers
             self.refuse(tree, "it is nested too deeply.")
         what, inner = self.operation(tree)
-        # A long sum or product leans left, and is not nested to its reader.
+        # Python parses a + b + c as (a + b) + c. The user sees no nesting there, so the left
+        # operand of a sum or product does not add to the depth.
         leans = what in ("+", "-", "*")
         parts, values = [], []
         for order, branch in enumerate(inner):
@@ -299,12 +307,16 @@ class _Reader:
 
 
 def template_of(formula: Node) -> str:
-    """Return the formula as a bound's LaTeX template, with only the brackets that it needs."""
+    """Return the formula as a bound's LaTeX template, with only the brackets that it needs.
+
+    In a template, `<n>` stands for the input n and ` * ` for a product. `bounds/templates` fills
+    them in.
+    """
     return _piece(formula)[0]
 
 
 def _piece(node: Node) -> tuple[str, int]:
-    """Return this node in LaTeX, and how tightly that text holds together without brackets."""
+    """Return this node in LaTeX, and that text's precedence, from `_SUM` to `_WHOLE`."""
     if isinstance(node.what, float):
         text = latex_number(node.what, 15)
         return text, _PRODUCT if "^" in text else _WHOLE

@@ -45,7 +45,7 @@ def position(axis: Axis, value: float) -> float:
 
 
 def axis_spec(axis: Axis, zoomable: bool = False) -> Spec:
-    """Return the layout of an axis, with our own ticks so that they match those in print."""
+    """Return the layout of an axis, with our own ticks so that they match an exported figure's."""
     spec: Spec = {
         "title": {"text": as_text(axis.label), "standoff": 8, "font": {"size": FONT_SIZE + 1}},
         "type": "log" if axis.log else "linear",

@@ -1,9 +1,11 @@
 """Random training sets of the rule-finding problem, each with its true loss and KL values.
 
-Each of n tasks is one rule of a hidden family, and a wrong rule errs on each of a task's m samples
-with the chance `flaw`. The learner picks evenly among the families that "survive", by having an
-error-free rule for every task, and then among those fitting rules. The results depend only on how
-many families survive and how many of their rules fit each task, so only those counts are drawn.
+There are `families` sets of `rules` classifiers each, and one hidden family holds the right rule of
+all n tasks. Any other rule errs on each of a task's m samples with the chance `flaw`. A rule "fits"
+a task if it makes no error, and a family "survives" if it has a fitting rule for every task. The
+learner picks evenly among the survivors, and then among that family's fitting rules. The KL values
+are the divergences of these two picks from uniform priors. The results depend only on how many
+families survive and how many of their rules fit each task, so only those counts are drawn.
 """
 
 from dataclasses import dataclass
@@ -19,7 +21,8 @@ from .search import Binomials
 # Up to this many tasks are drawn singly. For more, one multinomial "tally" says how many tasks have
 # each count of fitting rules.
 _ONE_BY_ONE = 100
-# A tally over thousands of counts is slow. Evenly spaced ones give the same moments.
+# A tally over thousands of possible counts is slow, so it keeps only about this many in each
+# standard deviation. Evenly spaced counts have the same moments as all of them.
 _TALLIED_PER_DEVIATION = 5
 # A count with a smaller chance is dropped, since 10,000 draws hold at most 10¹⁴ tasks.
 _NEGLIGIBLE = 1e-20
@@ -31,7 +34,8 @@ def simulate(
 ) -> Draws:
     """Return the losses and KL values of `draws` training sets, drawn from this seed.
 
-    A set's values are means over its surviving families: the hidden one, and its `rivals`.
+    A set's values are means over its surviving families: the hidden one, and the wrong ones
+    that survive by luck, whose number is `rivals`.
     """
     learner = Learner(*np.array([[families], [rules], [flaw], [n], [m]], dtype=float))
     rng, log_fit = np.random.default_rng(seed), learner.rule_search.log_survival
@@ -62,7 +66,7 @@ class _FittingRules:
     has_own: bool
 
     def kl_sum(self, tasks: Integers, rng: np.random.Generator) -> Floats:
-        """Return a random sum of KL values for each draw, over its number of `tasks`."""
+        """Return, for each entry of `tasks`, the sum of that many tasks' random KL values."""
         sums, few = np.zeros(tasks.size), tasks <= _ONE_BY_ONE
         kls, chances = self._law(np.inf)
         if kls.size == 1:
@@ -76,8 +80,9 @@ class _FittingRules:
     def _law(self, per_deviation: float) -> tuple[Floats, Floats]:
         """Return the KL values ln(rules/fitting rules) that a task can have, and their chances.
 
-        The likeliest come first, so that a tally runs out of tasks early. A wide distribution is
-        thinned to about `per_deviation` values in each standard deviation.
+        The likeliest come first, because NumPy's multinomial stops as soon as it has placed every
+        task. A wide distribution is thinned to about `per_deviation` values in each standard
+        deviation.
         """
         law = Binomials.of(
             np.array([self.rules - self.has_own], float), self.log_fit, per_deviation

@@ -1,9 +1,10 @@
 """The stacked bars that show each bound's parts: training loss, environment level and task level.
 
 The environment level is the part of the gap (loss minus training loss) that is due to having few
-tasks, and the task level is due to having few samples. The two papers divide the true gap at
-different losses, and each way is a `Split`. The notes on that are here too, for every figure that
-sets a bound's parts beside the true ones. A scenario is a page's checked values.
+tasks, and the task level is due to having few samples. Guan & Lu (PAC-Bayes bounds) and Rezazadeh
+et al. (information bounds) draw the line between the two levels differently, and each way is a
+`Split`. This module also writes the notes that explain this, for every figure that sets a bound's
+parts beside those of the true loss. A scenario is the checked values of a page's parameters.
 """
 
 from collections.abc import Collection, Mapping
@@ -30,7 +31,7 @@ _UNSPLIT = ("unsplit_gap", "Gap, with no split", "#8E6BB0")
 def segments_of(bars: Collection[PartsAtPoint]) -> tuple[Segment, ...]:
     """Return the bars' segments, each with a length for every bar.
 
-    A bound that has no two levels shows its whole gap in a fourth segment.
+    If a bar's gap is not divided into the two levels, all of it goes into a fourth segment.
     """
     segments = [
         Segment(id, label, colour, np.nan_to_num([getattr(bar, id) for bar in bars]))
@@ -53,7 +54,10 @@ def longest_of(bars: Collection[PartsAtPoint]) -> float:
 
 @memo(size=256)
 def true_parts_here(scenario: Scenario) -> Mapping[Split, PartsAtPoint]:
-    """Return the truth at the current point, in each split that its figures show."""
+    """Return the parts of the true loss at the scenario's values, in each split that is shown.
+
+    The result is empty if the true loss is not known.
+    """
     truths = true_parts(scenario, evaluate(scenario))
     return {split: PartsAtPoint.of(truth) for split, truth in truths.items()}
 
@@ -89,7 +93,7 @@ def parts_notes(scenario: Scenario, _: BarChart) -> list[str]:
 
 
 def parts(scenario: Scenario) -> BarChart:
-    """Return a stacked bar for the truth in each split, and one for each bound."""
+    """Return a stacked bar for the true loss in each split, and one for each bound."""
     ranked, truths = ranking(scenario), true_parts_here(scenario)
     # The rows are keyed by id and not by label, since users' bounds can share one.
     rows = {split.id_of("true_loss"): truth for split, truth in truths.items()}

@@ -1,9 +1,11 @@
 """The two figures of a classification run's certificates, each beside its measured error.
 
 A *certificate* is a bound on the mean error over new tasks, which fails with probability at most δ.
-It comes from *fresh tasks*, which are drawn after the prior is fixed. `UNSEEN` covers images that
-the run never saw, `HOLDOUT` only the pool of test images, and `META` only the pool that new tasks
-learn from. `results` defines them, and `words` has the sentences about them.
+It comes from *fresh tasks*, which are drawn after the prior is fixed. These learn from one fixed
+set of images, the adaptation pool, and are tested on another, the test pool. The certificate `META`
+covers only the first pool, `HOLDOUT` only the second, and `UNSEEN` images that the run never saw.
+The table's "meta bound" is not `META`: it comes from the tasks that trained the prior. The module
+`results` defines the certificates, and `words` has the sentences about them.
 """
 
 import numpy as np
@@ -45,7 +47,7 @@ _ERROR_STYLES = {META: Style(INK, (3, 2), 0.8), HOLDOUT: Style(INK, weight=0.8)}
 
 
 def guarantees(measured: Measured) -> ExplainedFigure:
-    """Return the run's main figure: every method's certificates, with unseen images first."""
+    """Return the run's main figure: each method's certificates, starting with `UNSEEN`."""
     rows, covered = certified_rows(measured), what_is_covered(measured)
     pairs = [(row, kind) for row in rows for kind in (UNSEEN, HOLDOUT, META) if row.has(kind.id)]
     limits = np.array([row[kind.id].mean for row, kind in pairs])
@@ -120,7 +122,7 @@ def against_tasks(measured: Measured, method: str) -> ExplainedFigure:
 
 
 def _with_more_tasks(measured: Measured, row: Row) -> str:
-    """Return which of this row's certificates more tasks could make tight, and why not all."""
+    """Return a note on why more tasks bring only the hold-out certificate down to its error."""
     text = "More tasks take the hold-out certificate down to its error."
     if row.has(UNSEEN.id):
         text += (

@@ -1,9 +1,11 @@
-"""The figures and tables that compare the classification methods by their bounds, at one setting.
+"""The figures and tables that compare the methods of one classification run by their bounds.
 
 A *test bound* bounds the error on one new task, from that task's own samples, and is shown beside
 Table 4 of Guan & Lu. A *meta bound* bounds the mean error on new tasks, from the n tasks that
 trained the prior. It is usually vacuous, which means 1 or more, because of K: the KL divergence
-that it pays for learning the prior. `guarantee` draws the bounds that avoid that price.
+that it pays for learning the prior. The module `guarantee` draws the bounds that avoid that price.
+A task is MNIST with its own `swaps` of pixels. `Measured` holds a run's results, with a `Row` for
+each method and, in that, a trial for each seed.
 """
 
 import math
@@ -233,7 +235,11 @@ def _row(row: Row, printed: tuple[str, str] | None) -> dict[str, str]:
 
 
 def _meta_terms(row: Row) -> dict[str, float]:
-    """Return the inputs and the two levels of a method's meta bound, as means over the seeds."""
+    """Return the inputs and the two levels of a method's meta bound, as means over the seeds.
+
+    The environment level is what the bound adds for having few tasks, and the task level is what
+    it adds for having few samples in each.
+    """
     by_seed = [
         (
             meta.inputs.train_loss,

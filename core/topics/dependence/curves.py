@@ -2,8 +2,11 @@
 
 Each sets a bound of Guan & Lu that allows dependent tasks against one that needs independence.
 `BOUND` has Theorems 3.8 and 3.1, on a new task's loss on new samples. `LEVEL` has Theorems 3.7 and
-2.2, on its loss on its own samples, and the argument `one_level` chooses those. χ* is the
-fractional chromatic number of the tasks' graph. A scenario is the page's checked values.
+2.2, on its loss on the samples that it learnt from. Those pay only for having few tasks, and not
+for having few samples, so the argument that chooses them is called `one_level`. The "truth" is the
+exact value of the loss that is bounded, and is known only when the graph is "blocks". χ* is the
+fractional chromatic number of the graph that joins dependent tasks. A scenario is the checked
+values of the page's parameters.
 """
 
 from collections.abc import Mapping
@@ -65,7 +68,8 @@ def _lines(scenario: Scenario, one_level: bool, x: Floats) -> tuple[Line, ...]:
 def _draw(scenario: Scenario, one_level: bool) -> LineChart:
     """Return the chart of the losses and the bounds, with a line at the current value.
 
-    Where a result jumps at a special value of the parameter, that value is drawn as a ring.
+    A result can jump at one special value of the parameter. The curve then uses a value just
+    beside that one, and the result at the special value itself is drawn as a ring.
     """
     name, x = scenario.x_sweep.name, sweep_values(scenario, with_current=True)
     parameter, labels = scenario.number(name), _LEVEL_LABELS if one_level else LABELS
@@ -73,7 +77,8 @@ def _draw(scenario: Scenario, one_level: bool) -> LineChart:
     if parameter.why_special:
         beside = parameter.general_values({name: x}, with_terms=False)
         lines = with_rings(lines, _lines(scenario, one_level, beside), x.size)
-    # Far into the vacuous region, a curve would only flatten the others.
+    # A bound above 1 says nothing, and a very high one would flatten the other curves. So the y
+    # axis is fitted only up to 1.5, or up to the bounds' current values if they are higher.
     top = max(1.5, *(float(y[0]) for y in _heights(costs(scenario), one_level)[1].values()))
     heights = np.minimum(np.hstack([y for line in lines for y in (line.y, line.swept[1])]), top)
     label = "Loss on a new task's own samples" if one_level else "Loss"
@@ -95,7 +100,10 @@ def _draw(scenario: Scenario, one_level: bool) -> LineChart:
 
 
 def _against_truth(numbers: Costs, one_level: bool) -> str:
-    """Return a sentence to append on the truth, if it is known, and whether the kl bound fails."""
+    """Return a sentence that gives the truth, and says so if the independent bound is below it.
+
+    The sentence starts with a space, and is empty if the truth is not known.
+    """
     truth, bounds = _heights(numbers, one_level)
     if np.isnan(truth[0]):
         return ""

@@ -1,8 +1,9 @@
 """The topic behind `/regression`, which learns a prior for regression and tests it on new tasks.
 
-A topic is all of a page but its widgets. `tasks` draws the simulated or uploaded tasks, which needs
-no training. `run` starts the algorithms of `learning/regression` and lists the figures of a run,
-two of which are in `predictions`. `charts` has what these figures share.
+A topic declares a page's parameters and figures, without its widgets. The module `tasks` plots the
+simulated or uploaded tasks, which needs no training. `run` starts the algorithms of
+`learning/regression` and lists the figures of a run, two of which are in `predictions`. `charts`
+has the styles and axes that these figures share.
 """
 
 from ...bounds.sources import FINN_ET_AL, GUAN_LU, ROTHFUSS_ET_AL
@@ -14,12 +15,13 @@ from ..model.topic import Topic, no_table
 from .parameters import ON_THIS_PAGE
 from .tasks import SIMULATED_TASKS
 
-# A lesson can quote the m that is really used, which the environment decides if the user does not.
+# A lesson's text can show m, the number of samples in each task. If the user leaves m unset, this
+# gives the default of the chosen family of simulated tasks.
 _M = Quote(lambda scenario: simulated(scenario.fill(RegressionSetting)).m, whole=True)
 
 
 def _unzoomed_for_another_task(before: Scenario, after: Scenario) -> dict[str, None]:
-    """Return the change that drops the y zoom for another task, whose values may lie outside it."""
+    """Return a change that resets the y zoom if the shown task changed, as it may lie outside."""
     return {"yrange": None} if after.shown_task != before.shown_task else {}
 
 
@@ -31,6 +33,7 @@ TOPIC = Topic(
     sliders=("n", "steps", "hyper_prior_weight", "seed", "seeds", "shown_task"),
     figures={"tasks": SIMULATED_TASKS},
     table=no_table("Use metabounds regress, which trains and prints its results."),
+    # The larger simulated family, Cauchy, has 2 features and by default 20 samples in each task.
     check=lambda scenario: check_size(scenario.fill(RegressionSetting), 2, scenario.m or 20),
     carried_over=_unzoomed_for_another_task,
     sources=(GUAN_LU, ROTHFUSS_ET_AL, FINN_ET_AL),
