@@ -2,7 +2,8 @@
 
 The names live in `api`, which is imported when a program first asks for one of them. Importing
 this package alone therefore loads no numerical library, and `metabounds --help` is quick. Code
-that uses the internal modules directly must import `built_ins` first.
+that uses the internal modules directly must import `built_ins` first, which registers the problems
+and pages without which no `Scenario` can be made.
 """
 
 from importlib import import_module

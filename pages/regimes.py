@@ -18,15 +18,15 @@ from .widgets import controls, details, problem_controls
 
 
 def render() -> None:
-    """Draw the page."""
+    """Draw the page. The chart's option `opensCells` makes a map's cells clickable."""
     figures_page.render(TOPIC.id, _sidebar, _tools, _below, opensCells=True)
 
 
 def _sidebar(state: PageState) -> None:
     """Draw the chosen figure's controls, and then those of the problem that affect it.
 
-    The switch `thorough` allows a slower search, and is offered only if some bound is slow to
-    compute.
+    The toggle `thorough` makes the planner try every size, even for a slow bound. It is hidden
+    where no bound can be slow: if only bounds with a δ compete, and the KL values are quick.
     """
     scenario = state.scenario
     if scenario.figure in TOPIC.maps:
@@ -66,7 +66,11 @@ def _axis_menu(state: PageState, name: str) -> None:
 
 
 def _tools(state: PageState) -> None:
-    """Draw the menu beside the tabs: the ratio map's one bound, or which guarantees compete."""
+    """Draw the menu beside the tabs, which chooses the kind of guarantee that competes.
+
+    The "ratio" map shows one bound's gap as a multiple of the true gap, so there the menu chooses
+    that bound instead.
+    """
     if state.scenario.figure == "ratio":
         controls.menu(state, "bound", compact=True)
     else:

@@ -2,8 +2,9 @@
 
 The gap above the training loss has two levels. The environment level mainly shrinks with the number
 of tasks n, and the task level with the samples per task m. A rate is a slope on log–log axes, so −½
-means 1/√n. The two papers divide the true gap differently, so the truth has slopes for each
-`Split`. A scenario is the checked values of one page's parameters.
+means 1/√n. Rezazadeh et al. and Guan & Lu divide the true gap into levels differently, so the truth
+has slopes for each `Split`. A "size" is n or m, and a scenario is the checked values of one page's
+parameters.
 """
 
 import math
@@ -53,8 +54,9 @@ def slopes(scenario: Scenario, name: str) -> Mapping[str, Slopes]:
 def off_special_values(scenario: Scenario) -> dict[str, float]:
     """Return a nearby value for each slider whose current value would distort the slopes.
 
-    A value is "special" if the bounds jump at that single value, as the coins' do at α = ½ for some
-    sizes. A slider is moved if it is special anywhere in the window of n or in that of m.
+    A value is "special" if the bounds jump at that single value, as the coin problem's do at
+    α = ½ for some sizes. A slider gets an entry, by its name, only if its value is special
+    somewhere in the window of n or in that of m.
     """
     replacements = {}
     for slider in (name for name in scenario.sliders if has_special_values(scenario, name)):
@@ -66,7 +68,10 @@ def off_special_values(scenario: Scenario) -> dict[str, float]:
 
 
 def slope(x: Floats, y: Floats) -> float:
-    """Return the least-squares slope of ln y against ln x, or NaN if y is anywhere 0 or less."""
+    """Return the least-squares slope of ln y against ln x, over the points where y is not NaN.
+
+    The slope is NaN if y is anywhere 0 or less, or if fewer than two points remain.
+    """
     usable = y > 0
     if np.any(y <= 0) or usable.sum() < 2:
         return math.nan

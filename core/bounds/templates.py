@@ -1,7 +1,8 @@
 """Templates of LaTeX formulas, which can be filled with either symbols or numbers.
 
 In a template, `<n>` stands for the value named n, and ` * ` for a product. So one text gives a
-bound's formula both as the paper prints it and with the current numbers put in.
+bound's formula both as the paper prints it and with the current numbers put in. The symbols
+are filled in here, and the numbers in `topics/model/quotes.py`.
 """
 
 import re
@@ -17,13 +18,14 @@ class Quantity:
 
     Attributes:
         symbol: Its symbol in LaTeX.
-        definition: A template that defines it, or nothing if the symbol explains itself.
+        definition: A template that defines it, or "" if the symbol explains itself.
     """
 
     symbol: str
     definition: str = ""
 
 
+# Any template may use `<kl_total>`, the environment's KL divergence plus those of all n tasks.
 KL_TOTAL = {"kl_total": Quantity(r"\Sigma", "<kl_env> + <n> * <kl_task>")}
 
 

@@ -25,12 +25,15 @@ def scenario_json(scenario: Scenario) -> str:
 
 
 def scenario_values(content: bytes) -> dict[str, Any]:
-    """Return a file's values by name. They are not yet checked, so flags can still replace them."""
+    """Return a file's values by name, unchecked, so that command-line flags can replace them."""
     return parse_document(content, "scenario", VERSION)
 
 
 def stored_scenario(values: Mapping[str, Any]) -> Scenario:
-    """Return the scenario of a file's values, in which another page's parameter may be `null`."""
+    """Check a file's values, and return their scenario.
+
+    Parameters that are `null` are dropped first, so one that belongs to another page is no error.
+    """
     return Scenario(**without_nulls(values))
 
 

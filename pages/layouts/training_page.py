@@ -48,7 +48,8 @@ class Trainer:
             scenario. The first is shown during training, and the last when the result arrives.
         deciding_names: Returns the names of the parameters that decide a result, given the scenario
             and whether there is an upload.
-        used: Returns the values that a report's run has used in place of the scenario's.
+        used: Returns the values that a report's run has used in place of the scenario's, as when an
+            uploaded table decides the number of samples per task.
         moved_by: The sliders that move a run's figure without a new run, by the name of its tab.
     """
 
@@ -108,7 +109,7 @@ def render(
 
 
 class _Layout:
-    """Draws the heading and the body of a training page. Each run of the page makes a new one.
+    """Draws the heading and the body of a training page. Each redraw of the page makes a new one.
 
     Attributes:
         state: The page's scenario and messages.
@@ -143,8 +144,9 @@ class _Layout:
     def controls(self) -> list[str]:
         """Return the names of the controls that stay on screen while presenting.
 
-        Unless the user has chosen some, a run's figure gets the sliders that move it. Otherwise, a
-        chosen control stays only if it moves the figure or affects the next run.
+        If the user has chosen none, a figure of a run or an upload gets the sliders that move it.
+        In every other case, the user's or the view's controls stay, but only those that move the
+        figure or affect the next run.
         """
         scenario, tab = self.state.scenario, self.session.tab
         moving = self.trainer.moved_by.get(tab or "", ())
@@ -164,7 +166,8 @@ class _Layout:
         """Draw the body as a fragment, which a timer redraws while a run is training."""
         session = self.session
         if session.ticking:
-            # A new number ends the last timer, whose late tick could cut the page short.
+            # A new number makes a new fragment, so Streamlit ignores the old one's timer. A late
+            # tick of that timer could cut the page short.
             session.timers += 1
         session.ticking = self.training
         seconds = _SECONDS_BETWEEN_UPDATES if session.ticking else None
@@ -242,7 +245,7 @@ class _Layout:
         return tabs[session.tab] if session.tab else None
 
     def _settle_tab(self) -> None:
-        """Bring back the title of a tab that has just come on show, and drop the zoom."""
+        """If the tab has changed, restore the user's title for the new one, and drop the zoom."""
         session, scenario_figure = self.session, self.state.scenario.figure
         if session.titled != session.tab:
             self.state.move_title(session.titled or scenario_figure, session.tab or scenario_figure)

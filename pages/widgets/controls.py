@@ -69,7 +69,7 @@ def text_box(state: PageState, name: str, label: str = "", text: str | None = No
 
 
 def toggle(state: PageState, name: str) -> None:
-    """Draw an on/off switch for a parameter that is true or false."""
+    """Draw an on/off toggle for a parameter that is true or false."""
     parameter = state.scenario.parameters[name]
     st.toggle(
         parameter.label,
@@ -126,6 +126,7 @@ def menu(state: PageState, name: str, compact: bool = False) -> None:
     A `compact` menu is for a toolbar. It has no label, and is only as wide as its longest option.
     """
     longest = max(map(len, state.scenario.options(name).values()))
+    # A character takes about 8 pixels, and the arrow and the padding take the rest.
     width = 60 + 8 * longest if compact else "stretch"
     hint = state.scenario.parameters[name].help
     _choose_parameter(st.selectbox, state, name, not compact, help=hint, width=width)
@@ -152,7 +153,10 @@ def sweep_menu(state: PageState) -> None:
 
 
 def pin_buttons(state: PageState) -> None:
-    """Draw Pin, which keeps the current curves as faint lines, and Unpin if there are any."""
+    """Draw Pin, which keeps the current curves as faint lines, and Unpin if there are any.
+
+    The pinned settings are stored in the parameter `ghosts`.
+    """
     st.button(
         "Pin",
         help="Keep these curves as faint lines, to compare with what comes next.",
@@ -166,7 +170,8 @@ def folded(state: PageState, label: str, name: str, starts_open: bool = False) -
     """Return an expander, whose attribute `open` says whether its content is worth drawing.
 
     Streamlit normally runs a closed expander's content too. This one has a callback, so opening it
-    runs the page again, and the caller can skip the content until then.
+    runs the page again, and the caller can skip the content until then. `name` tells the page's
+    expanders apart.
     """
     key = state.key(f"fold-{name}")
     if starts_open:

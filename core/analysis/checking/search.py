@@ -4,7 +4,8 @@ A "setting" is a problem with values for its parameters. Each problem lists "axe
 values, and `trials` combines them, simplest first. `Search` takes a quick first look at each
 setting, and confirms anything suspicious on fresh training sets, so that a valid bound is almost
 never accused. A bound "has a δ" if it should hold with probability 1 − δ, and not on average.
-`finding` weighs the evidence and words the outcome.
+A "point" is a setting without the bounds' constants (δ, C1 and C2), and a "choice" is one extreme
+value taken from one axis. The module `finding` weighs the evidence and words the outcome.
 """
 
 import time
@@ -41,6 +42,7 @@ _CONSTANTS: tuple[Alternatives, ...] = (
     ({"delta": 0.5}, {"delta": 1e-3}, {"delta": 1e-9}),
     ({"c1": 1.05, "c2": 1.05}, {"c1": 100, "c2": 100}),
 )
+# These are the names that each of those axes changes: δ alone, and C1 together with C2.
 CONSTANT_GROUPS = tuple(frozenset(axis[0]) for axis in _CONSTANTS)
 
 
@@ -57,6 +59,7 @@ _CONFIRMING_RUNS = 2000
 # A point is left out if it is slower than this, and several times as slow as the defaults.
 _SLOW_SECONDS, _SLOW_FACTOR = 0.1, 4
 # The evidence at one point is stored by the bound's id, and then by the index of the constants.
+# None means that the bound has no value there.
 Seen = Mapping[str, Mapping[int, Evidence | None]]
 
 
@@ -153,7 +156,7 @@ class _Tally:
 
     Attributes:
         tried: The number of settings that tested it, by the problem's id.
-        left_out: The number of settings that were skipped for lack of time.
+        left_out: The number of settings that were skipped as too slow, or after the time ran out.
         counterexample: The setting that broke it, once there is one.
         faults: The error message at each point where a user's function failed.
         valueless: For each problem, the simplest point at which the bound has no value.
@@ -173,7 +176,7 @@ class Search:
         scenario: A scenario of the `/coverage` page. It names the bounds and the seed, and its own
             setting is tried among the others.
         held: Values that every setting keeps. Problems that lack one of them are not searched.
-        seconds: The most time to spend on one problem, for each bound.
+        seconds: The time for one problem and one bound. The bounds pool their time.
     """
 
     def __init__(
@@ -204,7 +207,7 @@ class Search:
                 return
             problem = trial.point.start.problem
             if spent[problem] > self._allowance:
-                self._suspicions[trial.point] = {}
+                self._suspicions[trial.point] = {}  # This makes `_try` count it as left out.
             started = time.monotonic()
             for _ in chain(self._try(trial), [None]):
                 spent[problem] += time.monotonic() - started
@@ -435,8 +438,8 @@ def _look(
 def _is_suspicious(evidence: Evidence) -> bool:
     """Return whether the evidence of a first look is strong enough to earn a second one.
 
-    A simulated mean is judged with the second look's number of runs. With the first look's few, the
-    allowance for rare training sets would hide most shortfalls.
+    A simulated mean is judged with the second look's number of runs. The test's margin for training
+    sets that are too rare to have been drawn would otherwise hide most means that exceed a bound.
     """
     if isinstance(evidence, Shortfall) and evidence.runs:
         evidence = replace(evidence, runs=_CONFIRMING_RUNS)

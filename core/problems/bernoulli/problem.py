@@ -1,9 +1,10 @@
-"""The coin problem of Rezazadeh et al., section V, as the `Problem` that the pages ask.
+"""The coin problem of Rezazadeh et al., section V, as an implementation of `Problem`.
 
 A task is a coin. The learner predicts α times the mean of the task's m flips, plus 1 − α times the
 mean of all flips of the n training tasks. `Bernoulli` passes each question on to the module that
 computes it, and its base class explains each attribute and method. The notes here warn that the
 information bounds are jagged: they "dip" wherever different data sets give the same prediction.
+A "term" is an input of a bound that the problem computes, such as a mutual information.
 """
 
 from collections.abc import Iterable
@@ -65,6 +66,7 @@ _TERMS = {
     CGF_TERM: (BernoulliInformation.cgf, partial(ladder_needs, centred=False)),
     CENTRED_TERM: (BernoulliInformation.centred, partial(ladder_needs, centred=True)),
 }
+# These quick terms are the mean and the variance of a task's leave-one-out loss.
 _CLOSED_FORMS = {TEST_LOSS_TERM: expected_score, TEST_VARIANCE_TERM: score_variance}
 
 
@@ -80,7 +82,10 @@ def _point_caveats(values: Values) -> list[str]:
 
 
 def _neighbours(values: Values) -> dict[str, tuple[float, float]]:
-    """Return the values of α one slider step to either side, unless one is outside (0, 1)."""
+    """Return the values of α one slider step to either side, unless one is outside (0, 1).
+
+    The bounds are evaluated there too, to tell whether one of them wins only because of a dip.
+    """
     below, above = (round(values.alpha + step, 6) for step in (-0.01, 0.01))
     return {"alpha": (below, above)} if below > 0 and above < 1 else {}
 
@@ -97,7 +102,7 @@ def _curve_caveats(values: Values, chart: LineChart) -> list[str]:
             f"The information bounds are jagged in α. {_WHY_JAGGED} The smallest change of α "
             "undoes that. There are more such fractions than rings: type an α to see its value."
         )
-    # Along n, only an α whose fraction can cancel against n makes the collisions vary.
+    # For α = p/q, αn/(1 − α) is pn/(q − p). Its denominator can vary with n only if q − p > 1.
     varies = chart.x.name == "n" and alpha.denominator - alpha.numerator > 1
     heights = [line.y for line in informed]
     if varies and any(np.any(y[1:-1] < 0.995 * np.minimum(y[:-2], y[2:])) for y in heights):
@@ -113,9 +118,10 @@ def _curve_caveats(values: Values, chart: LineChart) -> list[str]:
 
 
 def _ladder_functions(environment: str, task: str) -> dict[str, Quantity]:
-    """Return the definitions of f at each level, for the formula of an `itmi_cgf`-like bound.
+    """Return the definitions of f at each level, for the formula of a "ladder" bound.
 
-    Both arguments are LaTeX. f is the function whose mean that level bounds.
+    Such a bound, like `itmi_cgf`, applies the Donsker–Varadhan inequality to a function f at each
+    level. Both arguments are the LaTeX of that function.
     """
     return {
         "f_e": Quantity("f_e", environment + r"\text{, for a task's mean } D"),
@@ -166,7 +172,7 @@ class Bernoulli(Problem):
         return truth(environment_of(points), points["n"], points["m"], points["alpha"])
 
     def multi_task_split(self, points: Points, truth: Parts) -> Parts:
-        """Return the truth with the levels of Guan & Lu."""
+        """Return the truth with its gap divided at the true loss on the n training tasks."""
         levels = multi_task_levels(
             environment_of(points), points["n"], points["m"], points["alpha"]
         )

@@ -41,17 +41,20 @@ class View:
         table_names: The parameters that the table's caption states, where they differ.
         table_subject: Returns the opening of the table's caption, where `subject` does not fit.
         bounds: Returns the ids of the bounds in it, where its lines or rows do not carry them.
-        asked: Returns the scenario whose `bounds` the user expects to see, where the field `bounds`
-            does not tell that. A note names each of them that is missing.
+        asked: Returns a scenario whose chosen bounds the user expects to see, so that a note can
+            name each one that is missing. By default, the expected bounds are those that the
+            function `bounds` returns, or else the scenario's.
         leaves_out: Returns why a chosen bound with a value is missing, to follow "Left out,".
         guaranteed: Whether its caption says what its bounds promise.
         per_draw: Whether its bounds are evaluated on drawn training sets, and not at the expected
             training loss and KL values.
-        of_problem: Whether it always uses the scenario's own problem (its tasks and learner).
-        question: The page's title while this figure is shown, if it differs from the topic's.
+        of_problem: Whether it always uses the scenario's own problem (its tasks and learner). If
+            it may substitute another, it gets no note on the errors of a simulated problem.
+        question: The page's title while this figure is shown, if it differs from the usual one.
         heading: If it is set, the figure also appears below the page's main one, with this title.
-        controls: Returns the controls that stay on screen while the figure is presented.
-        sweeps: Whether it follows the chosen x axis, the pins and the HTML export's slider.
+        controls: Returns the controls that stay on screen in the page's presentation mode.
+        sweeps: Whether it follows the chosen x axis, the HTML export's slider, and the pins
+            (earlier settings whose curves stay as faint lines).
     """
 
     name: str
@@ -80,7 +83,8 @@ class View:
 class ExplainedFigure:
     """A finished figure with its words and its table, ready to show or to export.
 
-    The last three fields serve the exports of a run or an upload, which no scenario describes.
+    The last three fields serve the exports of a training run or an upload, which no scenario
+    describes.
 
     Attributes:
         figure: The description of the figure.
