@@ -47,7 +47,7 @@ def faults_of(scenario):
 
 @pytest.mark.parametrize("page", TOPICS)
 def test_its_figure_and_texts_have_no_nan_and_no_traceback(page):
-    scenarios = (drawn.scenario(page, seed).replace(drag=None) for seed in range(100, 300))
+    scenarios = (drawn.scenario(page, seed).with_defaults("drag") for seed in range(100, 300))
     quick = (s for s in scenarios if workload(s).seconds() < _QUICK_SECONDS)
     for _ in range(12):
         scenario = next(quick)
@@ -87,6 +87,6 @@ def test_every_figure_at_the_ends_of_the_rules(page, id):
 @pytest.mark.parametrize("page", [page for page, topic in TOPICS.items() if topic.takes_problem])
 def test_any_scenario_of_the_rules_survives_a_link_and_has_no_nan(page):
     for seed in range(6):
-        scenario = drawn.scenario(page, seed, problem="rules").replace(drag=None)
+        scenario = drawn.scenario(page, seed, problem="rules").with_defaults("drag")
         assert from_query(Scenario(page=page), to_query(scenario)) == (scenario, [])
         assert faults_of(scenario) == [], scenario
