@@ -125,7 +125,7 @@ def what_is_covered(measured: Measured) -> list[str]:
             "twice in the test pool. Remove the copies to get one."
         )
     others = (
-        "The hold-out certificate (“test pool only”) covers only that pool's "
+        "The hold-out certificate (“test pool only”) covers only the test pool's "
         f"{counted(pools.test, image)}."
     )
     if any(row.has(META.id) for row in measured.rows):

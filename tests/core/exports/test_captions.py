@@ -69,7 +69,8 @@ def seen(scenario):
 @pytest.mark.parametrize("page, id, bounds", CASES)
 def test_a_caption_states_what_matters_and_no_more(page, id, bounds):
     values = {name: value for name, value in LIGHT.items() if name in parameters_of(page)}
-    values |= {"bounds": "catoni,kl" if id == "planner" else bounds}
+    if bounds or id == "planner":
+        values["bounds"] = bounds or "catoni,kl"
     scenario = Scenario(page=page, figure=id, **values)
     before = seen(scenario)
     changed = {part: set() for part in before}

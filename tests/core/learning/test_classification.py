@@ -101,7 +101,7 @@ def test_mistakes_are_independent_and_as_likely_as_with_drawn_weights():
 def test_the_three_kinds_of_data_are_disjoint():
     pools, setting = shipped_pools(), SHORT.replace(swaps=0, side=28, m=3000, test_m=1000, n=1)
     assert np.bincount(np.concatenate([pool.labels for pool in pools])).tolist() == [500] * 10
-    used = (experiment.training_tasks(pools, setting), *experiment.new_tasks(pools, setting))
+    used = (experiment.training_tasks(pools, setting), *experiment.draw_test_tasks(pools, setting))
     seen = [{image.tobytes() for image in tasks[:1].samples()[0][0]} for tasks in used]
     assert [len(images) for images in seen] == [3000, 1000, 1000]
     assert len(set.union(*seen)) == 5000
@@ -127,7 +127,7 @@ def test_no_pool_reaches_an_earlier_stage():
 def test_a_task_keeps_its_own_swaps():
     pools, setting = shipped_pools(), SHORT.replace(swaps=4, n=3)
     training, (samples, tests) = (
-        draw(pools, setting) for draw in (experiment.training_tasks, experiment.new_tasks)
+        draw(pools, setting) for draw in (experiment.training_tasks, experiment.draw_test_tasks)
     )
     assert np.array_equal(samples.orders, tests.orders)
     orders = np.concatenate([training.orders, samples.orders])

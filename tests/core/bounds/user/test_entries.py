@@ -135,7 +135,9 @@ def test_a_bound_with_no_split_has_a_gap_and_no_levels():
     assert np.isnan(table(scenario, parts=True)["own_bound_env_part"][0])
     bars = figure(scenario.replace(figure="parts"))
     stacked = sum(segment.values for segment in bars.segments)
-    assert stacked == pytest.approx([table(scenario)[id][0] for id in bars.ids])
+    # The truth has a bar for each of its two splits, and both add up to the true loss.
+    columns = [id.removesuffix("_multi_task") for id in bars.ids]
+    assert stacked == pytest.approx([table(scenario)[id][0] for id in columns])
     level = explain(scenario.replace(page="tightness", figure="task_level"))
     assert "no split into two levels: Own bound (claimed)." in " ".join(level.notes)
     assert "conditions fail" not in " ".join(level.notes)

@@ -106,7 +106,7 @@ def test_no_constants_beat_the_tuned_ones(scenario):
 def test_every_view_can_be_drawn(scenario):
     for id in scenario.options("figure"):
         json.dumps(chart_payload(figure(scenario.replace(figure=id))), allow_nan=False)
-    texts = [curves_takeaway(scenario), *notes.notes(scenario, figure(scenario))]
+    texts = [curves_takeaway(scenario), *notes.curve_notes(scenario, figure(scenario))]
     assert "nan" not in f"{texts} {ranked_rows(scenario)}"
 
 
