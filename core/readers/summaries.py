@@ -45,6 +45,7 @@ _NAMED = (0.03, 0.01, 0.002)
 _NUMBERED = (1e-4, 1e-5, 1e-7)  # for rows whose names all follow one pattern
 _LONGEST_BLOCK = 6  # rows of summaries at one end of a table
 _LARGEST_GROUP = 1000
+_FEWEST_TO_HIDE_AMONG = 5  # In a shorter table, a middle row is at the mean too often by chance.
 _MOST_SAMPLES = 1000  # in a task, whose score is then a multiple of one over their number
 
 
@@ -125,7 +126,10 @@ def summaries_among(
     # The mean of the other rows is also the mean of all rows, so the nearest to that is tried.
     misses = np.abs(matcher.filled - matcher.filled.mean(axis=0)) / matcher.spreads
     nearest = int(np.argmin(misses.sum(axis=1)))
-    for row, limit in ((count - 1, last), (0, groups), (nearest, anywhere / count)):
+    candidates = [(count - 1, last), (0, groups)]
+    if count >= _FEWEST_TO_HIDE_AMONG:
+        candidates.append((nearest, anywhere / count))
+    for row, limit in candidates:
         if not found and matcher.chances(row, np.delete(order, row))[-1] <= limit:
             found = {row}
     return sorted(found or matcher.series(order, groups) or matcher.series(order[::-1], groups))
