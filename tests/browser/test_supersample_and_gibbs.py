@@ -54,7 +54,9 @@ def test_shifting_raises_the_bound(visit):
     visitor = visit("/gibbs")
     visitor.shows(Scenario(page="gibbs"))
     expect(visitor.page.get_by_test_id("stSidebar")).not_to_contain_text("Shift")
-    visitor.drag(visitor.page.get_by_label("Live slider for Shift yours"), (0.5, 0.5), (0.2, 0.5))
+    visitor.drag(
+        visitor.page.get_by_label("Live slider for Shift of your curve"), (0.5, 0.5), (0.2, 0.5)
+    )
     visitor.until(lambda: "shift" in visitor.query)
     visitor.shows(Scenario(page="gibbs", **visitor.query))
     names = visitor.plot.evaluate("p => p.data.map(t => t.name)")

@@ -89,7 +89,9 @@ def hyper_posteriors(scenario: Scenario) -> LineChart:
     def frames() -> Iterator[LineChart]:
         return (replace(chart, lines=lines(shift)) for shift in shifts)
 
-    return replace(chart, slider=Slider("shift", "Shift yours", scenario.shift, shifts, frames))
+    return replace(
+        chart, slider=Slider("shift", "Shift of your curve", scenario.shift, shifts, frames)
+    )
 
 
 def shown_task(scenario: Scenario, model: GibbsModel) -> int:

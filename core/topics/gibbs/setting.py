@@ -64,13 +64,13 @@ class GibbsParameters:
     shift = Number[float](
         default=0.0, low=-LARGEST_SHIFT, high=LARGEST_SHIFT, decimals=2,
         stops=tuple(k / 50 for k in range(-25, 26)),
-        symbol="Shift", label="of your hyper-posterior",
+        symbol="Shift", label="of your curve",
         help="Your hyper-posterior starts as a copy of the Gibbs one, and this moves it left or "
         "right. The shift is rounded to hundredths.",
     )  # fmt: skip
     sharpness = Number[float](
         default=1.0, low=0, high=1000, stops=(0, *log_stops(0.1, 100)),
-        symbol="Sharpness", label="of your hyper-posterior",
+        symbol="Sharpness", label="of your curve",
         help="Your hyper-posterior is the Gibbs one raised to this power. Values above 1 make it "
         "narrower, values below 1 make it wider, and 0 makes it flat.",
     )  # fmt: skip
@@ -104,7 +104,7 @@ ON_THIS_PAGE: Parameters = (
     Common.seed.adapted(label="of the draw", help="Each seed draws a different training set."),
     Training.steps.adapted(default=_MOST_STEPS, high=_MOST_STEPS, stops=_PLAYED_STEPS),
     Training.learning_rate.adapted(default=0.3, high=10, stops=log_stops(0.01, 3)),
-    Training.particles.adapted(default=50, label="that imitate the density"),
+    Training.particles.adapted(default=50),
 )
 
 
