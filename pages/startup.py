@@ -5,6 +5,7 @@ therefore runs under both `metabounds serve` and `streamlit run app.py`. By then
 its options from flags, the environment and its files, so the server's address is known.
 """
 
+import gc
 import os
 import sys
 import threading
@@ -34,6 +35,8 @@ async def starting(_: st.App) -> AsyncIterator[None]:
     # The first visitor would otherwise wait for this work, and for the imports that it needs.
     shown_of(opening_scenario(PAGE.default))
     compress_our_scripts()
+    # All that is loaded by now stays for good. Searching it for garbage would stall every visitor.
+    gc.freeze()
     host, port = st.get_option("server.address"), st.get_option("server.port")
     is_secure = bool(st.get_option("server.sslCertFile"))
     address = own_address(host, port, under_base(""), is_secure)

@@ -117,6 +117,7 @@ async def _read(request: Request) -> dict[str, Any]:
     return asked
 
 
+@memo(size=128)
 def _scenario(page: str, query: str) -> Scenario:
     """Return the scenario of a link's query. Raise `InputError` if any part of it is refused.
 
