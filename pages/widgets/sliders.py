@@ -134,13 +134,10 @@ def draw_sliders(state: PageState, name: str, sliders: Callable[[], Sequence[Sli
         redraw_following(state)
 
     def draw() -> None:
-        data = {
-            "context": live_context(state.scenario),
-            "handshake": channel.header(),
-            "sender": sender,
-            "sliders": [_described(state, slider) for slider in sliders()],
-        }
-        mount("sliders", key, json.dumps(data).encode(), on_message)
+        context = live_context(state.scenario)
+        data = {"context": context, "handshake": channel.header(), "sender": sender}
+        described = ",".join(_described(state, slider) for slider in sliders())
+        mount("sliders", key, _json_with(data, "sliders", f"[{described}]").encode(), on_message)
 
     # An event from inside a fragment waits for a running page to finish, but a move should stop
     # slow work. So sliders in a fragment send through a hidden component outside it.
@@ -161,19 +158,18 @@ def _move(state: PageState, slider: Slider, value: object) -> None:
     attempt(state, state.key(name), typed, {name: slider.parameter.symbol}, change)
 
 
-def _described(state: PageState, slider: Slider) -> dict[str, object]:
-    """Return the description of a slider that `assets/sync/sliders.js` calls its `spec`."""
+def _described(state: PageState, slider: Slider) -> str:
+    """Return the JSON that describes a slider, which `assets/sync/sliders.js` calls its `spec`."""
     parameter, refusal = slider.parameter, refusal_of(state, state.key(slider.parameter.name))
     text = number(slider.value) if slider.is_automatic else exact(slider.value)
     if not slider.is_automatic and float(f"{slider.value:.12g}") != slider.value:
         text = repr(slider.value)  # Without all its digits, the value could pass for a stop.
-    return {
+    spec = {
         "key": state.key(parameter.name),
         "name": parameter.name,
         "symbol": parameter.symbol,
         "label": parameter.caption if parameter.label else parameter.symbol,
         "help": [parameter.help, f"It can be {parameter.allowed}."],
-        "stops": _labelled_stops(parameter.stops, slider.highest, slider.value, text),
         "value": slider.value,
         "text": text,
         "tag": slider.tag,
@@ -183,12 +179,20 @@ def _described(state: PageState, slider: Slider) -> dict[str, object]:
         "moves": slider.moves,
         "refusal": [refusal.message, refusal.typed] if refusal else None,
     }
+    stops = _labelled_stops(parameter.stops, slider.highest, slider.value, text)
+    return _json_with(spec, "stops", stops)
+
+
+def _json_with(values: Mapping[str, object], key: str, ready_json: str) -> str:
+    """Return the JSON of these values with one more entry, whose value is JSON already.
+
+    This lets the sliders' many stops be encoded once, and not again after every move.
+    """
+    return f'{json.dumps(values).removesuffix("}")}, "{key}": {ready_json}}}'
 
 
 @lru_cache(maxsize=1024)
-def _labelled_stops(
-    stops: tuple[float, ...], highest: float, value: float, text: str
-) -> list[tuple[float, str]]:
-    """Return the stops up to `highest` with their labels, in order, and `value` as one more."""
+def _labelled_stops(stops: tuple[float, ...], highest: float, value: float, text: str) -> str:
+    """Return the JSON of the labelled stops up to `highest`, in order, with `value` as one more."""
     labels = {stop: exact(stop) for stop in stops if stop <= highest}
-    return sorted((labels | {value: text}).items())
+    return json.dumps(sorted((labels | {value: text}).items()))
