@@ -41,7 +41,8 @@ def test_zoom_and_hidden_curves_survive_a_slider_and_a_reload(visit, page, path)
 
 def test_each_page_keeps_its_state_through_the_menu_and_the_back_button(visit):
     visitor = visit("/?m=5&show=gap")
-    compare, formulas = Scenario(m=5, show="gap"), Scenario(page="formulas", m=90)
+    compare = Scenario(m=5, show="gap")
+    formulas = Scenario(page="formulas", m=90, bounds="catoni,kl,pentina,rothfuss")
     visitor.shows(compare)
     visitor.go("Explore", "Formulas")
     visitor.nudge("formulas-m")
