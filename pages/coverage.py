@@ -50,8 +50,9 @@ def _tools(state: PageState) -> None:
 def _below(state: PageState) -> None:
     """Draw the note on how a failure is counted, and the notation."""
     st.caption(
-        "On each training set, the learner is run, and gets its own true loss, training loss and "
-        "KL values. A bound fails where it is below that true loss. An information bound's value "
-        "is the set's own training loss plus the bound on the average gap."
+        "The learner is run on each training set, which gives that set its own true loss, "
+        "training loss and KL values. A bound fails on a set if it is below that true loss. An "
+        "information bound limits only the average gap, so its value on one set is taken as that "
+        "limit plus the set's own training loss."
     )
     details.notation(state)

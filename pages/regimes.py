@@ -82,5 +82,5 @@ def _below(state: PageState) -> None:
     if state.scenario.figure in TOPIC.maps:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("Open the dot on Compare", on_click=open_on_compare, args=(state,))
-            st.caption("A click on any cell opens that point there.", width="content")
+            st.caption("You can also click any cell to open its values there.", width="content")
     details.notation(state)

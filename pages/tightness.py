@@ -7,7 +7,7 @@ chooses. The page shares its learning problem and that problem's values with the
 
 import streamlit as st
 
-from metabounds.core.topics.tightness import TOPIC
+from metabounds.core.topics.tightness import GROUPS, TOPIC
 from metabounds.core.topics.tightness.hardest import HARDEST_ID, unused_controls
 
 from .layouts import figures_page
@@ -17,7 +17,29 @@ from .widgets import controls, details, problem_controls
 
 def render() -> None:
     """Draw the page."""
-    figures_page.render(TOPIC.id, _sidebar, _tools, _formulas)
+    figures_page.render(TOPIC.id, _sidebar, _tools, _formulas, tabs=_tabs, before_tabs=_questions)
+
+
+def _questions(state: PageState) -> None:
+    """Draw the choice among the page's questions, each of which opens on its first figure."""
+    questions = {figures[0]: question for question, figures in GROUPS.items()}
+    current, apply = _group(state)[0], controls.setter(state, "figure")
+    controls.choose(
+        st.segmented_control, state, "question", "Question", questions, current, apply, False
+    )
+
+
+def _tabs(state: PageState) -> None:
+    """Draw a tab for each figure that answers the chosen question, if there are several."""
+    if len(figures := _group(state)) > 1:
+        names = {id: state.scenario.options("figure")[id] for id in figures}
+        current, apply = state.scenario.figure, controls.setter(state, "figure")
+        controls.choose(st.pills, state, "figure", "Figure", names, current, apply, False)
+
+
+def _group(state: PageState) -> tuple[str, ...]:
+    """Return the ids of the figures that answer the same question as the figure on show."""
+    return next(figures for figures in GROUPS.values() if state.scenario.figure in figures)
 
 
 def _sidebar(state: PageState) -> None:

@@ -39,15 +39,20 @@ from ..topics.text.setting import differences, in_words, that_matter
 from .latex_text import escaped, with_codes
 from .subject import Subject
 
-# Each kind of guarantee opens its sentence with these words.
+# Each kind of guarantee is stated in these words, which follow the names of the bounds that give
+# it. The first verb is for one bound, and the second for several.
 _PROMISES = {
-    Promise.PROBABILITY: "With probability 1 − δ",
-    Promise.CLAIMED: "Claimed to hold with probability 1 − δ",
-    Promise.AVERAGE: "On average over training sets",
-    Promise.CLAIMED_ON_AVERAGE: "Claimed to hold on average",
-    Promise.WHAT_IF: "What-if, with no guarantee for this learner",
-    Promise.ASSUMES_INDEPENDENCE: "Assuming independence, with no guarantee for χ above 1",
-    Promise.HINDSIGHT: "Tuned in hindsight, with no guarantee",
+    Promise.PROBABILITY: ("holds", "hold", "with probability 1 − δ"),
+    Promise.CLAIMED: ("is", "are", "claimed to hold with probability 1 − δ"),
+    Promise.AVERAGE: ("holds", "hold", "on average over training sets"),
+    Promise.CLAIMED_ON_AVERAGE: ("is", "are", "claimed to hold on average"),
+    Promise.WHAT_IF: ("is a what-if,", "are what-ifs,", "with no guarantee for this learner"),
+    Promise.ASSUMES_INDEPENDENCE: (
+        "assumes",
+        "assume",
+        "independence, with no guarantee for χ above 1",
+    ),
+    Promise.HINDSIGHT: ("is", "are", "tuned in hindsight, with no guarantee"),
 }
 # These inputs of a bound vary between training sets, and a figure of a problem uses their means.
 _EXPECTED = {
@@ -210,7 +215,7 @@ def _parameters(
         if marked and name in names and scenario[name] is None
     ]
     stated = [in_words(scenario, [name], explained=True) for name in names]
-    at_this_point = f"At this point {listed(computed)} nats." if computed else ""
+    at_this_point = f"At this point, {listed(computed)} nats." if computed else ""
     return stated, [at_this_point, typed_in_words(scenario, drawn.shown), *drawn.omissions()]
 
 
@@ -241,15 +246,18 @@ def _promises(scenario: Scenario, bounds: list[Bound], along_sweep: bool) -> lis
     point. A last sentence names any bounds that were derived here, and not taken from the papers.
     """
     sentences = []
-    for kind, words in _PROMISES.items():
+    for kind, (singular, plural, words) in _PROMISES.items():
         group = [bound for bound in bounds if kind in promises(bound, scenario, along_sweep)]
         has_delta = kind in (Promise.PROBABILITY, Promise.CLAIMED)
         if has_delta and problem_of(scenario) and not view_of(scenario).per_draw:
             read = inputs_read(scenario, [bound.id for bound in group])
             if expected := [text for text, names in _EXPECTED.items() if read.intersection(names)]:
-                words += f", evaluated at the expected {listed(expected)}"
+                verb = "are" if group[1:] else "is"
+                words += f", and {verb} evaluated at the expected {listed(expected)}"
         if group:
-            sentences.append(f"{words}: {listed([bound.label for bound in group])}.")
+            labels = listed([bound.label for bound in group])
+            subject, verb = ("The bounds", plural) if group[1:] else ("The bound", singular)
+            sentences.append(f"{subject} {labels} {verb} {words}.")
     if derived := [bound.label for bound in bounds if bound.is_derived or bound.source is DERIVED]:
-        sentences.append(f"Not from the papers: {listed(derived)}.")
+        sentences.append(f"The papers do not give {listed(derived)}, which this project derives.")
     return sentences

@@ -57,7 +57,8 @@ def table_of(source: Scenario | ExplainedFigure) -> Table:
     """Return a figure's table, or raise an `InputError` if it has none."""
     if not (rows := rows_of(source)):
         raise InputError(
-            "This figure has no table. Its numbers export as .csv, and its caption as .caption.tex."
+            "This figure has no table. You can export its numbers as .csv, and its caption as "
+            ".caption.tex."
         )
     headings = dict.fromkeys(heading for row in rows for heading in row)
     columns = {heading: [row.get(heading, "") for row in rows] for heading in headings}

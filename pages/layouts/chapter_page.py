@@ -63,7 +63,7 @@ def render(state: PageState, chapter: Chapter) -> None:
         if "isotropic" in chapter.figures:
             st.space("stretch")
             _use_kl_buttons(state, from_lists=not theory.controls)
-    if explained := figure_block(state, "clamp(380px, 100vh - 255px, 820px)"):
+    if explained := figure_block(state, "clamp(340px, 100vh - 345px, 820px)"):
         details.table_of(explained)
     st.latex(theory.latex)
     st.markdown(theory.words)
@@ -104,9 +104,9 @@ def _list_boxes(state: PageState) -> None:
         if stale or key not in st.session_state:
             st.session_state[key] = parameter.text(value).replace(",", ", ")
             st.session_state[state.key("lists-refusal")] = ""
-        hint = f"{parameter.help} Its name is {name}."
+        hint = f"{parameter.help} In links and commands, it is called {name}."
         st.text_input(parameter.label, key=key, help=hint, on_change=_take_lists, args=(state,))
-    st.caption("One number a coordinate, separated by commas, or one for all.")
+    st.caption("Type one number for each coordinate, with commas between, or one number for all.")
     st.button("Calculate", on_click=_take_lists, args=(state,), type="primary")
     if refusal := st.session_state.get(state.key("lists-refusal")):
         st.container(key="lists-problem").error(literal(refusal))
@@ -140,7 +140,7 @@ def _use_kl_buttons(state: PageState, from_lists: bool) -> None:
         if from_lists:
             _take_lists(state)
             if st.session_state[state.key("lists-refusal")]:
-                state.refuse("The lists in the sidebar have a fault, so they give no KL.")
+                state.refuse("The lists in the sidebar have a fault, so there is no KL to use.")
                 return
         kl = calculated_kl(state.scenario)
         _open_figure(state, figure, **{name: kl})

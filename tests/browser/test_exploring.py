@@ -24,7 +24,8 @@ def test_the_ladder_follows_a_slider_and_the_levels_are_a_click_away(visit):
     shows_dots(visitor, figure(scenario).data["ratio"])
     visitor.nudge("tightness-m")
     shows_dots(visitor, figure(scenario.replace(m=4)).data["ratio"])
-    visitor.page.get_by_text("Task level", exact=True).click()
+    visitor.page.get_by_text("Where does the slack come from?", exact=True).click()
+    visitor.page.get_by_text("Few samples", exact=True).click()
     visitor.shows(scenario.replace(m=4, figure="task_level"))
 
 

@@ -249,21 +249,21 @@ def summary(unbroken: Sequence[Finding]) -> str:
             f"{_range_of_settings(x)} of the {PROBLEMS[id].name}" for id, x in counts.items() if x
         ]
         labels = listed([x.bound.label for x in tested], "or")
-        sentences.append(f"Nothing broke {labels}{among}. Tried: {listed(each)}.")
+        sentences.append(f"Nothing broke {labels}{among}. The search tried {listed(each)}.")
         for id, problem in PROBLEMS.items():
             if missed := [x for x in tested if id in x.why_untested]:
                 labels = listed([x.bound.label for x in missed], "or")
                 why = listed(list(dict.fromkeys(x.why_untested[id] for x in missed)))
                 sentences.append(f"The {problem.name} could not test {labels}, since {why}.")
     if skipped := [x.left_out for x in unbroken if x.left_out]:
-        sentences.append(f"Left out for lack of time: {_range_of_settings(skipped)}.")
+        sentences.append(f"The search left out {_range_of_settings(skipped)} for lack of time.")
     for first in dict.fromkeys(x.faults[0] for x in unbroken if x.faults):
         counts_left = [len(x.faults) for x in unbroken if first in x.faults[:1]]
         sentences.append(
-            f"Left out for an error: {_range_of_settings(counts_left)}. The first: {first}"
+            f"An error stopped {_range_of_settings(counts_left)}. The first error was: {first}"
         )
     if tested:
-        sentences.append("This is no proof.")
+        sentences.append("Finding no counterexample is no proof.")
     return " ".join(sentences)
 
 

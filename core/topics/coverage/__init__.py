@@ -22,7 +22,8 @@ class CoverageParameters:
 
     draws = Number[int](
         default=10_000, low=1, high=10_000, whole=True, stops=(1, 100, 10_000),
-        symbol="Draws", label="training sets", help="How many training sets to draw.",
+        symbol="Draws", label="training sets",
+        help="The learner is run on this many random training sets.",
     )  # fmt: skip
     quantity = Choice(
         default="gap",
@@ -35,14 +36,18 @@ class CoverageParameters:
             "bound": "A bound",
             "margin": "A bound minus the true loss",
         },
-        label="Quantity", help="What the histogram of the draws shows.",
+        label="Quantity", help="The histogram counts the training sets by this quantity.",
     )  # fmt: skip
 
 
 TOPIC = Topic(
     id="coverage",
     menu="Understand",
-    question="Does it really hold with probability 1\u00a0−\u00a0δ?",
+    question="Do the bounds really hold?",
+    introduction="A bound **fails** on a training set if the learner's true loss on a new task is "
+    "above it. PAC-Bayes bounds may fail on a share δ of training sets, and information bounds "
+    "hold only on average. This page draws many sets to check.",
+    opening={"figure": "histogram", "quantity": "margin"},
     takes_problem=True,
     parameters=(
         *(*declared_in(Sizes, CoverageParameters), Common.seed, Common.bound, *TYPED),

@@ -13,13 +13,14 @@ from typing import Any
 import numpy as np
 
 from ...analysis.coverage import coverage, coverage_needs
+from ...bounds.bound import Guarantee
 from ...bounds.parameters import KL_VALUES
 from ...figures.axes import fitted_axis, tight_range
 from ...figures.description import Axis, Line, LineChart, Rule, Shading
 from ...figures.style import TRAINING, TRUTH, Style
 from ...scenario import Scenario, bounds_of, posed_problem
 from ...support.arrays import Floats
-from ...support.wording import number
+from ...support.wording import counted, exact, number
 from ..model.view import Rows, View
 from ..text.notes import missing_zeros
 from .violations import draws_names, silent_draws
@@ -28,6 +29,14 @@ _QUANTILES = np.linspace(0, 1, 201)
 # These quantities of the histogram need a bound to be evaluated.
 _OF_A_BOUND = ("bound", "margin")
 _MOST_BINS = 50
+# A sentence about one of the histogram's quantities opens with these words.
+_SUBJECTS = {
+    "gap": "The gap",
+    "true_loss": "The true loss",
+    "train_loss": "The training loss",
+    "kl_env": "The environment-level KL, in nats,",
+    "kl_task": "The mean task-level KL, in nats,",
+}
 
 
 def _losses(scenario: Scenario) -> list[tuple[str, str, Floats, Style]]:
@@ -52,7 +61,7 @@ def _draw_spread(scenario: Scenario) -> LineChart:
     heights = np.concatenate([line.y for line in lines])
     y = fitted_axis("Loss on a new task", heights, "auto", True, scenario.yrange, True)
     return LineChart(
-        note="Each curve is sorted by itself, so a flat one hardly varies between training sets.",
+        note="Each curve is sorted separately. A flat one hardly varies between training sets.",
         summary="The quantiles of the losses and the bounds over the draws",
         x=Axis("Share of training sets at or below this value", (0.0, 1.0), name="quantile"),
         y=replace(y, name="loss"),
@@ -68,16 +77,12 @@ def _range_in_words(values: Floats) -> str:
 
 
 def _spread_takeaway(scenario: Scenario) -> str:
-    """Return a sentence on the ranges of the true loss and the training loss over the draws."""
+    """Return sentences on the ranges of the true loss and the training loss over the draws."""
     draws = coverage(scenario).draws
-    over = (
-        "On this one training set"
-        if scenario.draws == 1
-        else f"Over {scenario.draws:,} training sets"
-    )
+    over = "On this one training set" if scenario.draws == 1 else "Over these training sets"
     return (
-        f"{over}, the learner's true loss {_range_in_words(draws.true_loss)}, and its training "
-        f"loss {_range_in_words(draws.train_loss)}."
+        f"{over}, the learner's true loss {_range_in_words(draws.true_loss)}. Its training loss "
+        f"{_range_in_words(draws.train_loss)}."
     )
 
 
@@ -175,27 +180,59 @@ def _draw_histogram(scenario: Scenario) -> LineChart:
 
 
 def _histogram_takeaway(scenario: Scenario) -> str:
-    """Return sentences on the quantity's range and mean, and on how often it is below 0."""
+    """Return sentences on how often a margin or a gap changes sign, and on the quantity's range."""
     label, values = _quantity(scenario)
     if not values.size:
-        return f"{bounds_of(scenario)[scenario.bound].label} has no value on any draw."
+        return f"{bounds_of(scenario)[scenario.bound].label} has no value on any training set."
+    if scenario.quantity == "margin":
+        return _margin_takeaway(scenario, values)
+    subject = _SUBJECTS.get(scenario.quantity, label)
     if np.ptp(values) == 0:
         is_kl = scenario.quantity in KL_VALUES
         why = posed_problem(scenario).why_kl_is_constant(scenario) if is_kl else ""
         which = "every" if values.size > 1 else "this"
-        return f"{label}: {number(values[0])} on {which} draw. {why}".rstrip()
-    text = (
-        f"{label.partition(':')[0]} {_range_in_words(values)}, with a mean of "
-        f"{number(float(values.mean()))}."
-    )
-    if scenario.quantity in ("gap", "margin"):
+        return f"{subject} is {number(values[0])} on {which} training set. {why}".rstrip()
+    text = f"{subject} {_range_in_words(values)}"
+    if scenario.quantity == "gap":
         below = np.sum(values < -posed_problem(scenario).rounding)
-        text += f" It is below 0 on {below:,} of {values.size:,} training sets."
-    return text
+        return (
+            f"The true loss is below the training loss on {below:,} of {values.size:,} training "
+            f"sets. {text}."
+        )
+    return f"{text}, with a mean of {number(float(values.mean()))}."
+
+
+def _margin_takeaway(scenario: Scenario, margins: Floats) -> str:
+    """Return sentences on how often the chosen bound fails, and on what that means."""
+    bound, sets = bounds_of(scenario)[scenario.bound], counted(margins.size, "training set")
+    failures = int(np.sum(margins < -posed_problem(scenario).rounding))
+    if not failures:
+        which = f"all {sets}" if margins.size > 1 else "this training set"
+        least = number(max(float(margins.min()), 0), 3)
+        return (
+            f"The {bound.label} bound holds on {which}. It is at least {least} above the true loss."
+        )
+    promise = f"Its guarantee allows failures on a share δ = {exact(scenario.delta)} of them."
+    if bound.guarantee is Guarantee.AVERAGE:
+        promise = "It promises only to hold on average, so single training sets may exceed it."
+    return f"The {bound.label} bound fails on {failures:,} of {sets}. {promise}"
+
+
+def _histogram_notes(scenario: Scenario, _: LineChart) -> list[str]:
+    """Return the range and mean of a gap or a margin, and a note on a bound that lacks values."""
+    values, notes = _quantity(scenario)[1], silent_draws(_for_histogram(scenario))
+    if scenario.quantity in ("gap", "margin") and values.size > 1:
+        mean = number(float(values.mean()))
+        notes.insert(0, f"The difference {_range_in_words(values)}, with a mean of {mean}.")
+    return notes
 
 
 SPREAD = View(
-    name="All draws",
+    name="How much they vary",
+    question="How much depends on the training set?",
+    introduction="Every random training set gives its own training loss, true loss and bounds. "
+    "This figure draws many training sets, and sorts the values of each quantity from the lowest, "
+    "on the left, to the highest.",
     table_subject=lambda scenario: (
         "How the losses and the bounds vary from one training set to another."
     ),
@@ -215,13 +252,13 @@ SPREAD = View(
     per_draw=True,
 )
 HISTOGRAM = View(
-    name="One quantity",
+    name="Histogram",
     draw=_draw_histogram,
     takeaway=_histogram_takeaway,
     subject=lambda scenario: (
         f"{_quantity(scenario)[0]}, over training sets drawn from a {posed_problem(scenario).name}."
     ),
-    notes=lambda scenario, _: silent_draws(_for_histogram(scenario)),
+    notes=_histogram_notes,
     needs=lambda scenario: coverage_needs(_for_histogram(scenario)),
     bounds=lambda scenario: _for_histogram(scenario).bounds,
     caption_names=lambda scenario: draws_names(_for_histogram(scenario), scenario.quantity),

@@ -17,13 +17,15 @@ from ...bounds.bound import Guarantee
 from ...figures.description import Axis, DotChart, Dots, KeyEntry, Remark, Rule
 from ...figures.style import INK
 from ...scenario import Scenario, bounds_of, is_simulated, posed_problem
-from ...support.wording import exact, listed, number
+from ...support.wording import counted, exact, listed, number
 from ..charts.guarantees import by_guarantee
 from ..lookup import setting_behind
 from ..model.view import Rows, View
 
 # This is the id of the row that treats the training loss as if it were a bound.
 _TRAIN_LOSS = "train_loss"
+# This many verdicts stand under the figure, and the rest go into its notes.
+_IN_TAKEAWAY = 2
 
 
 def draws_names(scenario: Scenario, *drawn: str) -> list[str]:
@@ -38,7 +40,8 @@ def draws_names(scenario: Scenario, *drawn: str) -> list[str]:
 def silent_draws(scenario: Scenario, _: object = None) -> list[str]:
     """Return a sentence for each bound that has a value on only some of the draws."""
     return [
-        f"{_label(scenario, id)} has no value on {count:,} of the draws, and counts there as 1."
+        f"{_label(scenario, id)} has no value on {count:,} of the training sets, and counts "
+        "there as 1."
         for id, count in coverage(scenario).silent.items()
     ]
 
@@ -74,7 +77,7 @@ def _draw(scenario: Scenario) -> DotChart:
     series, key = by_guarantee([bounds_of(scenario).get(id) for id in rates], shares)
     alone = np.where([id == _TRAIN_LOSS for id in rates], shares, np.nan)
     return DotChart(
-        note=f"Lines are {CONFIDENCE:.0%} Clopper–Pearson intervals.",
+        note=f"The lines through the dots are {CONFIDENCE:.0%} confidence intervals.",
         summary="How often each bound is below the true loss",
         x=Axis(
             "Share of training sets on which it fails",
@@ -112,7 +115,7 @@ def _remark(scenario: Scenario, rates: dict[str, Rate]) -> Remark | None:
     worst = max(shares, key=shares.__getitem__, default="")
     if not worst or shares[worst] <= scenario.delta:
         return None
-    text = "It bounds only the average of the draws,\nso single draws fall on both sides of it."
+    text = "This bound holds only on average,\nso single training sets can exceed it."
     return Remark(text, list(rates).index(worst), shares[worst])
 
 
@@ -122,7 +125,7 @@ def _claim_in_words(scenario: Scenario, id: str, rate: Rate) -> str:
     A claim with a δ is refuted if its whole confidence interval lies above δ. A claim on average is
     judged by its expected value against the expected true loss.
     """
-    text = f"{_label(scenario, id)} fails on {rate.failures:,} of {rate.draws:,}"
+    text = f"{_label(scenario, id)} fails on {rate.failures:,} of {rate.draws:,} training sets"
     if not _on_average(scenario, id):
         is_broken = rate.interval[0] > scenario.delta
         return text + (
@@ -132,47 +135,60 @@ def _claim_in_words(scenario: Scenario, id: str, rate: Rate) -> str:
     assert expected.truth
     margin = (expected.bounds[id].total - expected.truth.total)[0]
     side = "below" if margin < -posed_problem(scenario).rounding else "not below"
-    return f"{text}. It claims only the average, where it is {side} the true loss."
+    return f"{text}, but it claims only the average, where it is {side} the true loss."
 
 
-def _takeaway(scenario: Scenario) -> str:
-    """Return sentences on the failures: of claims, of each kind of bound, and of training loss."""
-    rates = _rates(scenario)
+def _verdicts(scenario: Scenario) -> list[str]:
+    """Return a sentence on each claim, on each kind of proved bound, and on the training loss."""
+    rates, bounds = _rates(scenario), bounds_of(scenario)
     alone = rates.pop(_TRAIN_LOSS)
-    bounds = bounds_of(scenario)
-    proved = [id for id in rates if not bounds[id].is_claimed]
-    kinds = {kind: [id for id in proved if bounds[id].guarantee is kind] for kind in Guarantee}
+    proved = {id: rate for id, rate in rates.items() if not bounds[id].is_claimed}
+    on_average = {id: rate for id, rate in proved.items() if _on_average(scenario, id)}
+    with_delta = {id: rate for id, rate in proved.items() if id not in on_average}
     sentences = [
         _claim_in_words(scenario, id, rate) for id, rate in rates.items() if id not in proved
     ]
-    if ids := kinds[Guarantee.PROBABILITY]:
-        worst = max((rates[id] for id in ids), key=lambda rate: rate.failures)
-        broken = [_label(scenario, id) for id in ids if rates[id].interval[0] > scenario.delta]
-        if broken:
-            sentences.append(f"More often than δ allows, these fail: {listed(broken)}.")
-        else:
-            how = f"at most {worst.failures:,}" if worst.failures else "none"
-            unsure = worst.interval[1] > scenario.delta
-            verdict = (
-                "So few draws cannot show that the rate is below δ."
-                if unsure
-                else "That is below δ."
-            )
-            sentences.append(
-                f"The PAC-Bayes bounds fail on {how} of {worst.draws:,} drawn. {verdict}"
-            )
-    failing = [
-        f"{_label(scenario, id)} on {_percent(rates[id].share)}"
-        for id in kinds[Guarantee.AVERAGE]
-        if rates[id].failures
+    if with_delta:
+        sentences.append(_with_delta_in_words(scenario, with_delta))
+    if on_average:
+        sentences.append(_on_average_in_words(scenario, on_average))
+    return [
+        *sentences,
+        f"The training loss alone, with nothing added, is below the true loss on "
+        f"{_percent(alone.share)} of the training sets.",
     ]
-    if failing:
-        sentences.append(
-            f"Information bounds promise only the average, and can fail: {listed(failing)}."
+
+
+def _with_delta_in_words(scenario: Scenario, rates: dict[str, Rate]) -> str:
+    """Return a sentence on whether these bounds fail no more often than δ allows."""
+    broken = [_label(scenario, id) for id in rates if rates[id].interval[0] > scenario.delta]
+    if broken:
+        return f"{listed(broken)} {'fail' if broken[1:] else 'fails'} more often than δ allows."
+    worst = max(rates.values(), key=lambda rate: rate.failures)
+    how_many = f"at most {worst.failures:,}" if worst.failures else "none"
+    count = f"{how_many} of {counted(worst.draws, 'training set')}"
+    if worst.interval[1] > scenario.delta:
+        return (
+            f"The bounds with probability 1 − δ fail on {count}, but it takes more sets to show "
+            "that their rate is below δ."
         )
-    elif kinds[Guarantee.AVERAGE]:
-        sentences.append("No information bound fails here, though they promise only the average.")
-    return " ".join([*sentences, f"The training loss alone fails on {_percent(alone.share)}."])
+    return f"The bounds with probability 1 − δ keep their promise here: they fail on {count}."
+
+
+def _on_average_in_words(scenario: Scenario, rates: dict[str, Rate]) -> str:
+    """Return a sentence on the bound that fails most often among these, which hold on average."""
+    worst = max(rates, key=lambda id: rates[id].failures)
+    if not rates[worst].failures:
+        return "No information bound fails here, although they promise only the average."
+    return (
+        f"Information bounds promise only the average, and {_label(scenario, worst)} fails on "
+        f"{_percent(rates[worst].share)} of the training sets."
+    )
+
+
+def _notes(scenario: Scenario, _: object) -> list[str]:
+    """Return the verdicts that the takeaway has no room for, and any bounds that lack values."""
+    return _verdicts(scenario)[_IN_TAKEAWAY:] + silent_draws(scenario)
 
 
 def _rows(scenario: Scenario) -> Rows:
@@ -208,12 +224,12 @@ def _rows(scenario: Scenario) -> Rows:
 VIOLATIONS = View(
     name="How often each fails",
     draw=_draw,
-    takeaway=_takeaway,
+    takeaway=lambda scenario: " ".join(_verdicts(scenario)[:_IN_TAKEAWAY]),
     subject=lambda scenario: (
         f"The share of training sets, drawn from a {posed_problem(scenario).name}, on which the "
         f"learner's true loss exceeds each bound, with {CONFIDENCE:.0%} Clopper–Pearson intervals."
     ),
-    notes=silent_draws,
+    notes=_notes,
     rows=_rows,
     needs=coverage_needs,
     caption_names=lambda scenario: draws_names(scenario, "delta"),  # δ is drawn as a line

@@ -47,7 +47,12 @@ _VIEWS |= {"lemma": lemma.MEANS, "laws": lemma.LAWS}
 _VIEWS |= {"isotropic": gaussians.ISOTROPIC, "factorised": gaussians.FACTORISED}
 # A figure in a chapter takes the chapter's question as its title, and has its own controls.
 _IN_CHAPTERS = {
-    id: replace(_VIEWS[id], question=chapter.question, controls=theory.presented)
+    id: replace(
+        _VIEWS[id],
+        question=chapter.question,
+        introduction=theory.introduction,
+        controls=theory.presented,
+    )
     for chapter in CHAPTERS
     for id, theory in chapter.figures.items()
 }
@@ -56,7 +61,11 @@ _IN_CHAPTERS = {
 TOPIC = Topic(
     id="formulas",
     menu="Explore",
-    question="What do the PAC-Bayes bounds say for my numbers?",
+    question="What do the bounds say for my numbers?",
+    introduction="A **PAC-Bayes bound** turns a training loss into an upper limit on the loss on a "
+    "new task. It grows with how far learning moved from the prior (the **KL values**), and "
+    "shrinks with more data. Here you set all of those numbers.",
+    opening={"bounds": [bound.id for bound in (CATONI, KL, PENTINA, ROTHFUSS)]},
     parameters=(
         *(Sizes.n.adapted(**ANY_SIZE), Sizes.m.adapted(**ANY_SIZE), Sizes.delta),
         *(Sizes.c1, Sizes.c2, Summaries.chi_tasks, Summaries.chi_samples),

@@ -18,7 +18,7 @@ from ...figures.axes import round_ticks
 from ...figures.description import Axis, HeatMap, Mark
 from ...scenario import Scenario
 from ...support.parameters import Number
-from ...support.wording import exact, number
+from ...support.wording import number
 from ..model.view import View
 
 _BOTH = (CATONI.id, CATONI_TUNED.id)
@@ -51,12 +51,21 @@ def _chosen_and_best(scenario: Scenario) -> tuple[_Constants, _Constants]:
 def _takeaway(scenario: Scenario) -> str:
     """Return sentences that compare the user's constants with the best ones."""
     chosen, best = _chosen_and_best(scenario)
-    c2 = "C₂ → ∞" if math.isinf(best.c2) else f"C₂ = {number(best.c2)}"
     return (
-        f"Your C₁ = {exact(chosen.c1)} and C₂ = {exact(chosen.c2)} give {number(chosen.bound)}. "
-        f"The best, C₁ = {number(best.c1)} and {c2}, would give {number(best.bound)}. That is "
-        "hindsight, and no guarantee: the constants must be chosen before the data are seen."
+        f"Your constants give a bound of {number(chosen.bound)}, and the best pair, at the star, "
+        f"would give {number(best.bound)}. That is no guarantee, because the constants must be "
+        "chosen before the data are seen."
     )
+
+
+def _notes(scenario: Scenario, _: HeatMap) -> list[str]:
+    """Return a note that gives the best constants."""
+    best = _chosen_and_best(scenario)[1]
+    c2 = "C₂ → ∞" if math.isinf(best.c2) else f"C₂ = {number(best.c2)}"
+    return [
+        "C₁ belongs to the part of the bound that is due to having few tasks, and C₂ to the part "
+        f"that is due to having few samples. The best pair is C₁ = {number(best.c1)} and {c2}."
+    ]
 
 
 def _draw(scenario: Scenario) -> HeatMap:
@@ -116,6 +125,7 @@ PLANE = View(
     heading="Which C₁ and C₂ would have been best?",
     draw=_draw,
     takeaway=_takeaway,
+    notes=_notes,
     subject=lambda scenario: (
         "Catoni's bound over its two constants. The star is the best pair, in hindsight."
     ),

@@ -2,8 +2,9 @@
 
 Q is the posterior and P the prior. An isotropic Gaussian has one width (standard deviation) κ in
 all d dimensions, and a factorised one has its own mean and width in each coordinate. Guan & Lu's
-slides misprint both formulas: one lacks d, and the other a −1 in each coordinate. Each figure shows
-the printed value beside the right one. A scenario is the page's checked values.
+slides misprint both formulas: one lacks d, and the other a −1 in each coordinate. The figures draw
+only the right value, and the printed one is in their notes and CSV files. A scenario is the page's
+checked values.
 """
 
 from dataclasses import replace
@@ -52,26 +53,18 @@ def _isotropic_kl(
 
 
 def _draw_isotropic(scenario: Scenario) -> Figure:
-    """Return the chart of the KL, and of the slides' value, against the posterior's width."""
+    """Return the chart of the KL against the posterior's width."""
     posterior, prior = scenario.gauss_kappa_q, scenario.gauss_kappa_p
     ends = min(posterior / 2, prior / 20), max(1.3 * posterior, 2.5 * prior)
     x = np.union1d(np.geomspace(*ends, 161), [posterior, prior])
-    lines = (
-        Line("kl", "KL", x, _isotropic_kl(scenario, None, x), Style("#0067B1", weight=1.5)),
-        Line(
-            "on_slides",
-            "On the slides",
-            x,
-            _isotropic_kl(scenario, 1, x),
-            Style("#C94F00", (4.5, 2)),
-        ),
-    )
+    kl = _isotropic_kl(scenario, None, x)
     return LineChart(
         summary="The KL between two isotropic Gaussians, against the posterior's width",
         x=Axis(scenario.number("gauss_kappa_q").caption, ends, log=True, name="gauss_kappa_q"),
-        y=replace(fitted_axis("KL(Q ‖ P) (nats)", lines[0].y, "", False, None, True), name="kl"),
-        lines=lines,
+        y=replace(fitted_axis("KL(Q ‖ P) (nats)", kl, "", False, None, True), name="kl"),
+        lines=(Line("kl", "KL", x, kl, Style("#0067B1", weight=1.5)),),
         rule=Rule(f"κ(Q) = {exact(posterior)}", posterior),
+        data={"gauss_kappa_q": x, "kl": kl, "on_slides": _isotropic_kl(scenario, 1, x)},
     )
 
 
@@ -82,8 +75,9 @@ def _isotropic_takeaway(scenario: Scenario) -> str:
         _isotropic_kl(scenario, None, np.array(scenario.gauss_kappa_p)),
     )
     return (
-        f"The KL is **{number(kl, 5)} nats**. The distance between the means costs "
-        f"{number(float(means))}, and the widths cost the rest, in proportion to d."
+        f"The KL divergence is **{number(kl, 5)} nats**. The distance between the means accounts "
+        f"for {number(float(means))}, and any difference in width adds the rest, in proportion to "
+        "the dimension d."
     )
 
 
@@ -105,7 +99,7 @@ def _coordinates(scenario: Scenario) -> tuple[Floats, Floats]:
 
 
 def _draw_factorised(scenario: Scenario) -> BarChart:
-    """Return stacked bars for the coordinates' KLs, for their sum, and for the slides' value.
+    """Return stacked bars for the coordinates' KLs, and for their sum.
 
     If there are too many coordinates, the costliest keep their bars, and the rest share one.
     """
@@ -116,19 +110,17 @@ def _draw_factorised(scenario: Scenario) -> BarChart:
     rows = {f"Coordinate {k + 1}": np.arange(d) == k for k in with_bar.tolist()}
     if d > len(with_bar):
         rows[f"The other {d - len(with_bar):,}"] = ~np.isin(np.arange(d), with_bar)
-    rows |= dict.fromkeys(("KL: their sum", "On the slides"), np.ones(d, dtype=bool))
+    rows["KL: their sum"] = np.ones(d, dtype=bool)
     masks = np.array(list(rows.values()))
-    surplus = np.r_[np.zeros(len(rows) - 1), d / 2]
-    totals = masks @ kls + surplus
+    totals = masks @ kls
     return BarChart(
         summary="The KL between two factorised Gaussians, coordinate by coordinate",
-        x=Axis("KL(Q ‖ P) (nats)", (0.0, 1.15 * float(totals[-1]))),
+        x=Axis("KL(Q ‖ P) (nats)", (0.0, 1.15 * float(totals[-1]) or 1.0)),
         ids=tuple(rows),
         rows=tuple(rows),
         segments=(
             Segment("means", "From the means", "#0067B1", masks @ (kls - widths)),
             Segment("widths", "From the widths", "#8CC3E8", masks @ widths),
-            Segment("surplus", "The missing −1", "#C94F00", surplus),
         ),
         totals=tuple(number(total) for total in totals.tolist()),
         data={"coordinate": np.arange(1.0, d + 1), "from_means": kls - widths}
@@ -139,41 +131,37 @@ def _draw_factorised(scenario: Scenario) -> BarChart:
 def _factorised_takeaway(scenario: Scenario) -> str:
     """Return sentences on the total KL, and on the costliest coordinate if they differ."""
     kls = _coordinates(scenario)[0]
-    text = f"The KL is **{number(float(kls.sum()), 5)} nats**."
+    text = f"The KL divergence is **{number(float(kls.sum()), 5)} nats**."
     if np.all(kls == kls[0]):
         return text
-    return f"{text} Coordinate {np.argmax(kls) + 1} costs the most, {number(float(kls.max()))}."
+    return f"{text} Coordinate {np.argmax(kls) + 1} adds the most, {number(float(kls.max()))}."
 
 
 def _factorised_notes(scenario: Scenario, figure: BarChart) -> list[str]:
     """Return a note on how much the slides' missing −1 adds."""
     kls = _coordinates(scenario)[0]
     return [
-        "Guan & Lu's slides leave out the −1 in each coordinate. That adds d/2 = "
+        "Guan & Lu's slides leave a −1 out of this formula in each coordinate. That adds d/2 = "
         f"{exact(len(kls) / 2)} nats, even when the posterior is the prior."
     ]
 
 
 ISOTROPIC = View(
-    name="Isotropic Gaussians",
+    name="One width (isotropic)",
     draw=_draw_isotropic,
     takeaway=_isotropic_takeaway,
     subject=lambda scenario: (
-        "KL(Q ‖ P) for isotropic Gaussians Q around θ and P around 0, against Q's width. The "
-        "formula on Guan & Lu's slides lacks the dimension d."
+        "KL(Q ‖ P) for isotropic Gaussians Q around θ and P around 0, against Q's width."
     ),
     notes=_isotropic_notes,
     caption_names=("gauss_d", "gauss_norm", "gauss_kappa_q", "gauss_kappa_p"),
     bounds=lambda scenario: [],
 )
 FACTORISED = View(
-    name="Factorised Gaussians",
+    name="A width per coordinate",
     draw=_draw_factorised,
     takeaway=_factorised_takeaway,
-    subject=lambda scenario: (
-        "KL(Q ‖ P) for factorised Gaussians, by coordinate. The formula on Guan & Lu's slides "
-        "lacks a −1 in each."
-    ),
+    subject=lambda scenario: "KL(Q ‖ P) for factorised Gaussians, by coordinate.",
     notes=_factorised_notes,
     caption_names=GAUSSIAN_LISTS,
 )

@@ -21,7 +21,7 @@ from ...support.wording import exact, number
 from ..model.view import View
 
 _GENERAL, _BERNOULLI = Style("#0067B1", weight=1.4), Style("#C94F00", (4.5, 2), 1.4)
-_LABELS = ("In [0, 1]", "Bernoulli")
+_LABELS = ("Values in [0, 1]", "Coins (0 or 1)")
 _ABOUT_X = "x is the average of N independent variables, whose means average p."
 _CAPTION_NAMES = ("convex", "lemma_count", "lemma_steps", "lemma_mean", "lemma_spread")
 
@@ -91,7 +91,7 @@ def _draw_laws(scenario: Scenario) -> Figure:
     matched[:: scenario.lemma_steps] = bernoulli.masses
     return LineChart(
         note=f"{_function_in_words(scenario)}. {_ABOUT_X}",
-        summary="The law of the average, for variables in [0, 1] and for Bernoulli ones",
+        summary="The distribution of the average, for variables in [0, 1] and for Bernoulli ones",
         x=Axis("x: the variables' average", (-0.02, 1.02), name="x"),
         y=replace(y_axis, name="probability"),
         lines=lines,
@@ -107,20 +107,26 @@ def _takeaway(scenario: Scenario) -> str:
         law.mean_of(scenario.convex) for law in _laws(scenario, scenario.lemma_mean)
     )
     if math.isclose(general, bernoulli, rel_tol=1e-9):
-        why = "They are equal here."
-    elif scenario.convex == "root":
-        why = "This g is concave, so the lemma's order is reversed."
-    else:
-        why = "The Bernoulli average is more spread out, and that raises the mean of a convex g."
-    ceiling = ""
-    if scenario.convex == "moment":
-        ceiling = (
-            f" The kl bound uses their ceiling, 2√N = {number(2 * scenario.lemma_count**0.5)}."
+        return f"Both kinds of variable give g the same mean here, {number(general)}."
+    means = f"{number(bernoulli)} against {number(general)}"
+    if scenario.convex == "root":
+        return (
+            f"Coins give g the lower mean here, {means}. This g is concave, so the lemma's order "
+            "is reversed."
         )
     return (
-        f"The mean of g is {number(general)} for these variables, and {number(bernoulli)} for "
-        f"Bernoulli ones. {why}{ceiling}"
+        f"Coins give g the higher mean, {means}. Their average is more spread out, and that raises "
+        "the mean of a convex function."
     )
+
+
+def _notes(scenario: Scenario, _: Figure) -> list[str]:
+    """Return a note on how the kl bound uses the lemma, if g is the function in its proof."""
+    text = (
+        "The proof of the kl bound uses this g. It needs only that the mean for coins is at most "
+        f"2√N, which is {number(2 * scenario.lemma_count**0.5)} here."
+    )
+    return [text] if scenario.convex == "moment" else []
 
 
 def _subject(scenario: Scenario, what: str) -> str:
@@ -133,15 +139,16 @@ def _subject(scenario: Scenario, what: str) -> str:
 
 
 MEANS = View(
-    name="Lemma 2.1: the two means",
+    name="The mean of g",
     draw=_draw_means,
     takeaway=_takeaway,
+    notes=_notes,
     subject=lambda scenario: _subject(scenario, "the mean of a function g of their average x"),
     caption_names=_CAPTION_NAMES,
 )
 LAWS = replace(
     MEANS,
-    name="Lemma 2.1: the two laws",
+    name="The distribution of the average",
     draw=_draw_laws,
-    subject=lambda scenario: _subject(scenario, "the law of their average x"),
+    subject=lambda scenario: _subject(scenario, "the distribution of their average x"),
 )

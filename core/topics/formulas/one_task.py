@@ -68,14 +68,24 @@ def _draw_inversion(scenario: Scenario) -> Figure:
 
 
 def _inversion_takeaway(scenario: Scenario) -> str:
-    """Return sentences that give the budget and the bound."""
-    inputs = _inputs(scenario)
-    budget, bound = single_task.kl_budget(*inputs[1:]), float(single_task.kl_inverted(*inputs))
-    vacuous = ", which is vacuous" if bound >= 1 else ""
+    """Return sentences that give the bound, and say where the figure shows it."""
+    bound = float(single_task.kl_inverted(*_inputs(scenario)))
+    if bound >= 1:
+        return "The bound is 1 here, which is vacuous: it says nothing, since no loss exceeds 1."
     return (
-        f"With probability 1 − δ, the true loss is a q with kl(ê, q) ≤ {number(float(budget))} "
-        f"nats. The largest such q is the bound: {number(bound)}{vacuous}."
+        f"With probability 1 − δ, the true loss is at most {number(bound)}. Any higher value "
+        "would be further from the training loss than the budget allows."
     )
+
+
+def _inversion_notes(scenario: Scenario, _: LineChart) -> list[str]:
+    """Return a note on what the curve measures, and on the budget's value."""
+    budget = float(single_task.kl_budget(*_inputs(scenario)[1:]))
+    return [
+        "The curve kl(ê, q) is the KL divergence between two coins, whose chances of heads are the "
+        f"training loss ê and a possible true loss q. The budget is {number(budget)} nats here, "
+        "and the bound is the largest q whose divergence is within it."
+    ]
 
 
 def _draw_envelope(scenario: Scenario) -> Figure:
@@ -141,9 +151,9 @@ def _envelope_takeaway(scenario: Scenario) -> str:
         _best_catoni(scenario),
     )
     return (
-        f"Each C gives a straight line. Yours gives {number(float(yours))} here, and the lowest, "
-        f"with {where}, would give {number(best)}. That is no guarantee, since C must be chosen "
-        "before ê is seen."
+        f"Your C gives a bound of {number(float(yours))}, and the best choice, {where}, would give "
+        f"{number(best)}. That is no guarantee, because C must be chosen before the training loss "
+        "is seen."
     )
 
 
@@ -169,9 +179,10 @@ def _rows(scenario: Scenario) -> Rows:
 
 _INPUTS = ("train_loss", "kl", "m", "delta")
 INVERSION = View(
-    name="One task: inverting kl",
+    name="The kl bound for one task",
     draw=_draw_inversion,
     takeaway=_inversion_takeaway,
+    notes=_inversion_notes,
     subject=lambda scenario: (
         f"The kl bound for one task ({_SOURCE}), which holds with probability 1 − δ. It is the "
         "largest true loss whose binary kl from the training loss is within the budget."
@@ -184,7 +195,8 @@ INVERSION = View(
 )
 ENVELOPE = replace(
     INVERSION,
-    name="One task: Catoni's lines",
+    name="Catoni's bound for one task",
+    notes=lambda scenario, chart: [],
     draw=_draw_envelope,
     takeaway=_envelope_takeaway,
     caption_names=(*_INPUTS, "c"),

@@ -32,27 +32,31 @@ class RegimesParameters:
             "both": "Both kinds",
         },
         label="Bounds that hold",
-        help="Which of the chosen bounds compete. The two kinds promise different things.",
+        help="Only the chosen bounds with this kind of guarantee compete. One kind holds on all "
+        "but a share δ of training sets, and the other only for the average over them.",
     )
-    map_x = Choice(default="n", options={}, label="Across", help="The parameter across a map.")
-    map_y = Choice(default="m", options={}, label="Up", help="The parameter up a map.")
+    map_x = Choice(default="n", options={}, label="Across", help="This varies across the map.")
+    map_y = Choice(default="m", options={}, label="Up", help="This varies up the map.")
     cells = Number[int](
         default=30, low=2, high=60, whole=True, stops=(5, 10, 15, 20, 30, 45, 60),
-        symbol="Cells", label="along each side, at most", help="A map's resolution.",
+        symbol="Cells", label="along each side, at most",
+        help="More cells give a finer map, which takes longer to compute.",
     )  # fmt: skip
     target = Number[float](
         default=0.5, low=0, high=1, open=True, stops=hundredths(1)[:-1],
-        symbol="Target", label="for the bound", help="The planner looks for a bound this low.",
+        symbol="Target", label="for the bound",
+        help="The figure finds the least data with which each bound is this low.",
     )  # fmt: skip
     vary = FocusParameters.vary
     thorough = Flag(
         default=False, label="Try every value",
-        help="Where terms are slow, the planner otherwise tries values of two significant digits, "
-        "and then those just below the first that works.",
+        help="Some bounds are slow to compute. Without this, the search tries only sizes with two "
+        "significant digits for them, and then the sizes just below the first that works.",
     )  # fmt: skip
     budget = Number[int](
         default=10_000, low=1, high=10**7, whole=True, stops=log_stops(10, 10**7, whole=True),
-        symbol="Budget", label="samples in all", help="The most that n·m may be.",
+        symbol="Budget", label="samples in all",
+        help="The n tasks, with m samples each, may use at most this many samples together.",
     )  # fmt: skip
 
 

@@ -15,11 +15,11 @@ from ...analysis.planner import Allocation, best_allocations, budget_sizes
 from ...figures.axes import below_the_plot, fitted_axis, lowest_in_sight
 from ...figures.description import LineChart, Rule, Shading
 from ...scenario import Scenario, bounds_of
-from ...support.wording import exact, number
+from ...support.wording import counted, exact, number
 from ..charts.measures import measure_of
 from ..lookup import setting_behind
 from ..model.view import Rows, View
-from .planner import NO_BOUND, low_claims, mixed_kinds
+from .planner import NO_BOUND, low_claims, mixed_kinds, warning_or
 
 
 def _best(scenario: Scenario) -> tuple[Allocation, list[Allocation]]:
@@ -54,16 +54,21 @@ def _draw(scenario: Scenario) -> LineChart:
 
 def _takeaway(scenario: Scenario) -> str:
     """Return sentences on the split with the lowest bound, and that with the lowest true loss."""
-    truth, bounds = _best(scenario)
-    if not bounds:
+    if not (bounds := _best(scenario)[1]):
         return NO_BOUND
     best, label = bounds[0], bounds_of(scenario)[bounds[0].id].label
-    vacuous = ", which is vacuous" if best.value >= 1 else ""
+    vacuous = ", but that says nothing, since no loss exceeds 1" if best.value >= 1 else ""
+    claims = low_claims(scenario, "splits", **budget_sizes(scenario))
     return (
-        f"With a budget of {exact(scenario.budget)}, the lowest bound is {label}'s "
-        f"{number(best.value)}{vacuous}, at {_split_in_words(best)}. The "
-        f"true loss is lowest at {_split_in_words(truth)}."
+        f"The lowest bound comes from {counted(best.n, 'task')} with {counted(best.m, 'sample')} "
+        f"each, where {label} gives {number(best.value)}{vacuous}. "
+        f"{warning_or(_truth_in_words(scenario), scenario, claims)}"
     )
+
+
+def _truth_in_words(scenario: Scenario) -> str:
+    """Return a sentence on the number of tasks at which the true loss is lowest."""
+    return f"The true loss itself is lowest with {counted(_best(scenario)[0].n, 'task')}."
 
 
 def _notes(scenario: Scenario, chart: LineChart) -> list[str]:
@@ -91,6 +96,10 @@ def _rows(scenario: Scenario) -> Rows:
 
 BUDGET = View(
     name="Split a budget",
+    question="More tasks, or more samples in each?",
+    introduction="Suppose that you can collect only so many samples in all. The more training "
+    "tasks (n) share them, the fewer samples (m) each task gets. Each curve shows a bound on the "
+    "loss on a new task, for each way to split them.",
     draw=_draw,
     takeaway=_takeaway,
     subject=lambda scenario: (

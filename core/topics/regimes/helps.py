@@ -68,7 +68,7 @@ def _draw(scenario: Scenario) -> DotChart:
         for plan, text in zip(plans, chart.texts, strict=True)
     )
     crossings = np.array([plan.crossing.least or math.nan for plan in plans])
-    note = "A bound with a δ must give the proof on 19 of 20 training sets."
+    note = "A bound with probability 1 − δ must give the proof on 19 of 20 training sets."
     return replace(
         chart,
         note=note if _has_delta(plans) else "",
@@ -93,33 +93,36 @@ def _first_help(scenario: Scenario) -> int | None:
 
 
 def _takeaway(scenario: Scenario) -> str:
-    """Return the line that says from which n it helps, and from which n a bound proves it."""
-    if not _knows_alone_loss(scenario):
+    """Return the line that says from which n a bound proves it, and from which n it is true."""
+    limit = exact(scenario.number("n").high)
+    if math.isnan(yardstick_at(scenario, ALONE)):
         return f"The loss of learning alone is not known {in_problem(scenario)}."
-    alone, limit = yardstick_at(scenario, ALONE), exact(scenario.number("n").high)
-    opening = f"At m = {exact(scenario.m)}, learning alone loses {number(alone)}."
     if not (first := _first_help(scenario)):
-        text = f"Meta-learning does no better at any n up to {limit}, so nothing can prove it."
-        return f"{opening} {text} {posed_problem(scenario).advice(scenario)}".rstrip()
-    opening += f" Meta-learning truly helps from n = {first:,}"
+        return (
+            f"Here meta-learning does no better than learning alone with up to {limit} tasks, so "
+            f"nothing can prove it. {posed_problem(scenario).advice(scenario)}"
+        ).rstrip()
     plans = _plans(scenario)
+    uncounted = any(plan.is_uncounted for plan in plans)
+    among = "Among the bounds that could be counted, " if uncounted else ""
     if not (plans and (best := plans[0]).least):
         how = " on 19 of 20 training sets" if scenario.guarantee == "probability" else ""
-        text = f"{opening}, but no bound was found to prove it{how} by n = {limit}."
+        none = f"{among}none" if among else "No bound"
+        text = f"{none} was found to prove it{how} with up to {limit} tasks."
     elif best.bound.guarantee is Guarantee.AVERAGE:
-        text = f"{opening}, and {best.bound.label} proves it on average at n = {best.least:,}."
+        text = f"{among}{best.bound.label} proves it on average at n = {best.least:,}."
     else:
         text = (
-            f"{opening}, and {best.bound.label} proves it on 19 of 20 training sets at about "
+            f"{among}{best.bound.label} proves it on 19 of 20 training sets at about "
             f"n = {best.least:,}."
         )
-    return text + _about_uncounted(plans)
+    return f"{text} In truth, meta-learning first helps at n = {first:,}."
 
 
 def _about_uncounted(plans: list[ProofPlan]) -> str:
     """Return a sentence to append, on the bounds that the simulation cannot evaluate, if any."""
     labels = listed([plan.bound.label for plan in plans if plan.is_uncounted])
-    return f" {labels} could not be counted: {_UNCOUNTED}." if labels else ""
+    return f" {labels} could not be counted, because {_UNCOUNTED}." if labels else ""
 
 
 def _notes(scenario: Scenario, _: DotChart) -> list[str]:
@@ -131,11 +134,18 @@ def _notes(scenario: Scenario, _: DotChart) -> list[str]:
         for plan in plans
         if plan.bound.id not in chosen
     ]
+    if not math.isnan(alone := yardstick_at(scenario, ALONE)):
+        notes.insert(
+            0, f"At m = {exact(scenario.m)}, the true loss of learning alone is {number(alone)}."
+        )
+    if uncounted := _about_uncounted(plans).lstrip():
+        notes.append(uncounted)
     if _has_delta([plan for plan in plans if plan.least]):
         notes.append(
-            f"A bound with a δ differs between training sets, so {DRAWS:,} were simulated at each "
-            "n that was tried. Its curve crosses the loss of learning alone earlier, but only "
-            "about half of the training sets give a proof there."
+            "A bound with probability 1 − δ differs from one training set to the next, so "
+            f"{DRAWS:,} training sets were simulated at each n that was tried. The bound's curve "
+            "crosses the loss of learning alone earlier, but only about half of the training sets "
+            "give a proof there."
         )
     return notes + plans_notes(scenario, [plan.crossing for plan in plans])
 
@@ -178,7 +188,10 @@ def _rows(scenario: Scenario) -> Rows:
 def _subject(scenario: Scenario) -> str:
     """Return the opening of the exported caption."""
     plans = _plans(scenario)
-    counted = f" A bound with a δ must be below it on 19 of 20 among {DRAWS:,} drawn training sets."
+    counted = (
+        " A bound with probability 1 − δ must be below that loss on 19 of every 20 among "
+        f"{DRAWS:,} drawn training sets."
+    )
     return (
         "The least n at which each bound is below the true loss of learning each task alone, "
         f"{in_problem(scenario)}.{counted if _has_delta(plans) else ''}{_about_uncounted(plans)}"
@@ -193,6 +206,9 @@ def _needs(scenario: Scenario) -> Iterable[Computation]:
 HELPS = View(
     name="Prove that it helps",
     question="How many tasks until it provably helps?",
+    introduction="Meta-learning helps if it gives a lower loss on a new task than learning that "
+    "task alone, from its own m samples. A bound **proves** this once the bound itself is below "
+    "the loss of learning alone.",
     draw=_draw,
     takeaway=_takeaway,
     subject=_subject,

@@ -19,12 +19,12 @@ from ...figures.cells import cell_axis
 from ...figures.description import Axis, CellMap, KeyEntry, Mark
 from ...scenario import Scenario, bounds_of, is_simulated
 from ...support.arrays import Floats
-from ...support.wording import exact, listed, number
+from ...support.wording import listed, number
 from ...support.workload import Computation
 from ..lookup import setting_behind
 from ..model.view import Rows, View
 from ..text.notes import in_problem
-from .planner import NO_BOUND, low_claims, mixed_kinds
+from .planner import NO_BOUND, low_claims, mixed_kinds, warning_or
 
 # Where the true gap falls exponentially, its huge ratios would leave all others one colour. So if
 # the ratios span more than the first factor, the colours span only the second.
@@ -62,16 +62,6 @@ def _caption_names(scenario: Scenario) -> list[str]:
     They include the two on the axes even if no bound reads them, since they place the dot.
     """
     return setting_behind(scenario, scenario.bounds, (scenario.map_x, scenario.map_y))
-
-
-def _point_in_words(scenario: Scenario) -> str:
-    """Return the opening of a sentence, such as "At n = 20 and m = 5 (the dot)"."""
-    names = (scenario.map_x, scenario.map_y)
-    return (
-        "At "
-        + listed([f"{scenario.number(n).symbol} = {exact(scenario[n])}" for n in names])
-        + " (the dot)"
-    )
 
 
 def _draw_winners(scenario: Scenario) -> CellMap:
@@ -113,21 +103,31 @@ def _tally(scenario: Scenario) -> list[tuple[str, int, int]]:
 
 
 def _winners_takeaway(scenario: Scenario) -> str:
-    """Return sentences on how many cells each bound wins, and on the winner at the dot."""
-    tally = _tally(scenario)
-    if not tally:
+    """Return sentences on the bound that wins the most cells, and on the winner at the dot."""
+    if not (tally := _tally(scenario)):
         return NO_BOUND
-    useful = sum(count for *_, count in tally)
-    shares = listed([f"{label} {count}" for label, _, count in tally if count])
-    text = (
-        f"Of the {useful:,} cells that are not vacuous, the winners are {shares}."
-        if useful
-        else "Every cell is vacuous."
+    useful, most = sum(count for *_, count in tally), tally[0][2]
+    leaders = [label for label, _, count in tally if count == most]
+    if not useful:
+        text = "No bound is below 1 anywhere on this map, so none of them says anything."
+    elif most == useful:
+        text = f"{leaders[0]} is the tightest in every cell where a bound is below 1."
+    else:
+        text = (
+            f"{listed(leaders)} {'each win' if leaders[1:] else 'wins'} most often, in {most:,} of "
+            f"the {useful:,} cells where a bound is below 1."
+        )
+    at_the_dot = "".join(
+        f"At your current values (the dot), the tightest is {best.bound.label}, at "
+        f"{number(best.split.value)}."
+        for best in ranking(competing(scenario)).standings[:1]
     )
-    for best in ranking(competing(scenario)).standings[:1]:
-        value = number(best.split.value)
-        text += f" {_point_in_words(scenario)} the tightest is {best.bound.label}, at {value}."
-    return text
+    return f"{text} {warning_or(at_the_dot, scenario, _low_claims(scenario))}".rstrip()
+
+
+def _low_claims(scenario: Scenario) -> list[str]:
+    """Return a warning for each claimed bound that is below the true loss in some cells."""
+    return low_claims(scenario, "cells", **MapGrid.of(scenario).points)
 
 
 def _winners_rows(scenario: Scenario) -> Rows:
@@ -166,25 +166,25 @@ def _draw_ratio(scenario: Scenario) -> CellMap:
 
 
 def _ratio_takeaway(scenario: Scenario) -> str:
-    """Return sentences on the range of the ratios, the ratio at the dot, and any blank cells."""
+    """Return sentences on the range of the ratios, and on the ratio at the dot."""
     ratios, label = _draw_ratio(scenario).values, bounds_of(scenario)[scenario.bound].label
-    no_gap = "0 or less" if is_simulated(scenario) else "0"
-    blank = (
-        f" In blank cells the true gap is {no_gap}, or the bound does not apply."
-        if np.isnan(ratios).any()
-        else ""
-    )
     if np.isnan(ratios).all():
-        return blank.strip()
+        return _about_blanks(scenario)[0]
     text = (
-        f"{label}'s gap is {number(np.nanmin(ratios), 3)} to {number(np.nanmax(ratios), 3)} times "
-        "the true gap on this map."
+        f"On this map, {label} allows from {number(np.nanmin(ratios), 3)} to "
+        f"{number(np.nanmax(ratios), 3)} times the true gap."
     )
     for here in ranking(_with_one_bound(scenario)).standings:
-        text += (
-            f" {_point_in_words(scenario)} it is {number(here.ratio, 3)}." if here.ratio > 0 else ""
-        )
-    return text + blank
+        if here.ratio > 0:
+            text += f" At your current values (the dot), it allows {number(here.ratio, 3)} times."
+    return text
+
+
+def _about_blanks(scenario: Scenario, _: object = None) -> list[str]:
+    """Return a note on why some cells of the map of ratios are blank, if any are."""
+    no_gap = "0 or less" if is_simulated(scenario) else "0"
+    text = f"In blank cells the true gap is {no_gap}, or the bound does not apply."
+    return [text] if np.isnan(_draw_ratio(scenario).values).any() else []
 
 
 def _needs(scenario: Scenario) -> Iterator[Computation]:
@@ -196,22 +196,23 @@ def _needs(scenario: Scenario) -> Iterator[Computation]:
 def _about_marks(scenario: Scenario) -> str:
     """Return a caption's sentences on what a map marks, and on what its cells cannot show."""
     return (
-        "A black line borders the cells where it is vacuous, and a dot marks the point below. "
-        + MapGrid.of(scenario).note
+        "A black line borders the cells where the bound is vacuous (1 or more), and a dot marks "
+        "the parameters that are stated below. " + MapGrid.of(scenario).note
     ).rstrip()
 
 
 WINNERS = View(
     name="The tightest bound",
+    introduction="Each bound is an upper limit on the loss on a new task, so the lowest one is the "
+    "**tightest**. Every cell has the colour of the bound that is tightest there. A bound of 1 or "
+    "more is **vacuous**, since no loss exceeds 1.",
     draw=_draw_winners,
     takeaway=_winners_takeaway,
     subject=lambda scenario: (
         f"The tightest bound {_axes_in_words(scenario)}, {in_problem(scenario)}. "
         f"{_about_marks(scenario)}"
     ),
-    notes=lambda scenario, _: (
-        mixed_kinds(scenario, None) + low_claims(scenario, "cells", **MapGrid.of(scenario).points)
-    ),
+    notes=lambda scenario, _: mixed_kinds(scenario, None) + _low_claims(scenario),
     rows=_winners_rows,
     caption_names=lambda scenario: _caption_names(competing(scenario)),
     table_subject=lambda scenario: (
@@ -224,6 +225,11 @@ WINNERS = View(
 )
 RATIO = View(
     name="Ratio to the truth",
+    question="Where is a bound close to the truth?",
+    introduction="The **true gap** is the loss on a new task minus the training loss. Each cell's "
+    "colour shows how many times that gap one bound allows, where a ratio of 1 is exact. A bound "
+    "of 1 or more is **vacuous**, since no loss exceeds 1.",
+    notes=_about_blanks,
     draw=_draw_ratio,
     takeaway=_ratio_takeaway,
     subject=lambda scenario: (

@@ -25,16 +25,18 @@ from ..model.view import Rows, View
 from ..text.notes import in_problem
 
 NO_BOUND = (
-    "None of the chosen bounds gives this kind of guarantee. Choose others, or the other kind."
+    "None of the chosen bounds gives this kind of guarantee. Choose other bounds, or the other "
+    "kind of guarantee."
 )
+_UNITS = {"n": "tasks", "m": "samples per task"}
 
 
 def mixed_kinds(scenario: Scenario, _: object) -> list[str]:
     """Return a warning if bounds with different kinds of guarantee compete."""
     bounds, ids = bounds_of(scenario), competing(scenario).bounds
     mixed = (
-        "These bounds promise different things. One that holds on average may be exceeded by a "
-        "single training set, so a lower value is not simply better."
+        "These bounds promise different things: one that holds only on average can fail on a "
+        "single training set, so a lower value is not always better."
     )
     return [mixed] if len({bounds[id].guarantee for id in ids}) > 1 else []
 
@@ -56,6 +58,15 @@ def low_claims(scenario: Scenario, places: str, /, **points: Floats) -> list[str
         for id in claimed
         if (below := int(np.sum(results.bounds[id].total < least)))
     ]
+
+
+def warning_or(usual: str, scenario: Scenario, claims: list[str]) -> str:
+    """Return a takeaway's second sentence, which is `usual` unless the winner could mislead.
+
+    It could if a claimed bound is below the true loss, which `claims` would say, or if bounds with
+    different kinds of guarantee compete.
+    """
+    return next(iter(claims + mixed_kinds(scenario, None)), usual)
 
 
 def _plans(scenario: Scenario) -> list[Plan]:
@@ -104,34 +115,25 @@ def plans_chart(scenario: Scenario, bound_plans: list[Plan], goal: str) -> DotCh
 
 def _takeaway(scenario: Scenario) -> str:
     """Return sentences on the bound that reaches the target first, and on those that never do."""
-    bound_plans, name = _plans(scenario), scenario.vary
+    bound_plans, name, target = _plans(scenario), scenario.vary, exact(scenario.target)
     if not bound_plans:
         return NO_BOUND
     best, limit = bound_plans[0], exact(scenario.number(name).high)
-    missed = [plan for plan in bound_plans if not plan.least]
-    sentences = []
-    if best.least:
-        sentences.append(
-            f"At {_held_in_words(scenario)}, {best.bound.label} reaches {exact(scenario.target)} "
-            f"first, with {name} = {best.least:,}."
-        )
-    if missed:
-        labels = listed([plan.bound.label for plan in missed], "or")
-        sentences.append(f"No {name} up to {limit} takes {labels} to {exact(scenario.target)}.")
-        sentences.append(f"{missed[0].bound.label} is held back by {missed[0].obstacle}.")
-    return " ".join(sentences)
+    unit, claims = _UNITS[name], _low_claims_among(scenario, bound_plans)
+    if not best.least:
+        why = f"{best.bound.label} is held back by {best.obstacle}."
+        return f"No bound shown gets down to {target} with up to {limit} {unit}. {why}"
+    missed = listed([plan.bound.label for plan in bound_plans if not plan.least], "or")
+    usual = f"No {name} up to {limit} is enough for {missed}." if missed else ""
+    return (
+        f"{best.bound.label} needs the fewest {unit} to get down to {target}, with "
+        f"{name} = {best.least:,}. {warning_or(usual, scenario, claims)}"
+    ).rstrip()
 
 
-def plans_notes(scenario: Scenario, bound_plans: list[Plan]) -> list[str]:
-    """Return notes on mixed guarantees, claims below the truth, and sizes that were not tried."""
-    sparse = [plan.bound.label for plan in bound_plans if not plan.exhaustive]
-    text = (
-        f"For {listed(sparse)}, values of two significant digits were tried, and then those just "
-        "below the first that works. “Try every value” would also find a dip between the others."
-    )
-    if is_simulated(scenario):
-        text = "Only values of two significant digits were tried, and noise can move the answer."
-    claims = [
+def _low_claims_among(scenario: Scenario, bound_plans: list[Plan]) -> list[str]:
+    """Return a warning for each claimed bound that is below the true loss at a size tried."""
+    return [
         note
         for plan in bound_plans
         if plan.bound.is_claimed
@@ -141,6 +143,22 @@ def plans_notes(scenario: Scenario, bound_plans: list[Plan]) -> list[str]:
             **{scenario.vary: candidates(scenario, plan.bound)},
         )
     ]
+
+
+def plans_notes(scenario: Scenario, bound_plans: list[Plan]) -> list[str]:
+    """Return notes on mixed guarantees, claims below the truth, and sizes that were not tried."""
+    sparse = [plan.bound.label for plan in bound_plans if not plan.exhaustive]
+    text = (
+        f"For {listed(sparse)}, the search tried only sizes with two significant digits, and then "
+        "those just below the first that works. It could miss a brief dip between them, which "
+        "the option “Try every value” would find."
+    )
+    if is_simulated(scenario):
+        text = (
+            "The search tried only sizes with two significant digits, and the simulation's noise "
+            "can move the answer."
+        )
+    claims = _low_claims_among(scenario, bound_plans)
     return mixed_kinds(scenario, None) + claims + ([text] if sparse else [])
 
 
@@ -166,16 +184,22 @@ def _rows(scenario: Scenario) -> Rows:
 
 
 def _notes(scenario: Scenario, _: DotChart) -> list[str]:
-    """Return the notes on the search, and on what it means that a bound with a δ has arrived."""
+    """Return notes on the first bound that fails, on what arriving means, and on the search."""
     bound_plans = _plans(scenario)
     typical = (
-        "A bound with a δ is evaluated at the expected inputs. At the size shown, only about half "
-        "of the training sets may reach the target."
+        "A bound that holds with probability 1 − δ differs from one training set to the next, and "
+        "is evaluated here at its expected inputs. So at the size shown, only about half of the "
+        "training sets may reach the target."
     )
     arrives = any(
         plan.least and plan.bound.guarantee is Guarantee.PROBABILITY for plan in bound_plans
     )
-    return ([typical] if arrives else []) + plans_notes(scenario, bound_plans)
+    obstacles = [
+        f"{plan.bound.label} is held back by {plan.obstacle}."
+        for plan in bound_plans
+        if not plan.least
+    ]
+    return obstacles[:1] + ([typical] if arrives else []) + plans_notes(scenario, bound_plans)
 
 
 def plans_needs(scenario: Scenario) -> Iterator[Computation]:
@@ -195,6 +219,10 @@ def _subject(scenario: Scenario) -> str:
 
 PLANNER = View(
     name="Reach a target",
+    question="How much data does each bound need?",
+    introduction="Suppose that you want a guarantee that the loss on a new task is at most some "
+    "target. Each dot is the least number of training tasks (n), or of samples per task (m), with "
+    "which a bound gets that low.",
     draw=lambda scenario: plans_chart(
         scenario, _plans(scenario), f"a bound of {exact(scenario.target)}"
     ),

@@ -20,16 +20,31 @@ from .ladder import LADDER
 from .levels import information_view, level_view
 from .rates import FAST_RATE, RATES
 
+# The page groups its figures' tabs under these questions.
+GROUPS = {
+    "How loose are they?": ("ladder",),
+    "Where does the slack come from?": (
+        "environment_level",
+        "task_level",
+        "environment_nats",
+        "task_nats",
+    ),
+    "How fast does more data help?": ("rates", "fast_rate", HARDEST_ID),
+}
+
 TOPIC = Topic(
     id="tightness",
     menu="Explore",
-    question="Where does the slack go?",
+    question="How loose is each bound?",
     takes_problem=True,
     parameters=(
         *(*declared_in(Sizes), *SWEEPING, *SCALES, *TYPED),
         Common.bounds.adapted(default=(*Common.bounds.default, ITMI_CGF.id, ITMI_CENTRED.id)),
         FocusParameters.vary.adapted(
-            options={"n": "In n", "m": "In m"}, label="Slope", help="What varies for the rates."
+            options={"n": "More tasks", "m": "More samples"},
+            label="What grows",
+            help="The slopes are measured as the number of tasks n grows, or as the number of "
+            "samples per task m grows.",
         ),
     ),
     sliders=(*SIZES_AND_CONSTANTS, OF_PROBLEM),

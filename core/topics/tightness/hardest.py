@@ -128,7 +128,7 @@ def _draw(scenario: Scenario) -> LineChart:
     y = fitted_axis(measure.label, heights, posed.yscale, True, posed.yrange, True)
     symbol = posed.number(slider).symbol
     return LineChart(
-        note=f"Each m has its hardest {symbol}. In brackets: log–log slopes over "
+        note=f"Each m has its hardest {symbol}. The brackets give log–log slopes over "
         f"{_window_in_words(posed)}.",
         summary=f"The true loss and the bounds against m, at the hardest {symbol} for each m",
         x=replace(x, name="m"),
@@ -141,22 +141,22 @@ def _draw(scenario: Scenario) -> LineChart:
 
 
 def _takeaway(scenario: Scenario) -> str:
-    """Return sentences on the hardest value, the true slope, and the fastest and slowest bound."""
+    """Return sentences on the true slope, and on the bounds with the lowest and highest slope."""
     posed = _posed(scenario)
     slopes, slider = _slopes(posed), posed.number(_case(posed).slider)
     if math.isnan(truth := slopes.pop(TRUTH)):
         return f"The true loss is 0 at every {slider.symbol}, so it has no slope."
-    hardest = number(_hardest_now(posed), 3)
-    text = (
-        f"At m = {exact(posed.m)} the hardest {slider.symbol} is {hardest}. Over "
-        f"{_window_in_words(posed)} the true loss has the slope {two_decimals(truth)}, where −1 "
-        "is the fast rate and −0.5 the slow one."
-    )
+    where = "In the hardest case"
+    if posed is not scenario:
+        where = (
+            f"Your problem has no hardest case, so this is “{posed_problem(posed).label}”, where"
+        )
+    text = f"{where} the true loss has a slope of {two_decimals(truth)}."
     ranked = sorted((value, id) for id, value in slopes.items() if not math.isnan(value))
     if len(ranked) > 1:
         (steep, first), (flat, last) = ranked[0], ranked[-1]
         text += (
-            f" {_label(scenario, first)} falls fastest ({two_decimals(steep)}), and "
+            f" Of the bounds, {_label(scenario, first)} falls fastest ({two_decimals(steep)}), and "
             f"{_label(scenario, last)} slowest ({two_decimals(flat)})."
         )
     return text
@@ -165,7 +165,13 @@ def _takeaway(scenario: Scenario) -> str:
 def _notes(scenario: Scenario, _: LineChart) -> list[str]:
     """Return the notes under the figure, which say how to reach the setting where rates show."""
     posed = _posed(scenario)
-    preset, notes = _case(posed).preset, []
+    preset, slider = _case(posed).preset, posed.number(_case(posed).slider)
+    notes = []
+    if not math.isnan(_slopes(posed)[TRUTH]):
+        notes.append(
+            f"At m = {exact(posed.m)}, the true loss is greatest when {slider.symbol} is "
+            f"{number(_hardest_now(posed), 3)}."
+        )
     if posed is not scenario:
         notes.append(
             f"Your problem has no hardest case, so this is “{posed_problem(posed).label}” at "
@@ -250,6 +256,10 @@ def unused_controls(scenario: Scenario) -> list[str]:
 
 HARDEST = View(
     name="The hardest case",
+    question="How fast is learning in the hardest case?",
+    introduction="A rate describes the worst case, and an easy problem is learned faster. So for "
+    "each number of samples m, this figure makes the problem as hard as it can be. A slope of −1 "
+    "is the fast rate 1/m, and −0.5 is the slow rate 1/√m.",
     draw=_draw,
     takeaway=_takeaway,
     subject=_subject,

@@ -41,12 +41,16 @@ def _derived_note(rungs: list[Standing]) -> str:
     """Return a note on which of these bounds are derived in this project, and not in a paper."""
     bounds = [rung.bound for rung in rungs]
     groups = {
-        "derived here, from the true environment": [
+        "derived here, from the true distribution of tasks": [
             bound.label for bound in bounds if bound.source is DERIVED
         ],
         "derived here": [bound.label for bound in bounds if bound.is_derived],
     }
-    return " ".join(f"{listed(labels)}: {words}." for words, labels in groups.items() if labels)
+    return " ".join(
+        f"{listed(labels)} {'are' if labels[1:] else 'is'} {words}."
+        for words, labels in groups.items()
+        if labels
+    )
 
 
 def _floor_gap(scenario: Scenario) -> float:
@@ -99,7 +103,7 @@ def _draw(scenario: Scenario) -> DotChart:
         rule=Rule("the truth", truth_at),
         yardstick=None
         if math.isnan(floor)
-        else Rule("approximate floor, for a bound with a δ", floor),
+        else Rule("approximate floor for probability 1 − δ", floor),
         data={
             "bound": ids,
             "gap": [rung.split.gap for rung in rungs],
@@ -110,45 +114,75 @@ def _draw(scenario: Scenario) -> DotChart:
 
 
 def _takeaway(scenario: Scenario) -> str:
-    """Return sentences on the ladder's two ends, its longest step, and the floor."""
-    rungs, gap = _rungs(scenario), _true_gap(scenario)
-    opening = f"{at_this_point(scenario)} the true gap is {number(gap, 3)}"
-    if gap <= 0:
-        return f"{opening}, so no bound is a multiple of it, and the gaps themselves are shown."
-    rungs = [rung for rung in rungs if rung.ratio > 0]
-    if len(rungs) < 2:
-        return f"{opening}. Choose two bounds or more to see the steps between them."
-    first, last = rungs[0], rungs[-1]
-    above, below = max(pairwise(rungs), key=lambda pair: pair[0].ratio / pair[1].ratio)
+    """Return a sentence on the ladder's two ends, and one on the floor or on a claim too low."""
+    warning = below_the_truth(scenario, ranking(scenario))
+    return f"{_about_the_ends(scenario)} {warning or _against_floor(scenario)}".rstrip()
+
+
+def _about_the_ends(scenario: Scenario) -> str:
+    """Return a sentence on the tightest and the loosest bound, as multiples of the true gap."""
+    if (gap := _true_gap(scenario)) <= 0:
+        return (
+            f"The true gap is {number(gap, 3)} here, so no bound is a multiple of it, and the "
+            "figure shows the gaps themselves."
+        )
+    if not (rungs := _with_ratio(scenario)):
+        return f"The true gap is {number(gap, 3)}, and no chosen bound has a ratio to it."
+    loosest, tightest = rungs[0], rungs[-1]
+    times = f"{number(tightest.ratio, 3)} times the true gap"
+    if len(rungs) == 1:
+        return f"{tightest.bound.label} allows {times}."
+    among = "" if len(rungs) == len(_rungs(scenario)) else "Among the bounds with a ratio, "
     return (
-        f"{opening}. The ladder runs from {first.bound.label} at {number(first.ratio, 3)} times "
-        f"that to {last.bound.label} at {number(last.ratio, 3)}. Its longest step is from "
-        f"{above.bound.label} to {below.bound.label}, a factor of "
-        f"{number(above.ratio / below.ratio, 3)}.{_against_floor(scenario)}"
+        f"{among}{tightest.bound.label} is the tightest, at {times}, and {loosest.bound.label} is "
+        f"the loosest, at {number(loosest.ratio, 3)} times."
     )
+
+
+def _with_ratio(scenario: Scenario) -> list[Standing]:
+    """Return the rungs whose gap is a positive multiple of the true gap, loosest first."""
+    return [rung for rung in _rungs(scenario) if rung.ratio > 0]
+
+
+def _about_the_steps(scenario: Scenario) -> list[str]:
+    """Return a note that gives the true gap and the ladder's longest step, if there are ratios."""
+    if not (rungs := _with_ratio(scenario)):
+        return []
+    text = f"{at_this_point(scenario)}, the true gap is {number(_true_gap(scenario), 3)}."
+    if len(rungs) > 1:
+        above, below = max(pairwise(rungs), key=lambda pair: pair[0].ratio / pair[1].ratio)
+        text += (
+            f" The longest step between two neighbours is from {above.bound.label} to "
+            f"{below.bound.label}, a factor of {number(above.ratio / below.ratio, 3)}."
+        )
+    return [text]
 
 
 def _against_floor(scenario: Scenario) -> str:
     """Return a sentence that measures the tightest bound with a δ against the floor."""
-    if math.isnan(floor := float(ratio_to_truth(_floor_gap(scenario), _true_gap(scenario)))):
+    if math.isnan(ratio_to_truth(_floor_gap(scenario), _true_gap(scenario))):
         return ""
     best = [rung for rung in _rungs(scenario) if _has_delta(rung)][-1]
     return (
-        f" A bound with a δ can hardly get below an approximate floor at {number(floor, 3)}, and "
-        f"{best.bound.label} allows {number(_over_floor(scenario, best), 3)} times that gap."
+        "A bound that must hold with probability 1 − δ can hardly get below the line marked "
+        f"“approximate floor”, and {best.bound.label} allows "
+        f"{number(_over_floor(scenario, best), 3)} times the floor's gap."
     )
 
 
 def _subject(scenario: Scenario) -> str:
     """Return the opening of the exported caption, which explains the floor if it is drawn."""
     meaning = "" if math.isnan(_floor_gap(scenario)) else f" {FLOOR.meaning}"
-    return f"Each bound's gap against the true gap {in_problem(scenario)}.{meaning}"
+    return (
+        f"Each bound's gap against the true gap {in_problem(scenario)}. A gap is a bound, or the "
+        f"true loss, minus the training loss.{meaning}"
+    )
 
 
 def _too_low_notes(scenario: Scenario) -> list[str]:
     """Return notes on the bounds that are below the true loss, or even the training loss."""
     labels = listed([rung.bound.label for rung in _rungs(scenario) if rung.split.gap < 0])
-    off_scale = f"Below even the training loss, and so off the scale: {labels}."
+    off_scale = f"The gap of {labels} is negative, which is below even the training loss."
     notes = (below_the_truth(scenario, ranking(scenario)), off_scale if labels else "")
     return [note for note in notes if note]
 
@@ -160,12 +194,14 @@ def _notes(scenario: Scenario, _: DotChart) -> list[str]:
         for rung in _rungs(scenario)
         if math.isnan(rung.ratio) and not rung.bound.is_claimed
     ]
-    notes = [] if math.isnan(_floor_gap(scenario)) else [FLOOR.meaning]
+    notes = _about_the_steps(scenario)
+    notes += [] if math.isnan(_floor_gap(scenario)) else [FLOOR.meaning]
     notes += point_caveats(scenario) + _too_low_notes(scenario)
     if without_ratio and _true_gap(scenario) > 0:
         labels = listed(without_ratio)
         notes.append(
-            f"The gaps are too small for their rounding errors to leave a ratio: {labels}."
+            f"No ratio is given for {labels}, because the gaps are so small that rounding errors "
+            "would decide it."
         )
     return notes
 
@@ -185,6 +221,9 @@ def _rows(scenario: Scenario) -> Rows:
 
 LADDER = View(
     name="The ladder",
+    introduction="A learner's loss on a new task differs from its training loss by the **true "
+    "gap**. Each bound allows for a gap of its own, and this ladder shows how many times larger "
+    "that is.",
     draw=_draw,
     takeaway=_takeaway,
     subject=_subject,

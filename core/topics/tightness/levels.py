@@ -8,6 +8,7 @@ checked values of the page's parameters.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -17,7 +18,7 @@ from ...analysis.evaluation import evaluate, sweep_needs
 from ...analysis.gap_splits import Split, split_of, true_label
 from ...analysis.ranking import ranking, ratio_to_truth
 from ...bounds.parameters import KL_VALUES
-from ...figures.description import LineChart
+from ...figures.description import Line, LineChart
 from ...scenario import Scenario, bounds_of, posed_problem
 from ...support.wording import listed, number
 from ..charts.curves import curves
@@ -37,6 +38,26 @@ from ..text.notes import (
 _KL_MEANINGS = {
     "kl_env": "KL(hyper-posterior ‖ hyper-prior), on average",
     "kl_task": "KL(posterior ‖ prior), on average",
+}
+
+# Each level of the gap is due to a shortage of these.
+_SCARCE = {"environment": "tasks", "task": "samples"}
+_LEVEL_INTRODUCTIONS = {
+    "environment": "Part of the gap between the training loss and the loss on a new task comes "
+    "from having seen only n tasks. That part is the **environment level**. Here each bound's "
+    "allowance for it stands beside its true size.",
+    "task": "Part of the gap between the training loss and the loss on a new task comes from "
+    "having only m samples of each task. That part is the **task level**. Here each bound's "
+    "allowance for it stands beside its true size.",
+}
+_LEARNED = {"environment": "across tasks", "task": "within a task"}
+_TERM_INTRODUCTIONS = {
+    "environment": "A bound grows with how much the meta-learner took from its training tasks. "
+    "The bounds measure that in different ways, by a KL divergence or a mutual information. Both "
+    "are in **nats** (1 nat is 1.44 bits).",
+    "task": "A bound grows with how much the learner took from one task's samples. The bounds "
+    "measure that in different ways, by a KL divergence or a mutual information. Both are in "
+    "**nats** (1 nat is 1.44 bits).",
 }
 
 
@@ -82,8 +103,8 @@ def _truth_in_words(level: str, scenario: Scenario) -> str:
     """Return a sentence with the true gap at this level, in the split of each bound shown."""
     truths = _true_levels(level, scenario)
     if math.isnan(truths[Split.INFORMATION]):
-        return "The true gap has no levels: the function of this problem gives no env_part."
-    opening = f"{at_this_point(scenario)} the true {level}-level gap is"
+        return "The true gap has no levels here, because this problem's function gives no env_part."
+    opening = f"{at_this_point(scenario)}, the true {level}-level gap is"
     used = {compared.split for compared in _compared(level, scenario)}
     if Split.PAC_BAYES not in used:
         return f"{opening} {number(truths[Split.INFORMATION], 3)}."
@@ -96,16 +117,21 @@ def _truth_in_words(level: str, scenario: Scenario) -> str:
 
 
 def _level_takeaway(level: str, scenario: Scenario) -> str:
-    """Return the line under the figure: the truth, and the smallest and largest bound's part."""
-    text, bounds = _truth_in_words(level, scenario), _compared(level, scenario)
-    if len(bounds) < 2:
-        return text
-    ends = [
-        f"{number(end.part, 3)} for {end.label}"
-        + (f" ({number(end.ratio, 3)} ×)" if end.ratio > 0 else "")
-        for end in (bounds[0], bounds[-1])
-    ]
-    return f"{text} The bounds' parts run from {ends[0]} to {ends[1]}."
+    """Return the line under the figure, on the bounds with the smallest and the largest part."""
+    bounds = _compared(level, scenario)
+    if not bounds:
+        return _truth_in_words(level, scenario)
+    least, most = bounds[0], bounds[-1]
+    allows = f"{least.label} allows {number(least.part, 3)} for having few {_SCARCE[level]}"
+    if len(bounds) > 1:
+        allows = (
+            f"{least.label} allows the least for having few {_SCARCE[level]}, "
+            f"{number(least.part, 3)}, and {most.label} allows the most, {number(most.part, 3)}"
+        )
+    truth = _true_levels(level, scenario).get(least.split, math.nan)
+    if math.isnan(truth):
+        return f"{allows}. This problem does not give the true value to compare {least.label} with."
+    return f"{allows}. The true value, as {least.label} divides the gap, is {number(truth, 3)}."
 
 
 def _level_rows(level: str, scenario: Scenario) -> Rows:
@@ -126,8 +152,8 @@ def _level_rows(level: str, scenario: Scenario) -> Rows:
 
 
 def _level_notes(level: str, scenario: Scenario, chart: LineChart) -> list[str]:
-    """Return the notes on the two splits, and on what the curves leave out."""
-    notes = about_splits(scenario)
+    """Return the notes on the true values, the two splits, and what the curves leave out."""
+    notes = [_truth_in_words(level, scenario), *about_splits(scenario)]
     for line in (line for line in chart.lines if line.id == Split.PAC_BAYES.id_of("true_gap")):
         if np.any(line.y > 0):
             notes.append("The heavy dashed curve is the true gap in the PAC-Bayes split.")
@@ -142,7 +168,9 @@ def _level_notes(level: str, scenario: Scenario, chart: LineChart) -> list[str]:
 def level_view(level: str) -> View:
     """Return the view of each bound's part at one level, against the true gap at that level."""
     return View(
-        name=f"{level.title()} level",
+        name=f"Few {_SCARCE[level]}",
+        question=f"What does having few {_SCARCE[level]} cost?",
+        introduction=_LEVEL_INTRODUCTIONS[level],
         table_subject=lambda scenario: (
             f"Each bound's {level}-level part, against the true gap's in the same split, "
             f"{in_problem(scenario)}."
@@ -175,10 +203,14 @@ def information_view(level: str) -> View:
         """Return the parameters that decide the terms. Those that only bounds read do not."""
         return setting_behind(scenario, (), [*KL_VALUES, scenario.x_sweep.name])
 
-    def rows(scenario: Scenario) -> Rows:
-        """Return a row for each term, with its value at the current point and its meaning."""
+    def lines_here(scenario: Scenario) -> Sequence[Line]:
+        """Return a line for each term, which holds only the current point."""
         scenario = one_per_term(scenario)
         results = evaluate(scenario)
+        return measure_of(scenario).lines(scenario, results, results.values["n"])
+
+    def rows(scenario: Scenario) -> Rows:
+        """Return a row for each term, with its value at the current point and its meaning."""
         meanings = {id: term.meanings[level] for id, term in terms_in_nats(scenario).items()}
         return [
             {
@@ -186,23 +218,50 @@ def information_view(level: str) -> View:
                 "Nats": number(line.y[0]),
                 "Meaning": (meanings | _KL_MEANINGS)[line.id],
             }
-            for line in measure_of(scenario).lines(scenario, results, results.values["n"])
+            for line in lines_here(scenario)
         ]
 
     def takeaway(scenario: Scenario) -> str:
-        """Return the terms' values, and say which of them are for one task or one sample."""
-        terms = listed([f"{row['Nats']} for {row['Term']}" for row in rows(scenario)])
+        """Return sentences on the range of the terms, and on those that count only one item."""
         each = "task" if level == "environment" else "sample"
-        per_item = "".join(
-            f" {bounds_of(scenario)[id].label}'s is for one {each}, so its bound does not "
-            "divide it further."
+        single = [
+            bounds_of(scenario)[id].label
             for id, term in terms_in_nats(scenario).items()
             if term.per_item
+        ]
+        terms = sorted(
+            (float(line.y[0]), line.label.removesuffix(" = 0"))
+            for line in lines_here(scenario)
+            if not math.isnan(line.y[0])
         )
-        return f"{at_this_point(scenario)} the terms, in nats, are {terms}.{per_item}"
+        if not terms:
+            return "None of these measures has a value here."
+        (least, smallest), (most, largest) = terms[0], terms[-1]
+        text = f"{largest} counts {number(most, 3)} nats."
+        if least < most:
+            text = (
+                f"{largest} counts the most, {number(most, 3)} nats, and {smallest} counts the "
+                f"least, {number(least, 3)}."
+            )
+        elif len(terms) > 1:
+            text = f"Every measure counts {number(most, 3)} nats."
+        if single and len(terms) > 1:
+            text += (
+                f" The measure of {listed(single)} is for one {each} at a time, whereas the others "
+                f"are for all the {each}s together."
+            )
+        return text
+
+    def notes(scenario: Scenario, chart: LineChart) -> list[str]:
+        """Return a note with every term's value, and then the notes on the curves."""
+        terms = listed([f"{row['Nats']} for {row['Term']}" for row in rows(scenario)])
+        values = [f"{at_this_point(scenario)}, the values in nats are {terms}."] if terms else []
+        return values + _shared_notes(level, scenario, chart)
 
     return View(
-        name=f"{level.title()} nats",
+        name=f"Information {_LEARNED[level]}",
+        question=f"How much is learned {_LEARNED[level]}?",
+        introduction=_TERM_INTRODUCTIONS[level],
         table_subject=lambda scenario: f"The {level}-level terms, in nats, {in_problem(scenario)}.",
         draw=lambda scenario: curves(one_per_term(scenario)),
         takeaway=takeaway,
@@ -210,7 +269,7 @@ def information_view(level: str) -> View:
             f"The {level}-level information terms and the expected KL value, in nats, "
             f"{in_problem(scenario)}, {against(scenario)}."
         ),
-        notes=partial(_shared_notes, level),
+        notes=notes,
         rows=rows,
         needs=lambda scenario: sweep_needs(one_per_term(scenario)),
         leaves_out=lambda scenario, bound: "with no information term to draw",

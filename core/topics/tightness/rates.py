@@ -141,12 +141,14 @@ def _rates_draw(scenario: Scenario) -> DotChart:
     series = (
         Dots(main_level, f"{main_level.title()} part", measured[main_level], "●", colours),
         Dots(other, f"{other.title()} part", measured[other], "□", colours),
-        Dots("table_3", f"Table 3, {main_level} level", printed, "|"),
+        Dots("table_3", f"Guan & Lu's rate for the {main_level} part", printed, "|"),
     )
     every_slope = np.concatenate([dots.values for dots in series] + [np.array([-1.0, 0.0])])
     is_steep = np.abs(every_slope) > _STEEPEST
     every_slope = every_slope[~is_steep]
-    off_scale = f"Slopes beyond ±{_STEEPEST} are off the scale: such a part is no power of {name}."
+    off_scale = (
+        f"Slopes beyond ±{_STEEPEST} are off the scale, since such a part is no power of {name}."
+    )
     note = _special_value_note(scenario, [name])
     return DotChart(
         note=f"{note} {off_scale}".strip() if is_steep.any() else note,
@@ -165,38 +167,53 @@ def _rates_draw(scenario: Scenario) -> DotChart:
 
 
 def _rates_takeaway(scenario: Scenario) -> str:
-    """Return sentences on the true slope, and on the bounds that fall fastest and slowest.
+    """Return a sentence on the bounds that fall fastest and slowest, and one on the truth.
 
-    They concern the level that the varied size mainly governs.
+    They concern the level that the varied size mainly governs. The truth is that of the information
+    split, which every problem gives, and the notes have the other split's.
     """
     name, level = scenario.vary, GOVERNED_LEVEL[scenario.vary]
     by_id = {id: getattr(both, level) for id, both in slopes(scenario, name).items()}
+    ranked = sorted(
+        (value, _label(scenario, id))
+        for id, value in by_id.items()
+        if id not in TRUE_SPLITS and not math.isnan(value)
+    )
+    truth = _true_slopes(scenario)[0]
+    if not ranked:
+        return truth
+    (steep, first), (flat, last) = ranked[0], ranked[-1]
+    if len(ranked) == 1:
+        return f"The {level} part of {first} has a slope of {two_decimals(steep)}. {truth}"
+    best = "falls fastest" if steep < 0 else "has the lowest slope"
+    worst = "falls slowest" if flat < 0 else "does not fall"
+    return (
+        f"As {name} grows, the {level} part of {first} {best} ({two_decimals(steep)}), and that of "
+        f"{last} {worst} ({two_decimals(flat)}). {truth}"
+    )
+
+
+def _true_slopes(scenario: Scenario) -> list[str]:
+    """Return a sentence for each split, on the true gap's slope at the level that mainly moves."""
+    level, by_id = GOVERNED_LEVEL[scenario.vary], slopes(scenario, scenario.vary)
     why_no_slope = "unknown, or not above 0" if is_simulated(scenario) else "not above 0"
-    text = f"A slope of −1 is the rate 1/{name}, and −0.5 is 1/√{name}."
-    for id in [id for id in TRUE_SPLITS if id in by_id]:
-        gap, truth = true_label(f"true {level}-level gap", TRUE_SPLITS[id], scenario), by_id.pop(id)
-        predicate = (
-            f"is {why_no_slope}, so it has no slope"
-            if math.isnan(truth)
-            else f"has {two_decimals(truth)}"
-        )
-        text += f" The {gap} {predicate}."
-    ranked = sorted((value, id) for id, value in by_id.items() if not math.isnan(value))
-    if len(ranked) > 1:
-        (steep, first), (flat, last) = ranked[0], ranked[-1]
-        text += (
-            f" Of the bounds' {level} parts, {_label(scenario, first)}'s falls fastest "
-            f"({two_decimals(steep)}) and {_label(scenario, last)}'s slowest "
-            f"({two_decimals(flat)})."
-        )
-    return text
+    sentences = []
+    for id in (id for id in TRUE_SPLITS if id in by_id):
+        gap = true_label(f"true {level}-level gap", TRUE_SPLITS[id], scenario)
+        if math.isnan(truth := getattr(by_id[id], level)):
+            sentences.append(f"The {gap} is {why_no_slope}, so it has no slope.")
+        else:
+            sentences.append(f"The {gap} has a slope of {two_decimals(truth)}.")
+    return sentences
 
 
 def _rates_notes(scenario: Scenario, _: DotChart) -> list[str]:
-    """Return the notes on what Table 3 assumes, and on the two ways to split the true gap."""
+    """Return the notes on the true slopes, on what Table 3 assumes, and on the two splits."""
     return [
-        "Guan & Lu's Table 3 holds the KL values fixed, though this learner's grow. It also leaves "
-        "the training loss out of both parts.",
+        " ".join(_true_slopes(scenario)),
+        "The upright marks are the rates in Guan & Lu's Table 3. That table holds the KL values "
+        "fixed, whereas this learner's KL values can grow with its data. It also leaves the "
+        "training loss out of both parts.",
         *about_splits(scenario),
     ]
 
@@ -237,7 +254,11 @@ def _rates_subject(scenario: Scenario, sizes: Sequence[str]) -> str:
 
 
 RATES = View(
-    name="Rates",
+    name="Measured rates",
+    question="How fast does each bound shrink?",
+    introduction="A bound adds an **environment part** to the training loss for having few tasks "
+    "(n), and a **task part** for having few samples (m). Ten times the data divides a part by 10 "
+    "if its slope is −1, and by about 3 if it is −0.5.",
     draw=_rates_draw,
     takeaway=_rates_takeaway,
     subject=lambda scenario: _rates_subject(scenario, [scenario.vary]),
@@ -299,7 +320,7 @@ def _fast_rate_draw(scenario: Scenario) -> LineChart:
     x = fitted_axis(scenario.number("m").caption, _SIZES, "log", True, scenario.xrange, False)
     y = fitted_axis("Task part of the bound", heights, "log", True, scenario.yrange, True)
     return LineChart(
-        note="ê is the training loss. The KL values are held at the marked point's.",
+        note="ê is the training loss. The KL values stay as they are at the marked m.",
         summary="The task parts of kl and Catoni against m, at three training losses",
         x=replace(x, name="m"),
         y=replace(y, name="task_level"),
@@ -311,16 +332,26 @@ def _fast_rate_draw(scenario: Scenario) -> LineChart:
 def _fast_rate_takeaway(scenario: Scenario) -> str:
     """Return sentences on how a training loss above 0 slows the kl bound, and stops Catoni's."""
     loss = _three_losses(scenario)[-1]
-    perfect, real = _along_m(scenario, 0), _along_m(scenario, loss)
-    catoni = real[CATONI.id]
-    floor = float((catoni.intermediates["a2"][0] - 1) * loss)
-    slopes = [_late_slope(parts[KL.id].task) for parts in (perfect, real)]
+    floor = float((_along_m(scenario, loss)[CATONI.id].intermediates["a2"][0] - 1) * loss)
     return (
-        f"With a training loss of 0, kl's task part ends with the slope {slopes[0]}, the fast "
-        f"rate. With {number(loss, 3)} it ends with {slopes[1]}, and Catoni's stops falling, at "
-        f"{number(floor, 3)}. Over both levels, Catoni's factor on that loss costs "
-        f"{number(_factor_cost(catoni), 3)}, however much data there is."
+        "The fast rate lasts only if the training loss is 0. With a training loss of "
+        f"{number(loss, 3)}, the kl bound's task part slows to 1/√m in the end, and Catoni's never "
+        f"falls below {number(floor, 3)}."
     )
+
+
+def _fast_rate_notes(scenario: Scenario, _: LineChart) -> list[str]:
+    """Return notes on the kl bound's measured slopes, and on the cost of Catoni's factors."""
+    loss = _three_losses(scenario)[-1]
+    perfect, real = _along_m(scenario, 0), _along_m(scenario, loss)
+    return [
+        "Over the last factor of 10 in m, the kl bound's task part has a log–log slope of "
+        f"{_late_slope(perfect[KL.id].task)} with a training loss of 0, and of "
+        f"{_late_slope(real[KL.id].task)} with a training loss of {number(loss, 3)}.",
+        "Catoni's bound multiplies the training loss by a factor above 1 at each of its two "
+        f"levels. Together they add {number(_factor_cost(real[CATONI.id]), 3)} to the bound, "
+        "however much data there is.",
+    ]
 
 
 def _fast_rate_rows(scenario: Scenario) -> Rows:
@@ -339,6 +370,11 @@ def _fast_rate_rows(scenario: Scenario) -> Rows:
 
 FAST_RATE = View(
     name="The fast rate",
+    question="When does a bound fall as fast as 1/m?",
+    introduction="With m samples per task, a bound's allowance for having few samples (its **task "
+    "part**) usually falls like 1/√m. The kl and Catoni bounds can reach the **fast rate**, 1/m. "
+    "Here each is drawn at three training losses.",
+    notes=_fast_rate_notes,
     table_subject=lambda scenario: (
         "The slopes in m of the kl and Catoni bounds' task parts, at three training losses."
     ),

@@ -93,7 +93,7 @@ def test_the_scenarios_own_setting_is_tried():
 def test_running_out_of_time_is_said():
     found = check("kl", seconds=1e-9, n=3)
     assert not found.broken
-    assert "Left out for lack of time" in str(found)
+    assert "settings for lack of time" in str(found)
 
 
 def test_a_failing_function_is_named(scratch_registry):
@@ -115,7 +115,7 @@ def test_a_setting_at_which_a_function_fails_is_left_out(scratch_registry, capsy
     bad, picky = capsys.readouterr().err.splitlines()[-2:]
     assert "is broken in the simulated problem “Edge”, at n = 10" in bad
     assert "Nothing broke picky" in picky
-    assert "Left out for an error: 6 settings. The first:" in picky
+    assert "An error stopped 6 settings. The first error was:" in picky
 
 
 def test_the_command(scratch_registry, capsys):
@@ -131,7 +131,7 @@ def test_the_command(scratch_registry, capsys):
     assert main(["check", "--bounds", "kl,mi", "--flaw", "0.5", "--n", "3", "--m", "2"]) == 0
     out, err = capsys.readouterr()
     assert not out
-    assert "rule-finding problem. This is no proof." in err
+    assert "rule-finding problem. Finding no counterexample is no proof." in err
     assert "Bernoulli" not in err
 
     for words in (["--bounds", "cmi", "--problem", "rules"], ["--bounds", "own_bound"]):

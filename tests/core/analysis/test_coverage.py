@@ -67,7 +67,9 @@ scenario = Scenario(page="coverage", bounds="kl,hopeful")
 print(view_of(scenario).takeaway(scenario), view_of(scenario).draw(scenario).key)
 """
     said = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
-    assert re.search(r"Hopeful \(claimed\) fails on [\d,]+ of [\d,]+, more often than δ", said)
+    assert re.search(
+        r"Hopeful \(claimed\) fails on [\d,]+ of [\d,]+ training sets, more often than δ", said
+    )
     assert "Claimed by its author" in said
 
 

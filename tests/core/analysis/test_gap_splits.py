@@ -99,7 +99,7 @@ def test_a_negative_environment_level_is_stated_and_gives_no_ratio():
     given = {"probs": (1,), "means": (0.5,), "n": 2, "m": 2, "bounds": "kl"}
     scenario = Scenario(page="tightness", figure="environment_level", **given)
     shown = explain(scenario)
-    assert "−0.0312 as PAC-Bayes bounds split it" in shown.takeaway
+    assert "−0.0312 as PAC-Bayes bounds split it" in shown.notes[0]
     assert shown.rows[-1]["Ratio to the true gap's part"] == "–"
     assert any("is negative in places" in note for note in shown.notes)
     assert "Guan & Lu" in export(scenario, "txt").decode()

@@ -11,5 +11,5 @@ def test_a_tuned_bound_on_dependent_tasks_keeps_both_warnings():
     assert guarantee_text(tuned, scenario) == "none (hindsight, assumes independence)"
     assert len(no_guarantees(scenario)) == 2
     caption = export(scenario, "txt").decode()
-    assert "Tuned in hindsight" in caption
-    assert "Assuming independence" in caption
+    assert "is tuned in hindsight" in caption
+    assert "independence, with no guarantee" in caption

@@ -21,4 +21,4 @@ def test_only_a_kl_value_that_they_read_makes_them_what_ifs():
 
 def test_exports_cite_what_they_are_derived_from():
     assert b"@inproceedings{jang2023tighter" in export(SMALL, "bib")
-    assert b"Not from the papers: Hold-out kl and Hold-out variance" in export(SMALL, "txt")
+    assert b"The papers do not give Hold-out kl and Hold-out variance" in export(SMALL, "txt")

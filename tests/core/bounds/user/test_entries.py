@@ -158,7 +158,7 @@ def test_a_function_reads_terms_and_may_claim_the_average(scratch_registry):
     scenario = Scenario(n=5, m=3, bounds="mine,whole,itmi")
     found = table(scenario, parts=True).iloc[0]
     assert found["mine"] == found["whole"] == found["train_loss"] + found["itmi_env_part"]
-    assert "Claimed to hold on average: mine (claimed)." in export(scenario, "txt").decode()
+    assert "mine (claimed) is claimed to hold on average." in export(scenario, "txt").decode()
     assert "mine" not in Scenario(page="formulas").options("bounds")
     with pytest.raises(InputError, match="guarantee must be probability or average"):
         add_bound("other", lambda x: 1, guarantee="always")
