@@ -22,17 +22,19 @@ def render() -> None:
 
 
 def _sidebar(state: PageState) -> None:
-    """Draw the number of training sets, a button for a new seed, and the problem's controls."""
+    """Draw the number of training sets, the buttons to draw and to search, and the setting."""
     scenario = state.scenario
     controls.count(state, "draws", "Training sets to draw")
-    st.button("Draw again", on_click=lambda: state.change(seed=state.scenario.seed + 1))
+    with st.container(horizontal=True, gap="xsmall"):
+        st.button("Draw again", on_click=lambda: state.change(seed=state.scenario.seed + 1))
+        counterexamples.search_button(state)
     # The histogram shows one bound, which `_tools` chooses.
     unused = ["bounds"] if scenario.figure == "histogram" else []
     problem_controls.setting_controls(state, without=unused)
 
 
 def _tools(state: PageState) -> None:
-    """Draw the figure's controls beside the tabs, and the button that seeks a counterexample.
+    """Draw the figure's controls beside the tabs.
 
     The histogram gets menus for what it counts. The figure of the failures gets a button that jumps
     to a setting in which a bound is known to fail, if the problem has one.
@@ -44,7 +46,6 @@ def _tools(state: PageState) -> None:
             controls.menu(state, "bound", compact=True)
     elif scenario.figure == "violations" and (failing := posed_problem(scenario).failing_preset):
         st.button(failing.label, help=failing.help, on_click=state.jump, kwargs={**failing.values})
-    counterexamples.search_button(state)
 
 
 def _below(state: PageState) -> None:

@@ -96,7 +96,7 @@ def test_a_curve_that_is_out_of_date_is_dimmed(visit):
 
 
 def test_typing_and_playing(visit):
-    visitor = visit("/formulas")
+    visitor = visit("/formulas?figure=curves")
     box = visitor.box("formulas-delta")
     box.fill("2")
     box.press("Enter")

@@ -5,7 +5,7 @@ from metabounds.pages.streamlit_internals import component_script
 
 
 def test_each_member_agrees_with_the_page(visit):
-    visitor = visit("/formulas")
+    visitor = visit("/formulas?figure=curves")
     page = visitor.page
     visitor.shows(Scenario(page="formulas"))
     page.add_script_tag(content=component_script())

@@ -82,11 +82,11 @@ def test_the_topics_of_formulas_and_filling_a_slider(visit):
     visitor.shows(scenario)
     for label, id in (
         ("One task", "inversion"),
-        ("One task: Catoni's lines", "envelope"),
-        ("Lemma 2.1", "lemma"),
-        ("Lemma 2.1: the two laws", "laws"),
+        ("Catoni's bound for one task", "envelope"),
+        ("Why coins?", "lemma"),
+        ("The distribution of the average", "laws"),
         ("Gaussian KLs", "isotropic"),
-        ("Factorised Gaussians", "factorised"),
+        ("A width per coordinate", "factorised"),
     ):
         page.get_by_text(label, exact=True).click()
         visitor.shows(scenario.replace(figure=id))

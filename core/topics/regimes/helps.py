@@ -95,7 +95,7 @@ def _first_help(scenario: Scenario) -> int | None:
 def _takeaway(scenario: Scenario) -> str:
     """Return the line that says from which n a bound proves it, and from which n it is true."""
     limit = exact(scenario.number("n").high)
-    if math.isnan(yardstick_at(scenario, ALONE)):
+    if not _knows_alone_loss(scenario):
         return f"The loss of learning alone is not known {in_problem(scenario)}."
     if not (first := _first_help(scenario)):
         return (
@@ -134,7 +134,8 @@ def _notes(scenario: Scenario, _: DotChart) -> list[str]:
         for plan in plans
         if plan.bound.id not in chosen
     ]
-    if not math.isnan(alone := yardstick_at(scenario, ALONE)):
+    if _knows_alone_loss(scenario):
+        alone = yardstick_at(scenario, ALONE)
         notes.insert(
             0, f"At m = {exact(scenario.m)}, the true loss of learning alone is {number(alone)}."
         )

@@ -108,12 +108,12 @@ def test_the_gaussian_kls_against_numerical_integration():
     assert expected <= calculated_kl(page(figure="factorised", **given)) < expected * (1 + 1e-5)
 
 
-def test_the_slides_formulas_are_shown_as_printed():
+def test_the_slides_formulas_are_exported_as_printed():
     chart = figure(page(figure="isotropic", gauss_norm=3, gauss_kappa_p=2))
-    width, printed = chart.lines[1].x, chart.lines[1].y
+    width, printed = chart.data["gauss_kappa_q"], chart.data["on_slides"]
     assert printed == pytest.approx((9 + width**2) / 8 + np.log(2 / width) - 0.5)
     same = figure(page(figure="factorised", q_means=[0] * 20, q_stds=1))
-    assert same.totals[-2:] == ("0", "10")
+    assert (same.totals[-1], sum(same.data["on_slides"])) == ("0", 10)
 
 
 def test_lists_of_different_lengths_are_refused():

@@ -127,7 +127,7 @@ def test_every_figure_takes_any_formula_and_calls_it_claimed(page, id):
         assert not re.search(r"Own bound(?! \(claimed| =)", words + drawn), text
         if "own_bound" in bounds_shown(scenario):
             assert f"Own bound = {text}." in caption
-            assert ("Claimed to hold on average" in caption) == (kind == "average")
+            assert ("claimed to hold on average" in caption) == (kind == "average")
 
 
 def test_a_bound_with_no_split_has_a_gap_and_no_levels():
@@ -145,11 +145,11 @@ def test_a_bound_with_no_split_has_a_gap_and_no_levels():
 
 def test_coverage_tells_a_claim_from_a_proof():
     start = Scenario(page="coverage", n=5, m=3, draws=200, bounds="own_bound", own_bound="1")
-    assert "0 of 200, but one setting is no proof." in explain(start).takeaway
+    assert "0 of 200 training sets, but one setting is no proof." in explain(start).takeaway
     low = start.replace(own_bound="train_loss", own_guarantee="average")
     assert "the average, where it is below the true loss." in explain(low).takeaway
     partly = explain(start.replace(own_bound="1 + 0*sqrt(train_loss - 0.1)"))
-    assert "counts there as 1" in partly.notes[0]
+    assert "counts there as 1" in " ".join(partly.notes)
 
 
 def test_a_function_reads_terms_and_may_claim_the_average(scratch_registry):
