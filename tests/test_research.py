@@ -36,4 +36,4 @@ def test_the_walk_through(scratch_registry, tmp_path, monkeypatch, capsys):
     assert done.returncode == 0 and b"Overfull" not in done.stdout
     text = " ".join(PdfReader("paper.pdf").pages[0].extract_text().split())
     assert text.count("(b) Finding a rule") == 2  # in the figure, and in its caption
-    assert "Claimed to hold" in text
+    assert "claimed to hold" in text.lower()

@@ -164,9 +164,9 @@ def _against_floor(scenario: Scenario) -> str:
         return ""
     best = [rung for rung in _rungs(scenario) if _has_delta(rung)][-1]
     return (
-        "A bound that must hold with probability 1 − δ can hardly get below the line marked "
-        f"“approximate floor”, and {best.bound.label} allows "
-        f"{number(_over_floor(scenario, best), 3)} times the floor's gap."
+        "A bound that must hold with probability 1 − δ can hardly get below the dashed line, "
+        f"and {best.bound.label} allows "
+        f"{number(_over_floor(scenario, best), 3)} times that line's gap."
     )
 
 
