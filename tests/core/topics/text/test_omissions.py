@@ -91,10 +91,10 @@ def test_coverage_and_check_blame_draws_that_have_no_scores():
 
 def test_a_caption_names_only_the_expected_values_that_were_read():
     typed = {"bounds": "own_bound", "m": 3}
-    assert "at the expected training loss: Own" in caption(own_bound="train_loss + 1/n", **typed)
-    assert "at the expected hold-out scores: Own" in caption(own_bound="test_loss + 1", **typed)
+    assert "at the expected training loss." in caption(own_bound="train_loss + 1/n", **typed)
+    assert "at the expected hold-out scores." in caption(own_bound="test_loss + 1", **typed)
     assert "expected" not in caption(own_bound="1", **typed)
-    assert "expected KL values and hold-out scores:" in caption(bounds="holdout_kl", m=3)
+    assert "expected KL values and hold-out scores." in caption(bounds="holdout_kl", m=3)
     assert "m = 3" not in caption(page="formulas", own_bound="train_loss + 1/n", **typed)
 
 
