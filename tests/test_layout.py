@@ -29,7 +29,7 @@ def test_a_bound_added_in_python_reaches_the_dashboard(scratch_registry):
     app.run()
     assert not app.exception
     assert not app.error
-    assert any("| A quarter more (claimed) |" in text.value for text in app.markdown)
+    assert any("A quarter more (claimed)" in text.value for text in app.markdown)
 
 
 def test_a_bare_clone_runs_the_app_and_a_worker(tmp_path):

@@ -4,7 +4,7 @@
 // so that no scrolling panel can clip it.
 
 const OPEN_AFTER_MS = 300; // A pointer that only passes over a name opens nothing.
-const CLOSE_AFTER_MS = 250; // The pointer has this long to cross from the name to the card.
+const CLOSE_AFTER_MS = 400; // The pointer has this long to cross from the name to the card.
 const CARD_MARGIN = 8;
 
 const explanation = {
@@ -61,7 +61,8 @@ const explanation = {
     return card;
   },
 
-  /** Show the card above `name`, or below it if there is no room. The first paragraph is its heading. */
+  /** Show the card, whose first paragraph is its heading. It goes above `name`, or below it if there is no
+   * room. A slider's card goes beside its row if it can, so that it covers no other slider. */
   open(name, [[heading, ...paragraphs], ...actions], after) {
     this.close();
     if (!name.isConnected) return;
@@ -73,8 +74,11 @@ const explanation = {
     card.showPopover();
     const { left, top, bottom } = name.getBoundingClientRect();
     const above = top - card.offsetHeight - 2;
-    card.style.left = `${clamp(left, CARD_MARGIN, innerWidth - card.offsetWidth - CARD_MARGIN)}px`;
-    card.style.top = `${above > CARD_MARGIN ? above : bottom + 2}px`;
+    const rowEnd = name.closest(".mb-slider-row")?.getBoundingClientRect().right ?? Infinity;
+    const lastLeft = innerWidth - card.offsetWidth - CARD_MARGIN;
+    const lastTop = innerHeight - card.offsetHeight - CARD_MARGIN;
+    const [x, y] = rowEnd < lastLeft ? [rowEnd + 2, Math.min(top, lastTop)] : [left, above > CARD_MARGIN ? above : bottom + 2];
+    Object.assign(card.style, { left: `${clamp(x, CARD_MARGIN, lastLeft)}px`, top: `${y}px` });
     name.setAttribute("aria-describedby", card.id);
     this.name = name;
   },

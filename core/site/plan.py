@@ -156,13 +156,14 @@ def _with_offered_curves(scenario: Scenario) -> tuple[Scenario, dict[str, list[s
     """Return the scenario with all the curves that its legend offers, and the ids of those now on.
 
     This applies only where the legend is one of the step's controls. It then offers each curve that
-    applies and is not folded away behind its "more" button.
+    applies, except for the bounds that are folded away behind its "more" button.
     """
     figure = figure_of(scenario) if "bounds" in controls_of(scenario) else None
     offered: dict[str, list[str]] = {}
     shown: dict[str, list[str]] = {}
     for entry in figure.legend if isinstance(figure, LineChart) else ():
-        if entry.shown or not (entry.folded or entry.is_idle):
+        is_rare = entry.folded and entry.parameter == "bounds"
+        if entry.shown or not (is_rare or entry.is_idle):
             offered.setdefault(entry.parameter, []).append(entry.id)
             shown.setdefault(entry.parameter, [])
         if entry.shown:

@@ -156,7 +156,7 @@ def _lowest_of_each_kind(scenario: Scenario, ranked: Ranking) -> Iterator[str]:
         tied = _with_verb([entry.bound.label for entry in group if entry.ties(best)], "is", "are")
         gap = f"a gap of {number(best.split.gap, _DIGITS)}"
         if not math.isnan(best.ratio):
-            gap = f"{number(best.ratio, _DIGITS)} times the true gap"
+            gap += f", or {number(best.ratio, _DIGITS)} times the true one"
         yield f"Of the {words}, {tied} the lowest, at {number(best.split.value)}, with {gap}."
 
 

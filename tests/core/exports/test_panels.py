@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import combinations
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from fontTools.ttLib import TTFont
 from matplotlib.text import Text
@@ -67,7 +68,8 @@ def test_panels_are_lettered_and_share_one_legend_and_their_labels(canvases):
     for axes, scenario in zip(canvas.axes, PAIR, strict=True):
         drawn = {line.get_gid(): line.get_ydata() for line in axes.lines}
         for line in figure(scenario).lines:
-            assert drawn[line.id] == pytest.approx(line.y)
+            shown = np.where(line.y > 0, line.y, np.nan)  # The rules' training loss is 0.
+            assert drawn[line.id] == pytest.approx(shown, nan_ok=True)
 
 
 def test_labels_that_differ_stay_and_one_look_with_two_meanings_names_its_panels():

@@ -28,7 +28,8 @@ def test_the_table_of_a_run_or_an_upload_is_whole(name):
     assert all(row["Setting"].endswith(shown.setting) for row in rows)
     for text in (shown.setting, *(x for row in shown.rows for x in (*row, *row.values()))):
         assert escaped(text) in latex
-    assert export(shown, "txt").decode().endswith(shown.setting + "\n")
+    caption = export(shown, "txt").decode()
+    assert all(text in caption for text in (shown.setting, *shown.notes))
 
 
 def test_an_uploaded_graph_s_table_states_its_file_and_chi():

@@ -122,7 +122,7 @@ def test_a_preset_changes_the_tasks_and_leaves_a_slider_its_value(monkeypatch):
     frames = [(x, frame) for x, frame in frames_of(made) if x["m"] == 3]
     assert frames[0][0]["preset"] == "own"
     assert len({tuple(heights_in(frame)["true_loss"]) for _, frame in frames}) > 3
-    assert all("and m = 3 " in frame["takeaway"] for _, frame in frames)
+    assert all(" of 3 samples" in frame["takeaway"] for _, frame in frames)
 
 
 def test_the_legend_offers_more_curves_which_the_line_does_not_give_away(monkeypatch):

@@ -38,7 +38,13 @@ def test_curves_follow_the_rcparams_and_can_be_changed_afterwards():
     for line in chart.lines:
         assert drawn[line.label].get_ydata() == pytest.approx(line.y)
     assert drawn["kl"].get_linewidth() == 3 * BOUNDS["kl"].style.weight
-    assert [x.get_text() for x in ax.get_legend().texts] == ["Measured", "True loss", "kl", "MI"]
+    assert [x.get_text() for x in ax.get_legend().texts] == [
+        "Measured",
+        "True loss",
+        "kl",
+        "MI",
+        "Training loss",
+    ]
     label = ax.xaxis.label
     assert (label.get_text(), label.get_size(), label.get_name()) == (
         chart.x.label,
