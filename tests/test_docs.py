@@ -26,6 +26,7 @@ def blocks(language):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", blocks("python"))
 def test_python_examples(code, tmp_path):
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import sysconfig
 
+import pytest
 from streamlit.testing.v1 import AppTest
 from support import ROOT
 
@@ -32,6 +33,7 @@ def test_a_bound_added_in_python_reaches_the_dashboard(scratch_registry):
     assert any("| A quarter more (claimed) |" in text.value for text in app.markdown)
 
 
+@pytest.mark.slow
 def test_a_bare_clone_runs_the_app_and_a_worker(tmp_path):
     clone = tmp_path / "any name"
     for folder in ("core", "pages", "assets"):

@@ -4,10 +4,13 @@ import base64
 import io
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 from PIL import Image
 from pypdf import PdfReader
 from support import ROOT
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_notebook_shows_a_formula_and_charts_and_writes_its_figure(tmp_path, monkeypatch):

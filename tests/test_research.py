@@ -12,6 +12,8 @@ from support import ROOT
 
 from metabounds.core.cli import main
 
+pytestmark = pytest.mark.slow
+
 PAGE = (ROOT / "docs" / "research.md").read_text(encoding="utf-8")
 
 

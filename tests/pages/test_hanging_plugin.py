@@ -30,6 +30,7 @@ def drag(address, query, **more):
         return [json.loads(line) for line in answer]
 
 
+@pytest.mark.slow
 def test_other_drags_go_on_and_an_endless_loop_is_stopped(tmp_path):
     (tmp_path / "p.py").write_text(PLUGIN)
     command = (*COMMAND, "serve", f"--plugin={tmp_path / 'p.py'}", "--port")

@@ -81,6 +81,7 @@ def test_quick_terms_arrive_although_a_later_one_is_too_slow(monkeypatch):
     assert "itmi" in last and "cmi" not in last
 
 
+@pytest.mark.slow
 def test_long_work_is_not_started():
     clear_caches()
     heavy = {"n": 10_000, "m": 1000, "sweep": "m", "points": 500}

@@ -3,9 +3,11 @@
 import sys
 import time
 
+import pytest
 from support import COMMAND, fetch, serving
 
 
+@pytest.mark.slow
 def test_serving_opens_the_browser(tmp_path):
     noted, program = tmp_path / "address", tmp_path / "browser.py"
     program.write_text(f"import sys\nopen({str(noted)!r}, 'a').write(sys.argv[1])")

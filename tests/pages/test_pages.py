@@ -51,6 +51,7 @@ def test_a_slider_moves_the_table_and_the_link():
     assert "0.001" in app.query_params["delta"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("id", PRESETS)
 def test_presets(id):
     app = open_page(m="7", probs="1", means="0.5")
@@ -59,6 +60,7 @@ def test_presets(id):
     assert ("Fig. 2" in words(app.info)) == (id == "fig2")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", ["compare", "formulas"])
 def test_every_sweep(page):
     app = open_page(page, n="10", m="5")
@@ -83,6 +85,7 @@ def test_the_sliders_headings_name_an_own_bound_that_they_move():
     assert found["compare-delta"]["heading"] == "PAC-Bayes bounds only"
 
 
+@pytest.mark.slow
 def test_the_shape_sliders_write_probs_and_means():
     app = open_page(m="5")
     move(app, "compare-kinds", 2)
@@ -92,6 +95,7 @@ def test_the_shape_sliders_write_probs_and_means():
     assert scenario_of(app) == Scenario(m=5, probs=[0.5, 0.5], means=[0.2, 0.4])
 
 
+@pytest.mark.slow
 def test_the_centre_and_the_spread_keep_the_pattern_of_typed_means():
     app = open_page(m="5", probs="1,2,3", means="0.1,0.15,0.8")
     checked(move(app, "compare-centre", 0.46))
@@ -140,6 +144,7 @@ def test_lowering_n_takes_chi_with_it():
     assert "chi_tasks was lowered to 10" in words(app.info)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "query",
     [

@@ -4,6 +4,8 @@ import pytest
 from sliders import sliders
 from streamlit.testing.v1 import AppTest
 
+pytestmark = pytest.mark.slow
+
 
 def presented(page, with_table=False, **query):
     app = AppTest.from_string(

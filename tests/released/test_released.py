@@ -99,11 +99,13 @@ def test_commands_keep_their_flags(release, capsys):
         assert set(flags) <= set(re.findall(r"--[\w-]+", capsys.readouterr().out))
 
 
+@pytest.mark.slow
 def test_command_lines_keep_their_columns(release, among_its_files, capsys):
     for line, header in read(release / "headers.json").items():
         assert main(shlex.split(line)) == 0
         assert capsys.readouterr().out.startswith(header)
 
 
+@pytest.mark.slow
 def test_a_program_still_runs(release, among_its_files):
     subprocess.run([sys.executable, release / "program.py"], check=True)

@@ -77,6 +77,7 @@ def test_one_task_with_one_sample_rules_out_amit_meir():
     assert text.startswith("Amit–Meir does not apply")
 
 
+@pytest.mark.slow
 def test_the_bars_export_as_images_and_csv_but_as_no_script():
     found = certify(UNEQUAL, SETTING)
     bars = certificate_bars(found)

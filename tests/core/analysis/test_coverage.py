@@ -58,6 +58,7 @@ def test_information_bounds_hold_on_average_alone():
     assert found.rate(found.draws.train_loss).share == 1
 
 
+@pytest.mark.slow
 def test_an_invalid_bound_is_caught():
     code = """
 from metabounds.core import Scenario, add_bound

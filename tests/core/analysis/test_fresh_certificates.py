@@ -29,6 +29,8 @@ from metabounds.core.readers.images import shipped_pools
 from metabounds.core.scenario import Scenario
 from metabounds.core.topics.classification.words import CHANCE
 
+pytestmark = pytest.mark.slow
+
 POOLS = shipped_pools()
 SMALL = Scenario(
     page="classification", n=8, m=300, side=7, hidden=16, steps=150, test_m=40, adapt_steps=6,

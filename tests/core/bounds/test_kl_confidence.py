@@ -47,6 +47,7 @@ def test_the_moments_are_within_their_allowances_for_every_q_where_the_margin_is
         assert samples <= samples_allowance(size), size
 
 
+@pytest.mark.slow
 def test_the_moments_have_a_wide_margin_at_larger_sizes():
     for size in range(LARGEST_WITH_THIN_MARGIN + 1, LARGEST_CHECKED + 1):
         tasks, samples = moments_on_a_grid(size, 22)

@@ -121,6 +121,7 @@ def test_lists_of_different_lengths_are_refused():
         page(q_means="1,2")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("id", [id for chapter in CHAPTERS for id in chapter.figures])
 def test_every_figure_at_the_ends_of_its_ranges(id):
     for values in (

@@ -9,6 +9,8 @@ import pytest
 from metabounds.core.cli import main
 from metabounds.core.readers.images import shipped_pools
 
+pytestmark = pytest.mark.slow
+
 TINY = "classify --n 2 --m 20 --test-m 10 --test-tasks 2 --steps 3 --adapt-steps 1 --error-draws 50"
 TINY += " --fresh-tasks 2"
 FASHION = Path("/usr/share/datasets/fashion-mnist")  # Debian's dataset-fashion-mnist

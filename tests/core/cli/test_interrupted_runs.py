@@ -5,6 +5,8 @@ import pytest
 from metabounds.core.cli import main, training
 from metabounds.core.jobs.reports import reports
 
+pytestmark = pytest.mark.slow
+
 RUNS = {
     "regress": "--methods gohp --steps 5 --fit-steps 2 --test-tasks 2",
     "classify": "--methods kl --n 2 --steps 3 --adapt-steps 2 --test-tasks 2 --fresh-tasks 2 "

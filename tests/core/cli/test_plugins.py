@@ -39,6 +39,7 @@ def test_an_exit_is_a_failure(command, bound, problem, tmp_path, scratch_registr
     assert not printed and "raised SystemExit in line" in said
 
 
+@pytest.mark.slow
 def test_whatever_it_prints_goes_to_standard_error(tmp_path):
     (tmp_path / "p.py").write_text(NOISY)
     flags = ["table", "--problem=noisy", "--bounds=mine", f"--plugin={tmp_path / 'p.py'}"]

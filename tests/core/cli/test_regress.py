@@ -10,6 +10,8 @@ from metabounds.core.cli import main
 from metabounds.core.readers.samples import EXAMPLE
 from metabounds.core.support.assets import ASSETS
 
+pytestmark = pytest.mark.slow
+
 SHORT = ["regress", "--steps", "10", "--fit-steps", "3", "--test-tasks", "2"]
 DATA = ["--data", str(ASSETS / EXAMPLE)]
 

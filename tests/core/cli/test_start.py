@@ -60,6 +60,7 @@ def test_ctrl_c_raises_again_once_the_imports_are_done():
         signal.signal(signal.SIGINT, before)
 
 
+@pytest.mark.slow
 def test_the_public_names_are_listed_before_they_are_loaded():
     program = """
 import sys

@@ -80,6 +80,7 @@ def test_a_port_in_use_is_named(run):
     assert "in use" in err
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_ends_quietly():
     command = [*COMMAND, "table", "--bounds", "kl"]
     with subprocess.Popen(

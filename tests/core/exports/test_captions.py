@@ -66,6 +66,7 @@ def seen(scenario):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page, id, bounds", CASES)
 def test_a_caption_states_what_matters_and_no_more(page, id, bounds):
     values = {name: value for name, value in LIGHT.items() if name in parameters_of(page)}

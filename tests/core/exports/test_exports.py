@@ -94,6 +94,7 @@ def drawn(monkeypatch):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", ["column", "full", "slide"])
 @pytest.mark.parametrize("view", VIEWS)
 def test_text_is_legible_on_the_page_and_apart(drawn, view, size):
@@ -180,6 +181,7 @@ def test_citations_are_complete():
     assert "doi = {10.3390/e23010126}" in entries
 
 
+@pytest.mark.slow
 def test_the_scenario_loads_back_and_the_script_redraws_the_same_bytes(tmp_path):
     scenario = TITLED.replace(
         drag="delta", present=True, ghosts=[{"probs": [1], "means": [0.4]}, {}]
@@ -191,6 +193,7 @@ def test_the_scenario_loads_back_and_the_script_redraws_the_same_bytes(tmp_path)
     assert (tmp_path / "figure.pdf").read_bytes() == export(scenario, "pdf", "column")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["pdf", "svg", "png", "html"])
 def test_the_command_writes_the_same_bytes_as_the_page(tmp_path, format):
     path = tmp_path / f"out.{format}"
@@ -199,6 +202,7 @@ def test_the_command_writes_the_same_bytes_as_the_page(tmp_path, format):
     assert path.read_bytes() == export(FORMULAS.replace(sweep="m", title=TITLE), format, "column")
 
 
+@pytest.mark.slow
 def test_two_threads_export_at_once():
     jobs = [(SMALL, "pdf", "column"), (VIEWS["plane"], "svg", "slide"), (TITLED, "png", "full", 80)]
     alone = [export(*job) for job in jobs]
@@ -206,6 +210,7 @@ def test_two_threads_export_at_once():
         assert list(pool.map(lambda job: export(*job), jobs * 2)) == alone * 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", [x for x in FORMATS if x not in ("tex", "table.csv")])
 @pytest.mark.parametrize("id", ["curves", "parts"])
 def test_a_figure_with_nothing_in_it_still_exports(id, format):

@@ -20,6 +20,8 @@ from metabounds.core.scenario import Scenario
 from metabounds.core.topics.lookup import TOPICS, figure_of
 from metabounds.core.topics.model.view import ExplainedFigure
 
+pytestmark = pytest.mark.slow
+
 TITLE = 'Θ(1/n) rate: Λ Ω ϵ ℓ xₙ ∈ 10⁻⁸ x²₁ 50% of $x_1$ & <b>"q"</b> \\n {a} ~^#| Łącki «é»'
 _PREAMBLE = r"""\documentclass[%s]{article}
 \usepackage{%s}

@@ -56,6 +56,7 @@ def canvases(monkeypatch):
     return found
 
 
+@pytest.mark.slow
 def test_panels_are_lettered_and_share_one_legend_and_their_labels(canvases):
     texts = words(PAIR, size="text")
     once = "(a) Coins|(b) Rules|True loss|Catoni|kl|MI|Pentina|n: training tasks|Loss on a new task"
@@ -77,6 +78,7 @@ def test_labels_that_differ_stay_and_one_look_with_two_meanings_names_its_panels
     assert "(b) Faint lines: n = 5. The shading does not apply to them." in texts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size, per_row", [("column", None), ("full", 2), ("slide", None)])
 def test_panels_of_every_kind_keep_their_text_on_the_page_and_apart(canvases, size, per_row):
     kinds = [COINS, COINS.replace(figure="parts"), Scenario(page="formulas", figure="plane")]
@@ -121,6 +123,7 @@ def test_the_numbers_tables_and_sources_of_panels():
     assert keys == ["guan", "jose", "pentina"]
 
 
+@pytest.mark.slow
 def test_the_command_the_function_and_the_script_write_the_same_panels(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, scenario in zip(("a.json", "b.json"), PAIR, strict=True):
@@ -217,6 +220,7 @@ def test_computer_modern_has_the_right_glyph_where_its_files_have_another(weight
     assert "_" not in glyphs  # it would be a dot, so it comes from the next font
 
 
+@pytest.mark.slow
 def test_what_is_left_out_leaves_the_figure_its_slider_and_its_caption():
     scenario = COINS.replace(drag="delta")
     shown = {"point": ("n = 200", "vertical line"), "vacuous": ("vacuous", "shaded")}
@@ -231,6 +235,7 @@ def test_what_is_left_out_leaves_the_figure_its_slider_and_its_caption():
     assert not re.search('"name": "(rule|region)"', payloads)
 
 
+@pytest.mark.slow
 def test_mathematics_is_typeset_only_on_request(scratch_registry):
     add_bound("mine", lambda x: (0.1, 0.1), r"Mine, $\sqrt{n}$")
     scenario = PLAIN.replace(bounds="mine", title=r"5% at $\frac{α}{n}$ & more")

@@ -108,6 +108,7 @@ def test_scenario_files(page):
     assert all(outcomes(lambda content: Scenario(**scenario_values(content)), files))
 
 
+@pytest.mark.slow
 def test_lessons():
     rng, lessons = (
         random.Random(0),
@@ -119,6 +120,7 @@ def test_lessons():
     assert all(outcomes(parse_lesson, (damaged(rng, rng.choice(texts)) for _ in range(40))))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("separator, encoding", [(",", "utf-8"), (";", "utf-16"), ("\t", "cp1252")])
 def test_tables(separator, encoding):
     rng, rows = random.Random(0), (ASSETS / EXAMPLE).read_text().splitlines()[:8]

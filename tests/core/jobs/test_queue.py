@@ -16,6 +16,8 @@ from metabounds.core.jobs.reports import reports
 from metabounds.core.scenario import Scenario
 from metabounds.core.topics.regression.run import run as regress
 
+pytestmark = pytest.mark.slow
+
 SHORT = Scenario(page="regression", steps=20, fit_steps=3, test_tasks=2)
 ENDLESS = SHORT.replace(steps=10**7)
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc.")

@@ -27,6 +27,8 @@ from metabounds.core.topics.classification.parameters import METHODS
 from metabounds.core.topics.classification.results import MeanWithMargin
 from metabounds.core.topics.classification.tabs import explained_figures
 
+pytestmark = pytest.mark.slow
+
 SHORT = Scenario(
     page="classification", n=5, m=300, hidden=16, steps=150, test_tasks=3, adapt_steps=15,
     error_draws=4000, seed=77, fresh_tasks=3,

@@ -14,6 +14,8 @@ from metabounds.core.learning.regression import maml as regression
 from metabounds.core.learning.regression.network import Network as Regressor
 from metabounds.core.scenario import Scenario
 
+pytestmark = pytest.mark.slow
+
 
 def outputs(widths, weights, x, activation):
     start = 0

@@ -31,6 +31,8 @@ from metabounds.core.topics.regression.run import explained_figures
 from metabounds.core.topics.regression.run import run as regress
 from metabounds.core.topics.regression.tasks import explained_table
 
+pytestmark = pytest.mark.slow
+
 SEA = asset_text(EXAMPLE).encode()
 EVERY_METHOD = "gohp,pacoh,scratch,maml"
 TINY = {"steps": 6, "fit_steps": 3, "test_tasks": 2, "hidden": 4, "weight_draws": 2}

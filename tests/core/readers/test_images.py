@@ -93,6 +93,7 @@ def test_bad_folders(tmp_path):
     assert folder_pools(copied).shared_images() == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("packed", [False, True])
 def test_a_damaged_file_is_refused_or_read_exactly(tmp_path, packed):
     random, path, refused = np.random.default_rng(1), tmp_path / "x", 0

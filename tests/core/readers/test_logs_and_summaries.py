@@ -58,6 +58,7 @@ def test_a_mean_that_takes_the_next_number_is_asked_about():
     assert asked(",accuracy", list(enumerate([*values, values.mean()]))).rows == (52,)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n, least", [(12, 0.7), (15, 0.85), (20, 0.95)])
 def test_most_short_running_means_are_found_by_their_steps(n, least):
     tables = np.random.default_rng(n).beta(14, 6, (100, n))

@@ -123,9 +123,11 @@ def test_roles_are_kept_for_the_next_file_and_answers_about_rows_and_units_are_n
     assert flagged(flags).roles_only() == Choices({"test_loss": "x", "group": "g"})
 
 
+@pytest.mark.slow
 def test_few_honest_tables_of_named_tasks_are_asked_about():
     assert share_asked(named_table, 400) <= 1 / 20
 
 
+@pytest.mark.slow
 def test_no_plain_table_of_numbered_episodes_is_asked_about():
     assert share_asked(numbered_table, 200) == 0

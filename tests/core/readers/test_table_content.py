@@ -175,6 +175,7 @@ def test_the_user_can_say_that_each_row_is_a_task():
         tasks(EPOCHS, "task=task_id")
 
 
+@pytest.mark.slow
 def test_honest_tables_with_groups_and_few_digits_pass():
     random = np.random.default_rng(0)
     for _ in range(300):

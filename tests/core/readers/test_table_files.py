@@ -119,6 +119,7 @@ def test_a_wrong_table_is_refused_with_its_cause(message):
         read(FAULTS[message])
 
 
+@pytest.mark.slow
 def test_the_limits():
     most = "m,train_loss,kl\n" + "5,0,1\n" * 100_000
     assert len(read(most)[0]) == 100_000

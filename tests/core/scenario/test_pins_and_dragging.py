@@ -61,6 +61,7 @@ def test_bad_pins_are_refused(text):
         Scenario(ghosts=text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", DRAGS, ids=lambda s: f"{s.page} {s.drag}")
 def test_a_frame_is_the_figure_that_releasing_there_gives(scenario):
     chart = with_drag_slider(figure(scenario), scenario)

@@ -23,6 +23,7 @@ def held(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
+@pytest.mark.slow
 def test_the_command_gives_the_same_bytes_twice_and_names_coarser_stops(
     tmp_path, monkeypatch, capsys
 ):

@@ -36,6 +36,7 @@ def heights_in(frame):
     return {x["uid"]: np.array(x["y"], float) for x in frame["payload"]["spec"]["data"]}
 
 
+@pytest.mark.slow
 def test_an_explorer_has_the_table_and_the_dashboards_words(monkeypatch):
     shrink(monkeypatch)
     pages = explorer_pages()
@@ -64,6 +65,7 @@ def test_an_explorer_has_the_table_and_the_dashboards_words(monkeypatch):
                 assert "vacuous" not in curves_takeaway(there).removeprefix(words)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "values",
     [

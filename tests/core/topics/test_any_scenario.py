@@ -45,6 +45,7 @@ def faults_of(scenario):
     return [text for text in texts if re.search(r"\b(nan|inf)\b|= None", text)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", TOPICS)
 def test_its_figure_and_texts_have_no_nan_and_no_traceback(page):
     scenarios = (drawn.scenario(page, seed).with_defaults("drag") for seed in range(100, 300))
@@ -54,6 +55,7 @@ def test_its_figure_and_texts_have_no_nan_and_no_traceback(page):
         assert faults_of(scenario) == [], scenario
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page, id", [(page, id) for page, topic in TOPICS.items() for id in topic.figures]
 )
@@ -75,6 +77,7 @@ def test_links_with_a_vanishing_task(query):
     assert refusals + faults_of(scenario) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page, id", [(page, id) for page, x in TOPICS.items() if x.takes_problem for id in x.figures]
 )
@@ -84,6 +87,7 @@ def test_every_figure_at_the_ends_of_the_rules(page, id):
         assert faults_of(scenario) == [], scenario
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page, topic in TOPICS.items() if topic.takes_problem])
 def test_any_scenario_of_the_rules_survives_a_link_and_has_no_nan(page):
     for seed in range(6):

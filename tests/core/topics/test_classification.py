@@ -12,6 +12,8 @@ from metabounds.core.topics.classification.tabs import explained_figures
 from metabounds.core.topics.classification.words import at_most, what_is_covered
 from metabounds.core.topics.regression import run as regression
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def measured():

@@ -89,6 +89,7 @@ def test_the_chromatic_bounds_stay_above_the_truth():
     assert np.all(found.one_level["chromatic"] >= found.own_loss)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("id", FIGURES)
 def test_every_figure_at_the_ends_of_its_ranges(id):
     for values in (

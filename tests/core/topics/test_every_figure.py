@@ -34,6 +34,7 @@ def texts_of(scenario):
     return [view.takeaway(scenario), caption, *view.notes(scenario, drawn), *cells]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page, id", FIGURES)
 def test_it_is_read_and_exported(page, id):
     scenario = Scenario(page=page, figure=id)
@@ -43,6 +44,7 @@ def test_it_is_read_and_exported(page, id):
     assert export(scenario, "bib").isascii()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edge", EDGES, ids=str)
 @pytest.mark.parametrize("page, id", SHARING)
 def test_it_survives_degenerate_settings(page, id, edge):

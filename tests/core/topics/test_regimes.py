@@ -45,6 +45,7 @@ def test_the_ratio_map():
     assert chart.values[1, 2] == pytest.approx(expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "given",
     [

@@ -15,6 +15,8 @@ from metabounds.core.topics.regression.predictions import all_predictions, predi
 from metabounds.core.topics.regression.run import run
 from metabounds.core.topics.regression.tasks import explained_table
 
+pytestmark = pytest.mark.slow
+
 LINES = ["Subject,day,rank,Score"] + [
     f"s{task},{day},{day * task % 5},{task - day * day}.5" for day in range(6) for task in range(6)
 ]

@@ -152,6 +152,7 @@ def test_the_enumeration_states_its_limit():
         Scenario(page="supersample", figure="inequalities", n=3, m=4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("id", TOPICS["supersample"].figures)
 @pytest.mark.parametrize(
     "values", [{"n": 1, "m": 1, "probs": 1, "means": 0}, {"n": 5, "alpha": 1, "task_picks": 1}]

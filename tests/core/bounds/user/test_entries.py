@@ -112,6 +112,7 @@ _FIGURES = [
 _ODD = [FORMULA, "-n", "0", "10^99*n", "sqrt(-n)", "sqrt(train_loss - 0.1)"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page, id", _FIGURES)
 def test_every_figure_takes_any_formula_and_calls_it_claimed(page, id):
     start = Scenario(page=page, figure=id)
@@ -227,6 +228,7 @@ def test_many_bounds_have_their_own_colours_and_dashes(scratch_registry):
     assert apart.min() > 25
 
 
+@pytest.mark.slow
 def test_a_plugin_reaches_commands_and_their_scripts(tmp_path, scratch_registry, capsys):
     plugin, script = tmp_path / "my bounds.py", tmp_path / "redraw.py"
     plugin.write_text(PLUGIN, encoding="utf-8-sig", newline="\r\n")

@@ -49,6 +49,7 @@ def test_curves_follow_the_rcparams_and_can_be_changed_afterwards():
     assert not any(line.get_visible() for line in ax.get_xgridlines())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", OTHER_KINDS, ids=lambda x: f"{x.page} {x.figure}")
 def test_every_kind_fits_a_constrained_layout(scenario):
     canvas = Canvas((6, 4), layout="constrained")

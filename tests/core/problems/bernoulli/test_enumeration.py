@@ -49,6 +49,7 @@ def test_mi_and_itmi_terms(case, id):
     assert terms.task[0] == pytest.approx(per_task, abs=1e-12)
 
 
+@pytest.mark.slow
 def test_cmi_terms(case):
     bits, results = case
     terms = results.inputs.terms[CMI_TERM]

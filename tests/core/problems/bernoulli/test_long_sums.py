@@ -41,6 +41,7 @@ def test_entropies_and_leaks(probs, means, n, m, alpha):
         assert row == pytest.approx([oracles.leak(law, total, n, alpha) for law in laws], abs=1e-10)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["several residues", "comb", "rare task"])
 def test_cmi_task_term(name):
     probs, means, n, m, alpha = CASES[name]

@@ -28,6 +28,7 @@ ONE_SPIKE = Environment.of([1, *[1e-3] * 39], MEANS)
 EVEN = Environment.of([1] * 40, MEANS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n, alpha", [(3, 0.5), (30, 0.5), (100, 0.5), (100, 0.9), (100, 0.95)])
 def test_strands_against_listing_every_pair(n, alpha):
     """From long strands cut into blocks, to short ones summed at every few terms."""
@@ -43,6 +44,7 @@ def test_strands_against_listing_every_pair(n, alpha):
             assert strands.hidden_entropy(row) == pytest.approx(hidden, abs=1e-11)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "environment, n, m, alpha",
     [
@@ -93,6 +95,7 @@ def test_interpolation_computes_every_row_if_the_features_explain_nothing(most_p
     assert found == pytest.approx(values, abs=1e-12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("environment, n", [(SPIKES, 20), (NEAR_SPIKES, 60), (ONE_SPIKE, 15)])
 def test_strata_agree_with_plain_sampling_and_know_their_error(environment, n):
     source = Supersamples.of(environment, 60)
@@ -106,6 +109,7 @@ def test_strata_agree_with_plain_sampling_and_know_their_error(environment, n):
     assert errors.mean() < entropies.std() / math.sqrt(200)
 
 
+@pytest.mark.slow
 def test_cmi_is_the_same_with_strata_and_without(monkeypatch):
     def estimate(quick_points):
         monkeypatch.setattr(selection_entropy, "_QUICK_POINTS", quick_points)

@@ -84,6 +84,7 @@ def test_parts_are_finite_and_add_up(scenario):
         assert parts.total[0] == pytest.approx(pieces.sum(), rel=1e-14), id
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", ENVIRONMENTS)
 def test_no_bound_is_below_the_truth(scenario):
     results = evaluate(scenario)
@@ -102,6 +103,7 @@ def test_no_constants_beat_the_tuned_ones(scenario):
     assert evaluate(scenario, **best).bounds["catoni"].total == pytest.approx(tuned.total, rel=1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", EVERY[::2])
 def test_every_view_can_be_drawn(scenario):
     for id in scenario.options("figure"):

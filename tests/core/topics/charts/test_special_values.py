@@ -73,6 +73,7 @@ def test_every_drawn_point_is_exact(changes):
             assert y == pytest.approx(getattr(evaluate(scenario, alpha=x).bounds[id], part))
 
 
+@pytest.mark.slow
 def test_only_lines_that_jump_have_rings():
     lines = lines_of(SMALL.replace(show="gap", ghosts="n=20;m=50"))
     assert not lines["true_gap"].has_rings
