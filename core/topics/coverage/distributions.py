@@ -210,7 +210,8 @@ def _margin_takeaway(scenario: Scenario, margins: Floats) -> str:
         which = f"all {sets}" if margins.size > 1 else "this training set"
         least = number(max(float(margins.min()), 0), 3)
         return (
-            f"The {bound.label} bound holds on {which}. It is at least {least} above the true loss."
+            f"The {bound.label} bound holds on {which}. At its closest, it is {least} above the "
+            "true loss."
         )
     promise = f"Its guarantee allows failures on a share δ = {exact(scenario.delta)} of them."
     if bound.guarantee is Guarantee.AVERAGE:

@@ -35,6 +35,7 @@ def _draw(scenario: Scenario) -> LineChart:
     """Return the chart of the losses against n, with a line at the lowest bound's best split."""
     scenario, sizes = competing(scenario), budget_sizes(scenario)
     lines = measure_of(scenario).lines(scenario, evaluate(scenario, **sizes), sizes["n"])
+    lines = tuple(line for line in lines if line.id != "train_loss")
     label = f"n: training tasks, sharing {exact(scenario.budget)} samples"
     x = fitted_axis(label, sizes["n"], "log", True, scenario.xrange, False)
     heights = np.concatenate([line.y for line in lines])

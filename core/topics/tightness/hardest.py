@@ -113,7 +113,11 @@ def _draw(scenario: Scenario) -> LineChart:
     posed = _posed(scenario)
     m, slopes, slider = _sizes(posed), _slopes(posed), _case(posed).slider
     results, measure = _evaluate_hardest(posed, m), measure_of(posed)
-    curves = [line for line in measure.lines(posed, results, m) if not np.isnan(line.y).all()]
+    curves = [
+        line
+        for line in measure.lines(posed, results, m)
+        if line.id != "train_loss" and not np.isnan(line.y).all()
+    ]
     lines = (
         *(Line(id, label, m, m**power, _GUIDE) for id, (label, power) in _GUIDES.items()),
         *(
