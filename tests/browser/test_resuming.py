@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from relay import Relay
 from support import ROOT, free_port, server_process
 
+from metabounds.core.files.links import opening_scenario
 from metabounds.core.scenario import Scenario
 
 TASKS = b"m,train_loss,kl\n5,0.1,1\n"
@@ -50,7 +51,7 @@ def test_a_reload_keeps_a_file_and_the_other_pages_for_that_tab_alone(visit, ser
     other.close()
 
     page.goto(server + "/")
-    visitor.shows(Scenario())
+    visitor.shows(opening_scenario("compare"))
     page.goto(server + "/certify")
     page.get_by_role("button", name="Clear the table").click()
     expect(results).to_have_count(0)
