@@ -15,8 +15,8 @@ def test_the_page_says_how_they_differ_and_why_they_need_two_samples():
 
 
 def test_only_a_kl_value_that_they_read_makes_them_what_ifs():
-    assert "what-if" in figure(SMALL.replace(kl_env=1)).lines[-1].label
-    assert "what-if" not in figure(SMALL.replace(kl_task=1)).lines[-1].label
+    assert "what-if" in figure(SMALL.replace(kl_env=1)).lines[-2].label
+    assert "what-if" not in figure(SMALL.replace(kl_task=1)).lines[-2].label
 
 
 def test_exports_cite_what_they_are_derived_from():
