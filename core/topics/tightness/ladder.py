@@ -38,10 +38,10 @@ def _true_gap(scenario: Scenario) -> float:
 
 
 def _derived_note(rungs: list[Standing]) -> str:
-    """Return a note on which of these bounds are derived in this project, and not in a paper."""
+    """Return a note on the bounds that are not from a paper, and on what some of them need."""
     bounds = [rung.bound for rung in rungs]
     groups = {
-        "derived here, from the true distribution of tasks": [
+        "computed from the true distribution of tasks, which is unknown in practice": [
             bound.label for bound in bounds if bound.source is DERIVED
         ],
         "derived here": [bound.label for bound in bounds if bound.is_derived],
@@ -159,14 +159,12 @@ def _about_the_steps(scenario: Scenario) -> list[str]:
 
 
 def _against_floor(scenario: Scenario) -> str:
-    """Return a sentence that measures the tightest bound with a δ against the floor."""
-    if math.isnan(ratio_to_truth(_floor_gap(scenario), _true_gap(scenario))):
+    """Return a sentence on the floor as a multiple of the true gap, or "" if there is none."""
+    if math.isnan(floor := float(ratio_to_truth(_floor_gap(scenario), _true_gap(scenario)))):
         return ""
-    best = [rung for rung in _rungs(scenario) if _has_delta(rung)][-1]
     return (
-        "A bound that must hold with probability 1 − δ can hardly get below the dashed line, "
-        f"and {best.bound.label} allows "
-        f"{number(_over_floor(scenario, best), 3)} times that line's gap."
+        "A bound that holds with probability 1 − δ must allow for unlucky data, so it can hardly "
+        f"get below the dashed line, at about {number(floor, 2)} times the true gap."
     )
 
 
