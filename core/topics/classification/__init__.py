@@ -17,7 +17,8 @@ TOPIC = Topic(
     question="What error is guaranteed on a task never seen?",
     introduction="Each task is to read handwritten digits whose pixels are shuffled in its own "
     "way. A meta-learner learns a **prior**, a starting point for a neural network, from such "
-    "tasks. A **certificate** is a proven upper limit on that network's error on new tasks.",
+    "tasks. A **certificate** is a proven bound, or upper limit, on that network's error on new "
+    "tasks.",
     parameters=ON_THIS_PAGE,
     sliders=("n", "m", "swaps"),
     figures={"tasks": IMAGES},

@@ -116,7 +116,7 @@ class ClassificationParameters:
     fresh_tasks = Number[int](
         default=500, low=0, high=100_000, whole=True,
         stops=(0, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000),
-        symbol="n′", latex="n'", label="fresh tasks for certificates",
+        symbol="n′", latex="n'", label="fresh tasks for the proof",
         help="This many fresh tasks are drawn after the prior is learned, to certify the mean "
         "error on new tasks. More tasks give tighter certificates and a longer run. With 0, there "
         "are no certificates.",

@@ -134,9 +134,11 @@ def cost_in_words(numbers: Costs, chi: str, condition: str = "") -> str:
     comparison = comparison_in_words(numbers, bounds, condition)
     if numbers.inputs.chi_tasks[0] == 1:
         return comparison
+    n, worth = numbers.inputs.n[0], numbers.inputs.n[0] / numbers.inputs.chi_tasks[0]
+    ones = "one" if worth == 1 else "ones"
     return (
-        f"In the bound, {chi} of these tasks count only as much as one independent task. "
-        f"{comparison}"
+        f"With {chi}, these {n:,.0f} tasks count as at least {number(worth, 3)} independent "
+        f"{ones}. {comparison}"
     )
 
 

@@ -43,8 +43,8 @@ def chart_along(section: CrossSection, lines: Sequence[Line], summary: str) -> L
     key = tuple(KeyEntry(line.label, line.style.colour, "●") for line in dots if line.label)
     return LineChart(
         summary=summary,
-        note="Each task has two inputs, and is drawn where they are equal. The dots are the "
-        f"samples within {NEAR_THE_LINE} of that line."
+        note="Each task has two inputs, and we plot the slice x₁ = x₂. The dots are the "
+        f"samples within {NEAR_THE_LINE} of that slice."
         if section.diagonal and dots
         else "",
         x=axis_around(section.label, "x", [section.positions], 0.01),

@@ -76,7 +76,7 @@ def selections(scenario: Scenario) -> Drawing:
         key=(
             KeyEntry("Task picked by R", GRID),
             KeyEntry("Training sample, picked by S", _CHOSEN),
-            KeyEntry("Picked by S in a held-out task", _HELD_OUT, "□"),
+            KeyEntry("Picked by S, but its task is not trained on", _HELD_OUT, "□"),
         ),
         data=_cell_columns(selected)
         | {
