@@ -105,9 +105,10 @@ def stages(scenario: Scenario, most_seconds: float = math.inf) -> Iterator[Workl
     whatever has been cached.
     """
     name = scenario.x_sweep.name
+    no_bound: list[list[str]] = [[]]
     each_bound = [[id] for id in scenario.bounds if bounds_of(scenario)[id].requires]
     for x in _coarse_and_whole_sweep(scenario):
-        for choices in ([[]], each_bound):
+        for choices in (no_bound, each_bound):
             needs = (
                 curve_needs(scenario.replace(bounds=ids), name, **{name: x}) for ids in choices
             )
