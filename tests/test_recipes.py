@@ -87,7 +87,7 @@ def test_a_bound_whose_term_is_missing_does_not_apply_and_the_page_says_why(reci
     scenario = Scenario(**GUESSING, bounds="kl,cmi")
     row = table(scenario).iloc[0]
     assert (row["true_loss"], row.isna()["kl"], row.isna()["cmi"]) == (0.3, False, True)
-    [note] = explain(scenario).not_applying
+    [note] = explain(scenario).warnings
     assert note.startswith("CMI does not apply here: no exact way is known to compute the mutual")
 
 

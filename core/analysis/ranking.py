@@ -58,22 +58,22 @@ class Standing:
 
     Attributes:
         bound: The bound.
-        split: Its value and its parts.
+        parts: Its value and its parts.
         ratio: Its gap divided by the true gap, or NaN where that has no meaning.
     """
 
     bound: Bound
-    split: PartsAtPoint
+    parts: PartsAtPoint
     ratio: float
 
     @property
     def vacuous(self) -> bool:
         """Return whether the bound is 1 or more, which says nothing about a loss in [0, 1]."""
-        return self.split.value >= 1
+        return self.parts.value >= 1
 
     def ties(self, other: "Standing") -> bool:
         """Return whether the two bounds differ only by rounding."""
-        return math.isclose(self.split.value, other.split.value, rel_tol=1e-9)
+        return math.isclose(self.parts.value, other.parts.value, rel_tol=1e-9)
 
 
 @dataclass(frozen=True)
@@ -94,20 +94,22 @@ def ranking(scenario: Scenario) -> Ranking:
 def ranking_at(scenario: Scenario, results: Results, place: int) -> Ranking:
     """Return the ranking at the point of `results` that has the index `place`."""
     truth = PartsAtPoint.of(results.truth, place) if results.truth else None
-    splits = {id: PartsAtPoint.of(parts, place) for id, parts in results.bounds.items()}
+    parts_by_id = {id: PartsAtPoint.of(parts, place) for id, parts in results.bounds.items()}
     standings = [
         Standing(
             bounds_of(scenario)[id],
-            split,
-            float(ratio_to_truth(split.gap, truth.gap if truth else 0)),
+            parts,
+            float(ratio_to_truth(parts.gap, truth.gap if truth else 0)),
         )
-        for id, split in splits.items()
-        if not math.isnan(split.value)
+        for id, parts in parts_by_id.items()
+        if not math.isnan(parts.value)
     ]
     return Ranking(
         truth,
-        tuple(sorted(standings, key=lambda standing: standing.split.value)),
-        tuple(bounds_of(scenario)[id] for id, split in splits.items() if math.isnan(split.value)),
+        tuple(sorted(standings, key=lambda standing: standing.parts.value)),
+        tuple(
+            bounds_of(scenario)[id] for id, parts in parts_by_id.items() if math.isnan(parts.value)
+        ),
     )
 
 
@@ -130,14 +132,14 @@ def ranked_rows(scenario: Scenario) -> list[TextRow]:
     """Return a table of the truth, the bounds from the tightest up, and those with no value."""
     ranked = ranking(scenario)
 
-    def row(label: str, split: PartsAtPoint, ratio: float, vacuous: str, guarantee: str) -> TextRow:
-        cells = {"Bound": label, "Value": number(split.value)}
+    def row(label: str, parts: PartsAtPoint, ratio: float, vacuous: str, guarantee: str) -> TextRow:
+        cells = {"Bound": label, "Value": number(parts.value)}
         if ranked.truth:
-            cells |= {"Gap": number(split.gap), "Gap ÷ true gap": number(ratio, 3)}
+            cells |= {"Gap": number(parts.gap), "Gap ÷ true gap": number(ratio, 3)}
         else:
             cells |= {
-                "Environment part": number(split.environment),
-                "Task part": number(split.task),
+                "Environment part": number(parts.environment),
+                "Task part": number(parts.task),
             }
         return cells | {"Vacuous": vacuous, "Guarantee": guarantee}
 
@@ -146,7 +148,7 @@ def ranked_rows(scenario: Scenario) -> list[TextRow]:
         rows.append(row("True loss", truth, 1 if truth.gap > 0 else math.nan, DASH, "exact"))
     for entry in ranked.standings:
         vacuous, guarantee = "yes" if entry.vacuous else "no", guarantee_text(entry.bound, scenario)
-        rows.append(row(entry.bound.label, entry.split, entry.ratio, vacuous, guarantee))
+        rows.append(row(entry.bound.label, entry.parts, entry.ratio, vacuous, guarantee))
     rows += [
         row(b.label, NO_PARTS, math.nan, DASH, "does not apply here") for b in ranked.not_applicable
     ]

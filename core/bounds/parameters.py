@@ -53,7 +53,7 @@ class Sizes:
     delta = Number[float](
         default=0.05, low=0, high=1, open=True, log=True,
         stops=(*log_stops(1e-12, 0.5, COARSE), 0.9), sweep_range=(1e-12, 0.5),
-        symbol="δ", latex=r"\delta", label="chance of failing",
+        symbol="δ", latex=r"\delta", label="chance that a bound fails",
         help="The share of training sets on which a bound may be wrong, so that δ = 0.05 means 95% "
         "confidence. A smaller δ raises the bound. Bounds that hold on average do not use it.",
     )  # fmt: skip
@@ -101,7 +101,7 @@ class Summaries:
     )  # fmt: skip
     chi_tasks = Number[float](
         **_CHI, at_most=("n",),
-        symbol="χ tasks", latex=r"\chi_D", label="their dependence",
+        symbol="χ tasks", latex=r"\chi_D", label="1 if independent",
         help="The fractional chromatic number of the tasks' dependence graph, in which two tasks "
         "are joined if they, or any of their samples, depend on each other. Tasks that share a "
         "sample are dependent. It is 1 for independent tasks, and at most n. Only the chromatic "
@@ -109,7 +109,7 @@ class Summaries:
     )  # fmt: skip
     chi_samples = Number[float](
         **_CHI, at_most=("n", "m"),
-        symbol="χ samples", latex=r"\chi_S", label="their dependence",
+        symbol="χ samples", latex=r"\chi_S", label="1 if independent",
         help="The fractional chromatic number of the samples' dependence graph, once the tasks are "
         "given. It is 1 if every task draws its own independent samples. If tasks share samples, "
         "give it the value of χ tasks. It is at most nm. Only the chromatic bound uses it.",

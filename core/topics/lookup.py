@@ -67,7 +67,7 @@ def explain(scenario: Scenario) -> ExplainedFigure:
     notes += simulation_notes(scenario, drawn.figure)
     return ExplainedFigure(
         drawn.figure, view.takeaway(scenario), notes, view.rows(scenario),
-        is_markdown=True, not_applying=not_applying,
+        is_markdown=True, warnings=not_applying,
     )  # fmt: skip
 
 

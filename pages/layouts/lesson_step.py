@@ -54,7 +54,7 @@ def _draw_figure(state: LessonState, **layout: Any) -> None:
     layout["fixedBounds"] = "bounds" not in control_names
     height = "400px" if "fill" in layout else "330px"
     explained = figure_block(state, height, "caption" in control_names, notes=False, **layout)
-    if explained and (reason := " ".join(explained.not_applying)):
+    if explained and (reason := " ".join(explained.warnings)):
         st.caption(literal(reason))
     presentation.control_row(state)
 

@@ -88,7 +88,7 @@ def show_explained(
     that name a chosen bound which has no value.
     """
     escape = with_literal_labels if explained.is_markdown else literal
-    in_view = [*warnings, *(note for note in explained.notes if note in explained.not_applying)]
+    in_view = [*warnings, *(note for note in explained.notes if note in explained.warnings)]
     behind_why = [note for note in explained.notes if note not in in_view]
     with st.container(key=f"figure-{name}", gap="xsmall"):
         chart(state, explained.figure, name, height, **layout)

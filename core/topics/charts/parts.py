@@ -64,7 +64,7 @@ def true_parts_here(scenario: Scenario) -> Mapping[Split, PartsAtPoint]:
 
 def about_splits(scenario: Scenario) -> list[str]:
     """Return a note on which true parts each bound may be compared with, if that is in doubt."""
-    shown = [entry.bound.id for entry in ranking(scenario).standings if entry.split.is_split]
+    shown = [entry.bound.id for entry in ranking(scenario).standings if entry.parts.is_split]
     truths = true_parts_here(scenario)
     if not truths or Split.PAC_BAYES not in splits_among(scenario, shown):
         return []
@@ -97,7 +97,7 @@ def parts(scenario: Scenario) -> BarChart:
     ranked, truths = ranking(scenario), true_parts_here(scenario)
     # The rows are keyed by id and not by label, since users' bounds can share one.
     rows = {split.id_of("true_loss"): truth for split, truth in truths.items()}
-    rows |= {entry.bound.id: entry.split for entry in ranked.standings}
+    rows |= {entry.bound.id: entry.parts for entry in ranked.standings}
     true_labels = (
         true_label("True loss", split, scenario) if truth.is_split else "True loss"
         for split, truth in truths.items()

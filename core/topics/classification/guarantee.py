@@ -81,7 +81,7 @@ def guarantees(measured: Measured) -> ExplainedFigure:
             *warnings,
         ],
         [_cells(row) for row in rows],
-        not_applying=warnings,
+        warnings=warnings,
         scope=scope,
         table_subject=f"{chart.summary}. {scope} {chart.note}",
     )

@@ -102,7 +102,7 @@ def swept(measured: Measured, measure: str) -> ExplainedFigure:
         _takeaway(lines, measure, parameter.name, scenario.delta),
         [*covered, *cautions],
         _rows(measured),
-        not_applying=cautions if covered else (),
+        warnings=cautions if covered else (),
         scope=" ".join(covered),
         table_subject=" ".join(about_table),
     )

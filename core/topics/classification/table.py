@@ -140,7 +140,7 @@ def new_task_bounds(measured: Measured) -> ExplainedFigure:
             _row(row, theirs if has_paper_results else None)
             for row, theirs in zip(rows, printed, strict=True)
         ],
-        not_applying=warnings,
+        warnings=warnings,
         scope=promise,
         table_subject=f"{chart.summary}. {interval_basis(measured)} {promise}{source}".strip(),
     )

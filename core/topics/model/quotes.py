@@ -211,5 +211,5 @@ def _of_bound(part: str, point: Scenario) -> float:
     The caller narrows the scenario to the quote's `bounds` first.
     """
     for standing in ranking(point).standings:
-        return standing.ratio if part == "ratio" else float(getattr(standing.split, part))
+        return standing.ratio if part == "ratio" else float(getattr(standing.parts, part))
     return math.nan

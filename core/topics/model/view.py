@@ -97,7 +97,7 @@ class ExplainedFigure:
         rows: The table below the figure.
         is_markdown: Whether the texts are Markdown. Otherwise they are shown literally, and may
             hold a user's words.
-        not_applying: Those of the notes that stay in view, such as one on a bound with no value.
+        warnings: Those of the notes that stay in view, such as one on a bound with no value.
         setting: Whole sentences on what gave these numbers.
         scope: What the numbers cover. It is too long for the picture, so only the caption has it.
         table_subject: What the rows hold, where the figure's summary does not say it.
@@ -108,7 +108,7 @@ class ExplainedFigure:
     notes: Sequence[str] = ()
     rows: Rows = field(default_factory=list)
     is_markdown: bool = False
-    not_applying: Sequence[str] = ()
+    warnings: Sequence[str] = ()
     setting: str = ""
     scope: str = ""
     table_subject: str = ""

@@ -119,7 +119,7 @@ def _winners_takeaway(scenario: Scenario) -> str:
         )
     at_the_dot = "".join(
         f"At your current values (the dot), the tightest is {best.bound.label}, at "
-        f"{number(best.split.value)}{', which is vacuous' if best.vacuous else ''}."
+        f"{number(best.parts.value)}{', which is vacuous' if best.vacuous else ''}."
         for best in ranking(competing(scenario)).standings[:1]
     )
     return f"{text} {warning_or(at_the_dot, scenario, _low_claims(scenario))}".rstrip()

@@ -123,7 +123,7 @@ def _scores(result: Result) -> ExplainedFigure:
         _score_takeaway(result),
         notes,
         _score_rows(result),
-        not_applying=result.warnings,
+        warnings=result.warnings,
         table_subject=subject,
     )
 

@@ -105,7 +105,7 @@ def explained_table(samples: Samples, scenario: Scenario) -> ExplainedFigure:
     notes = list(warnings)
     if len(samples.features) > 1:
         notes.append("The x axis is the feature that is most correlated with y.")
-    return ExplainedFigure(chart, takeaway, notes, not_applying=warnings)
+    return ExplainedFigure(chart, takeaway, notes, warnings=warnings)
 
 
 def columns_in_words(headings: Headings) -> str:

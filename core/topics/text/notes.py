@@ -49,15 +49,15 @@ def largest_parts(scenario: Scenario) -> str:
         labels = [
             entry.bound.label
             for entry in standings
-            if entry.split.gap > 0
-            and entry.split.is_split
-            and (entry.split.environment >= entry.split.task) == by_environment
+            if entry.parts.gap > 0
+            and entry.parts.is_split
+            and (entry.parts.environment >= entry.parts.task) == by_environment
         ]
         if labels:
             sentences.append(
                 f"For {listed(labels)}, most of the gap is the price of having few {scarce}."
             )
-    if labels := [entry.bound.label for entry in standings if entry.split.gap < 0]:
+    if labels := [entry.bound.label for entry in standings if entry.parts.gap < 0]:
         sentences.append(
             f"The gap is drawn backwards for {listed(labels)}, below the training loss."
         )
@@ -199,7 +199,7 @@ def typed_in_words(scenario: Scenario, shown: Iterable[str]) -> str:
 
 def unsplit(scenario: Scenario) -> list[Standing]:
     """Return the ranking's entries for the bounds that give one value, and no two levels."""
-    return [entry for entry in ranking(scenario).standings if not entry.split.is_split]
+    return [entry for entry in ranking(scenario).standings if not entry.parts.is_split]
 
 
 def why_no_levels(scenario: Scenario, bound: Bound) -> str:
@@ -224,7 +224,7 @@ def claims_below_the_truth(scenario: Scenario, ranked: Ranking) -> list[str]:
     if not ranked.truth:
         return []
     least = ranked.truth.value - posed_problem(scenario).rounding
-    return [x.bound.label for x in ranked.standings if x.bound.is_claimed and x.split.value < least]
+    return [x.bound.label for x in ranked.standings if x.bound.is_claimed and x.parts.value < least]
 
 
 def about_errors(scenario: Scenario, figure: Figure) -> str:

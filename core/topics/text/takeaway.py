@@ -87,7 +87,7 @@ def ranking_in_words(scenario: Scenario, ranked: Ranking) -> list[str]:
         return [f"{opening}, and no bound {missing}."]
     lowest = ranked.standings[0]
     proved = [entry for entry in ranked.standings if is_guaranteed(entry.bound, scenario)]
-    value = number(lowest.split.value, _DIGITS)
+    value = number(lowest.parts.value, _DIGITS)
     caveat = _NO_GUARANTEE.get(promise(lowest.bound, scenario))
     if not proved:
         clause = f"the lowest bound, {lowest.bound.label}, is {value}, but {caveat}"
@@ -108,7 +108,7 @@ def _closest(scenario: Scenario, proved: Sequence[Standing], adjective: str) -> 
     noun, ending = ("bounds", "") if tied[1:] else ("bound", "s")
     subject = f"the {adjective} {noun}, {listed(tied)},"
     # The value is rounded up, since a promise must not claim more than the bound does.
-    value = number(float(_UPWARDS.create_decimal(f"{best.split.value:.12g}")), _DIGITS)
+    value = number(float(_UPWARDS.create_decimal(f"{best.parts.value:.12g}")), _DIGITS)
     if best.vacuous:
         return f"even {subject} say{ending} nothing at {value}, since no loss exceeds 1"
     sense = "on average over training sets"
@@ -154,10 +154,10 @@ def _lowest_of_each_kind(scenario: Scenario, ranked: Ranking) -> Iterator[str]:
             continue
         best = group[0]
         tied = _with_verb([entry.bound.label for entry in group if entry.ties(best)], "is", "are")
-        gap = f"a gap of {number(best.split.gap, _DIGITS)}"
+        gap = f"a gap of {number(best.parts.gap, _DIGITS)}"
         if not math.isnan(best.ratio):
             gap += f", or {number(best.ratio, _DIGITS)} times the true one"
-        yield f"Of the {words}, {tied} the lowest, at {number(best.split.value)}, with {gap}."
+        yield f"Of the {words}, {tied} the lowest, at {number(best.parts.value)}, with {gap}."
 
 
 def _about_vacuous(ranked: Ranking) -> str:

@@ -27,7 +27,7 @@ from ..text.notes import at_this_point, below_the_truth, in_problem, point_cavea
 
 def _rungs(scenario: Scenario) -> list[Standing]:
     """Return the chosen bounds that apply, from the largest gap to the smallest."""
-    return sorted(ranking(scenario).standings, key=lambda rung: -rung.split.gap)
+    return sorted(ranking(scenario).standings, key=lambda rung: -rung.parts.gap)
 
 
 def _true_gap(scenario: Scenario) -> float:
@@ -68,7 +68,7 @@ def _has_delta(rung: Standing) -> bool:
 
 def _over_floor(scenario: Scenario, rung: Standing) -> float:
     """Return a bound's gap divided by the floor's gap, or NaN for a bound without a δ."""
-    return rung.split.gap / _floor_gap(scenario) if _has_delta(rung) else math.nan
+    return rung.parts.gap / _floor_gap(scenario) if _has_delta(rung) else math.nan
 
 
 def _draw(scenario: Scenario) -> DotChart:
@@ -77,7 +77,7 @@ def _draw(scenario: Scenario) -> DotChart:
     If the true gap is not above 0, ratios mean nothing, and the gaps themselves are drawn.
     """
     rungs, is_ratio = _rungs(scenario), _true_gap(scenario) > 0
-    values = np.array([rung.ratio if is_ratio else rung.split.gap for rung in rungs])
+    values = np.array([rung.ratio if is_ratio else rung.parts.gap for rung in rungs])
     series, key = by_guarantee([rung.bound for rung in rungs], values)
     ids = tuple(rung.bound.id for rung in rungs)
     floor = _floor_gap(scenario)
@@ -106,7 +106,7 @@ def _draw(scenario: Scenario) -> DotChart:
         else Rule("approximate floor for probability 1 − δ", floor),
         data={
             "bound": ids,
-            "gap": [rung.split.gap for rung in rungs],
+            "gap": [rung.parts.gap for rung in rungs],
             "ratio": [rung.ratio for rung in rungs],
             "ratio_to_floor": [_over_floor(scenario, rung) for rung in rungs],
         },
@@ -179,7 +179,7 @@ def _subject(scenario: Scenario) -> str:
 
 def _too_low_notes(scenario: Scenario) -> list[str]:
     """Return notes on the bounds that are below the true loss, or even the training loss."""
-    labels = listed([rung.bound.label for rung in _rungs(scenario) if rung.split.gap < 0])
+    labels = listed([rung.bound.label for rung in _rungs(scenario) if rung.parts.gap < 0])
     off_scale = f"The gap of {labels} is negative, which is below even the training loss."
     notes = (below_the_truth(scenario, ranking(scenario)), off_scale if labels else "")
     return [note for note in notes if note]

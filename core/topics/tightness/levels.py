@@ -92,8 +92,8 @@ def _compared(level: str, scenario: Scenario) -> list[_Compared]:
     """Return each bound's part at this level, the smallest first."""
     truths, bounds = _true_levels(level, scenario), []
     for entry in ranking(scenario).standings:
-        if entry.split.is_split:
-            part, split = getattr(entry.split, level), split_of(entry.bound)
+        if entry.parts.is_split:
+            part, split = getattr(entry.parts, level), split_of(entry.bound)
             ratio = float(ratio_to_truth(part, truths.get(split, math.nan)))
             bounds.append(_Compared(part, entry.bound.label, split, ratio))
     return sorted(bounds, key=lambda compared: compared.part)

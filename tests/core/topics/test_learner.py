@@ -149,7 +149,7 @@ def test_it_says_what_the_bound_promises_about_one_training_set():
     assert outcomes == {True, False}
     assert "says nothing" in explain(learner(n=2, m=2)).takeaway
     assert "Bound: Catoni (what-if)" in texts(figure(learner(kl_env=0)))
-    assert "CMI" in " ".join(explain(learner(problem="rules", bound="cmi")).not_applying)
+    assert "CMI" in " ".join(explain(learner(problem="rules", bound="cmi")).warnings)
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def test_a_parameter_of_the_other_problem_names_it():
 
 
 def test_one_line_says_which_bounds_do_not_apply():
-    [note] = explain(RULES.replace(bounds="kl,cmi,itmi_cgf,itmi_centred")).not_applying
+    [note] = explain(RULES.replace(bounds="kl,cmi,itmi_cgf,itmi_centred")).warnings
     assert note.startswith("CMI, ITMI cgf and ITMI centred do not apply here")
 
 
