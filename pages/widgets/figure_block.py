@@ -58,7 +58,8 @@ def figure_block(
         shown = explained()
         # The option `live` makes the chart follow a slider while that is being dragged.
         live = {"sweeps": view_of(scenario).sweeps}
-        options = layout | {"payload": shown_of(state.scenario).payload, "live": live}
+        options: dict[str, Any] = {"payload": shown_of(state.scenario).payload, "live": live}
+        options |= layout
         show_explained(state, shown, scenario.figure, height, with_takeaway, **options)
 
     following(draw)
