@@ -56,7 +56,8 @@ def set_up_formula(parser: argparse.ArgumentParser) -> None:
 
 def _add_table_flags(parser: argparse.ArgumentParser, topic: Topic) -> None:
     """Add a flag for each of the topic's parameters that can change its table, and `--parts`."""
-    skipped = {*_APPEARANCE, *(parameter.name for parameter in topic.of_figures), "parts"}
+    of_figures_alone = {x.name for x in topic.of_figures} - {x.name for x in topic.parameters}
+    skipped = {*_APPEARANCE, *of_figures_alone, "parts"}
     names = [name for name in declarations_on(topic.id) if name not in skipped]
     add_scenario_flags(parser, topic.id, names)
     add_parts_flag(parser)

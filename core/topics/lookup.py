@@ -64,10 +64,11 @@ def explain(scenario: Scenario) -> ExplainedFigure:
     view, drawn = view_of(scenario), drawn_of(scenario)
     not_applying = drawn.not_applying()
     notes = [*view.notes(scenario, drawn.figure), *not_applying, *drawn.left_out()]
-    notes += simulation_notes(scenario, drawn.figure)
+    # An estimated truth changes how every number must be read, so that note stays in view too.
+    estimated = simulation_notes(scenario, drawn.figure)
     return ExplainedFigure(
-        drawn.figure, view.takeaway(scenario), notes, view.rows(scenario),
-        is_markdown=True, warnings=not_applying,
+        drawn.figure, view.takeaway(scenario), notes + estimated, view.rows(scenario),
+        is_markdown=True, warnings=not_applying + estimated,
     )  # fmt: skip
 
 

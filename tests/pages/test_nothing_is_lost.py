@@ -183,4 +183,4 @@ def test_the_slider_reaches_every_held_out_task(regression):
     stops = sliders(app.run())["regression-shown_task"]["stops"]
     assert [stop for stop, _ in stops] == list(range(1, 21))
     checked(move(app, "regression-shown_task", 20))
-    assert any("New task 20," in x.value.replace("\\", "") for x in app.markdown)
+    assert any("On new task 20," in x.value.replace("\\", "") for x in app.markdown)

@@ -81,7 +81,7 @@ TOPIC = Topic(
     takes_problem=True,
     parameters=(
         *(*declared_in(Sizes), *(INPUTS[name] for name in (*KL_VALUES, *CHI_VALUES))),
-        *(*SWEEPING, *SCALES, Common.bounds, Common.show, *TYPED),
+        *(*SWEEPING, *SCALES, SEED, Common.bounds, Common.show, *TYPED),
     ),
     sliders=(*SIZES_AND_CONSTANTS, *KL_VALUES, OF_PROBLEM),
     of_figures=(SEED, STAGE, BOUND),

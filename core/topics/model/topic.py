@@ -61,6 +61,7 @@ class Topic:
         takes_problem: Whether the user chooses a problem. Such pages share their setting.
         adapt: Returns the parameters whose options depend on the problem.
         of_figures: Parameters that can be presented with, and only affect some of the figures.
+            One that also changes the table must be among the `parameters` too.
         check: Raises InputError for values that are each allowed, but not together.
         carried_over: Returns the further changes that must follow a control's move, given the
             scenarios before and after it.
