@@ -108,7 +108,8 @@ def test_one_caption_says_once_what_the_panels_share():
     assert first.startswith("(a) Coins.") and "m = 3 " in first and "Bernoulli" in first
     assert "m = 50 " in second and "G = 10⁶" in second
     assert caption.count("δ = 0.05") == both.count("δ = 0.05") == 1
-    assert "MI." in first and "Pentina" in second and "Pentina" not in first + both
+    assert "MI holds on average" in first and "MI" not in second + both
+    assert "Pentina" in second and "Pentina" not in first + both
 
 
 def test_the_numbers_tables_and_sources_of_panels():

@@ -221,7 +221,7 @@ def test_the_page_ends_on_the_guarantee_and_draws_each_certificate_beside_its_er
     assert errors == [row[f"{pool}_pool_error"].mean for row, _, pool in pairs]
     for limit, text in zip(limits, shown.figure.texts, strict=True):
         assert 0 <= float(text.removeprefix("≤ ")) - limit < 0.001
-    assert shown.takeaway.startswith("First-order MAML: after 20 samples of a new task")
+    assert shown.takeaway.startswith("After the method “First-order MAML” learns from 20 samples")
     assert export(shown.figure, "svg", "column")
     assert any("their K is 0" in note for note in shown.notes)
     lines = {line.id: line for line in tabs["Fresh tasks"]().figure.lines}

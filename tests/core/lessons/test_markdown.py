@@ -159,12 +159,12 @@ def test_the_pages_own_numbers_are_those_under_their_figures():
     gibbs = Scenario(page="gibbs", counts="1,2,3", m=4)
     assert filled("{n}", gibbs) == "3"
     assert (
-        f"least bound, {number(Placeholder.parse('gibbs', gibbs).value())}"
+        f"lowest bound, {number(Placeholder.parse('gibbs', gibbs).value())}"
         in explain(gibbs).takeaway
     )
     observer = Scenario(page="supersample", figure="observer")
     assert (
-        filled("U = {u} leaves {fitting} of the {selections}", observer)
+        filled("the {selections} possible selections down to {fitting}.", observer)
         in explain(observer).takeaway
     )
     assert filled("{m} {m @ env=sinusoid}", Scenario(page="regression")) == "20 5"
