@@ -249,7 +249,8 @@ def open_with_typed(state: PageState, page: str) -> None:
     scenario, target = state.scenario, PageState.stored(page)
     typed = {name: scenario[name] for name in typed_names(scenario)}
     target.jump(**shared_setting(scenario) if _shares_setting(state.page) else typed)
-    target.change(bounds=[*target.scenario.bounds, TYPED_ID])
+    # The page may have been left on a figure of one other bound, so it goes to its default figure.
+    target.change(bounds=[*target.scenario.bounds, TYPED_ID], figure=None)
     _go_to(page)
 
 

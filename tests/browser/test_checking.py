@@ -24,6 +24,7 @@ def test_a_search_is_stopped_and_another_links_to_its_counterexample(visit):
     page = visit("/coverage?own_bound=train_loss%2B0.02&bounds=kl,own_bound").page
     page.get_by_role("button", name="Try to break it").click()
     failures = page.get_by_text("is broken in the").inner_text().split("fails on ")[1].split()[0]
+    page.wait_for_function("document.cookie.includes('metabounds-browser')")  # set as the run ends
     page.reload()  # the finding must come back
     page.goto(page.get_by_role("link", name="Open this setting").get_attribute("href"))
     expect(page.get_by_text(f"{failures} of 10,000", exact=False).first).to_be_visible()

@@ -38,7 +38,9 @@ def press(page, name):
 
 def upload(page, content, name="mine.md"):
     file = {"name": name, "mimeType": "text/plain", "buffer": content}
-    page.locator("input[type=file]").set_input_files(file)
+    # The box that took the last file can linger for a moment, and it no longer states its limit.
+    empty = page.get_by_test_id("stFileUploaderDropzone").filter(has_text="per file")
+    empty.locator("input[type=file]").set_input_files(file)
 
 
 def titled(page, title):
@@ -167,7 +169,7 @@ def test_a_draft_is_written_and_outlives_a_restart(visit):
         titled(page, "One")
         page.goto(f"{address}/lessons")  # a new session must know that the file was not changed
         press(page, "Your own lesson")
-        expect(page.get_by_text("The copy replaces your draft")).to_be_visible()
+        expect(page.get_by_text("The copy replaces your current draft")).to_be_visible()
         press(page, "Edit a copy of this lesson")
         expect(text).to_have_value(re.compile("^# The problem"))
         press(page, "Open or start anew")

@@ -152,12 +152,14 @@ def test_a_result_outlives_a_reload_and_a_stopped_run_and_is_set_aside_with_its_
 def test_a_script_that_does_not_arrive_is_told_and_a_reload_mends_it(visit):
     visitor = visit("/_stcore/health")
     page = visitor.page
-    for script in ("metabounds", "plotly"):
-        page.route(f"**/assets/{script}-*.js", lambda route: route.abort(), times=1)
+    blocked = {"This part": "**/assets/metabounds-*.js", "The chart library": "**/plotly-*.js"}
+    for pattern in blocked.values():
+        page.route(pattern, lambda route: route.abort())
     page.goto(page.url.replace("_stcore/health", "?m=5"))
-    for what in ("This part", "The chart library"):
+    for what, pattern in blocked.items():
         told = page.get_by_test_id("stMain").get_by_text(f"{what} did not load. Reload the page.")
         expect(told.first).to_be_in_viewport()
+        page.unroute(pattern)
         page.reload()
     visitor.shows(Scenario(m=5))
 

@@ -55,7 +55,7 @@ def plots_the_table(visitor, scenario, ids):
 
     def agrees():
         curves = visitor.plot.evaluate(visible)
-        if {id for id, *_ in curves} != {*ids}:
+        if {id for id, *_ in curves} != {*ids, *([] if scenario.show == "gap" else ["train_loss"])}:
             return False
         expected = table(scenario.replace(sweep="n=" + ",".join(map(str, curves[0][1]))))
         less = expected["train_loss"] if scenario.show == "gap" else 0

@@ -106,7 +106,7 @@ def test_presentation_mode_fills_the_screen(visit, width, height, theme):
     expect(page.get_by_test_id("stSidebar")).to_be_visible()
 
 
-@pytest.mark.parametrize("path", ["/?m=5&drag=delta", "/lessons"])
+@pytest.mark.parametrize("path", ["/?m=5&drag=delta", "/lessons?lesson=two-sources&step=2"])
 def test_a_phone_needs_no_sideways_scrolling(visit, path):
     visitor = visit(path, viewport={"width": 390, "height": 800}, is_mobile=True, has_touch=True)
     visitor.until(visitor.curves)

@@ -50,6 +50,6 @@ def test_a_plugins_bounds_are_served_and_a_faulty_one_is_switched_off(visit, tmp
         visitor = visit("/?m=5&bounds=mine,faulty", address)
         said = "The bound faulty raised ZeroDivisionError in line 4 of mine.py"
         expect(visitor.page.get_by_text(said)).to_be_visible()
-        visitor.until(lambda: visitor.curves().keys() == {"true_loss", "mine"})
+        visitor.until(lambda: visitor.curves().keys() == {"true_loss", "train_loss", "mine"})
         expect(visitor.page.get_by_test_id("stException")).to_have_count(0)
         visitor.page.close()

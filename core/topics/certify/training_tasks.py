@@ -27,6 +27,11 @@ SCOPE = (
     "fixed before the data were seen; each task's posterior trained on that task's samples alone; "
     "and a training loss averaged over the hyper-posterior and the task's posterior."
 )
+# A figure one column wide has no room for the whole `SCOPE`, which its caption gives.
+_SHORT_SCOPE = (
+    "It needs losses in [0, 1], priors and a learner fixed in advance, and a training loss "
+    "averaged over the posteriors."
+)
 ASSUMPTIONS = (
     "No loss could ever be below 0 or above 1. An error rate is such a loss, and a cross-entropy "
     "is not.",
@@ -152,7 +157,7 @@ def certificate_bars(found: Certificates) -> BarChart:
     return replace(
         empty,
         # What the certificates assume travels with an exported figure.
-        note=f"{_inputs_in_words(found)} Quote the headline, and not the best bar. {SCOPE}",
+        note=f"{_inputs_in_words(found)} Quote the headline, and not the best bar. {_SHORT_SCOPE}",
         x=replace(empty.x, range=(0.0, 1.2 * longest)),
         ids=tuple(splits),
         rows=tuple(
