@@ -15,7 +15,8 @@ const explanation = {
   /** Make `name` open the card. `content()` returns its paragraphs and then its links and buttons. The
    * card goes after the element `after`. A touch opens the card in place of the name's usual click. */
   attach(name, content, after = name) {
-    const open = () => this.open(name, content(), after);
+    // Another figure can replace the name while a hover waits, and its content is then gone too.
+    const open = () => name.isConnected && this.open(name, content(), after);
     let isTouched = false;
     name.addEventListener("pointerenter", ({ pointerType, buttons }) => {
       if (pointerType !== "touch" && !buttons) this.later(open, OPEN_AFTER_MS);
@@ -65,7 +66,6 @@ const explanation = {
    * room. A slider's card goes beside its row if it can, so that it covers no other slider. */
   open(name, [[heading, ...paragraphs], ...actions], after) {
     this.close();
-    if (!name.isConnected) return;
     const card = (this.card ??= this.create());
     const texts = paragraphs.map((text) => element("p", {}, text));
     card.replaceChildren(element("b", {}, heading), ...texts, ...actions);

@@ -122,7 +122,7 @@ def test_an_explorer_on_a_phone_under_a_sub_path(student, root):
                 visitor.slider(name).press(key)
                 scenario = scenario.replace(**{name: value})
                 plots_the_table(visitor, scenario, ids)
-            expect(page.locator(".reading")).to_contain_text("At n = 20 and m = 2 ")
+            expect(page.locator(".reading")).to_contain_text("With 20 tasks of 2 samples")
             assert curves_takeaway(scenario).startswith(page.locator(".reading").inner_text())
             expect(page.locator(".mb-frame").get_by_text("n = 20", exact=True)).to_be_visible()
             assert page.evaluate("document.documentElement.scrollWidth") <= 390
