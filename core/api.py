@@ -36,6 +36,7 @@ from .figures.description import Figure
 from .figures.screen.renderer import to_plotly as to_plotly
 from .files.scenario_file import read_scenario
 from .problems.simulated.runs import RunOnce
+from .problems.yardsticks import YARDSTICKS
 from .scenario import Scenario
 from .scenario.registry import PROBLEMS
 from .scenario.user_problem import enter_problem
@@ -95,7 +96,8 @@ def add_bound(
         guarantee: What it claims: to hold with `"probability"` 1 − δ, or on `"average"`.
     """
     sliders = [name for problem in PROBLEMS.values() for name in problem.sliders]
-    enter_user_bound(id, function, label, guarantee, columns=[*sliders, *SCORE_BOUNDS])
+    yardsticks = [yardstick.column for yardstick in YARDSTICKS.values()]
+    enter_user_bound(id, function, label, guarantee, [*sliders, *yardsticks, *SCORE_BOUNDS])
 
 
 def add_problem(

@@ -51,3 +51,11 @@ def test_a_users_bound_can_be_added_again(scratch_registry):
     for value in (0.25, 0.5):
         add_bound("mine", lambda x, value=value: value)
         assert table(Scenario(page="formulas", bounds="mine"))["mine"][0] == value
+
+
+@pytest.mark.parametrize(
+    "id", ["floor", "alone_loss", "multi_task_loss", "kl_env_part", "cmi_general", "cmi_se"]
+)
+def test_a_bound_cannot_take_the_name_of_another_column(id, scratch_registry):
+    with pytest.raises(InputError, match=f"already called {id}"):
+        add_bound(id, lambda x: x.train_loss + 1)

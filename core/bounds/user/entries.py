@@ -30,7 +30,9 @@ _WEIGHT = 1.3
 _TYPED_STYLE = Style("#0606E5", (14, 2), 1.6)
 _EYE = np.array([3, 4, 2])  # how much a difference in red, green and blue shows
 _LIGHTEST = 150  # of 255, so that a label can be read on white
-_COLUMNS = ("true_loss", "true_gap", "cmi_se", *INPUTS)
+_COLUMNS = ("true_loss", "true_gap", "multi_task_loss", *INPUTS)
+# Tables and figures name their further columns after a bound, with one of these endings.
+_COLUMN_ENDINGS = ("_env_part", "_task_part", "_se", "_general")
 
 _claimed = partial(
     Bound,
@@ -50,8 +52,12 @@ def enter_user_bound(
     which the id must therefore avoid.
     """
     proved = [bound.id for bound in BOUNDS.values() if not bound.is_claimed]
-    taken = id in (*proved, TYPED_ID, *_COLUMNS, *columns)
-    if taken or not isinstance(id, str) or not re.fullmatch(r"[a-z][a-z0-9_]*", id):
+    derived = [name + end for name in (*BOUNDS, "true", "true_loss") for end in _COLUMN_ENDINGS]
+    if id in (*proved, TYPED_ID, *_COLUMNS, *derived, *columns):
+        raise InputError(
+            f"id must be a new name, but a built-in bound or a column is already called {id}."
+        )
+    if not isinstance(id, str) or not re.fullmatch(r"[a-z][a-z0-9_]*", id):
         raise InputError(
             f"id must be a new name of lower-case letters, digits and _, not {quoted(id)}."
         )
