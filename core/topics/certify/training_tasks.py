@@ -22,15 +22,11 @@ from ..charts.parts import longest_of, parts, segments_of
 from ..model.view import ExplainedFigure, Rows
 from ..text.notes import typed_in_words
 
+# This sentence must fit under a figure that is one column wide. `ASSUMPTIONS` spells it out.
 SCOPE = (
-    "The guarantee needs a loss from 0 to 1; a hyper-prior, task prior and base learner that were "
-    "fixed before the data were seen; each task's posterior trained on that task's samples alone; "
-    "and a training loss averaged over the hyper-posterior and the task's posterior."
-)
-# A figure one column wide has no room for the whole `SCOPE`, which its caption gives.
-_SHORT_SCOPE = (
-    "It needs losses in [0, 1], priors and a learner fixed in advance, and a training loss "
-    "averaged over the posteriors."
+    "The guarantee needs a loss in [0, 1], priors and a base learner fixed before the data were "
+    "seen, each posterior trained on its own task alone, and a training loss averaged over all "
+    "posteriors."
 )
 ASSUMPTIONS = (
     "No loss could ever be below 0 or above 1. An error rate is such a loss, and a cross-entropy "
@@ -157,7 +153,7 @@ def certificate_bars(found: Certificates) -> BarChart:
     return replace(
         empty,
         # What the certificates assume travels with an exported figure.
-        note=f"{_inputs_in_words(found)} Quote the headline, and not the best bar. {_SHORT_SCOPE}",
+        note=f"{_inputs_in_words(found)} Quote the headline, and not the best bar. {SCOPE}",
         x=replace(empty.x, range=(0.0, 1.2 * longest)),
         ids=tuple(splits),
         rows=tuple(

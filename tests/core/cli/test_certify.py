@@ -43,7 +43,7 @@ def test_the_answer_comes_first_with_one_headline_and_what_it_assumes(run):
     quoted = float(re.search(r"at most ([\d.]+) \(the kl_inverted certificate", answer)[1])
     assert 0 <= quoted - float(row["kl_inverted"]) < 1e-4
     assert "fixed before the data were seen" in answer
-    assert "averaged over the hyper-posterior and the task's posterior" in answer
+    assert "a training loss averaged over all posteriors" in answer
     assert [name for name, text in row.items() if not text] == ["catoni_tuned"]
 
 
