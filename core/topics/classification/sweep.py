@@ -136,7 +136,8 @@ def _takeaway(lines: list[Line], measure: str, swept: str, delta: float) -> str:
     The best line is the one that ends lowest. A certificate is rounded up. The first sentence
     says which images a bound covers, and its δ.
     """
-    sentences, formatted = [], at_most if measure in _ERRORS else fixed
+    sentences: list[str] = []
+    formatted = at_most if measure in _ERRORS else fixed
     scope = f" ({_COVERS[measure]}, δ = {exact(delta)})" if measure in _COVERS else ""
     for meta_learns in (True, False):
         if group := [line for line in lines if (line.id in META_LEARNERS) == meta_learns]:
