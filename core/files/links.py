@@ -15,7 +15,7 @@ import segno
 
 from ..bounds.user import TYPED_ID
 from ..scenario import Scenario, salvage
-from ..scenario.registry import SCHEMAS
+from ..scenario.registry import PAGE, SCHEMAS, problem_on
 from ..support.errors import InputError, quoted
 
 _MOST_KEYS = 100
@@ -53,9 +53,15 @@ def _values_in(query: Mapping[str, str]) -> list[tuple[str, str]]:
     return items[:_MOST_KEYS]
 
 
+def _opening_values(page: str) -> Mapping[str, object]:
+    """Return the values of a page's bare address. The front page takes its problem's."""
+    problem = problem_on(page) if page == PAGE.default else None
+    return problem.opening if problem else SCHEMAS[page].opening
+
+
 def opening_scenario(page: str) -> Scenario:
     """Return the scenario that a page shows if its address has no query."""
-    return Scenario(page=page, **SCHEMAS[page].opening)
+    return Scenario(page=page, **_opening_values(page))
 
 
 def from_address(page: str, query: Mapping[str, str]) -> tuple[Scenario, list[InputError]]:
@@ -71,7 +77,7 @@ def address_query(scenario: Scenario) -> dict[str, str]:
     If the page opens on other values, the defaults need one explicit key, which is the figure.
     """
     query = to_query(scenario)
-    return {"figure": scenario.figure} if not query and SCHEMAS[scenario.page].opening else query
+    return {"figure": scenario.figure} if not query and _opening_values(scenario.page) else query
 
 
 def link(page_address: str, query: Mapping[str, str]) -> str:

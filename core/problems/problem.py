@@ -125,6 +125,7 @@ class Problem(ABC):
         term_where: For each term, the symbols in a bound's formula that this problem must define.
         presets: Its ready-made settings, by id.
         failing_preset: A setting in which bounds on average fail on some training sets.
+        opening: The values on which the front page opens, if this is the default problem.
         featured: The ids of bounds that every page adds to those that it opens with.
         hardest: The slider, if any, whose worst value moves with m.
         rounding: The absolute error of its losses. A bound that is short by less has not failed.
@@ -149,6 +150,7 @@ class Problem(ABC):
     term_where: Mapping[Term, Mapping[str, Quantity]] = MappingProxyType({})
     presets: Mapping[str, Preset] = MappingProxyType({})
     failing_preset: Preset | None = None
+    opening: Mapping[str, object] = MappingProxyType({})
     featured: tuple[str, ...] = ()
     hardest: HardestCase | None = None
     rounding: float = 1e-12

@@ -49,7 +49,7 @@ from .cost import (
 )
 from .environment import alone_loss, best_alpha, multi_task_levels, truth
 from .information import BernoulliInformation, Point
-from .parameters import EXTREMES, FAILING_ON_SOME_DRAWS, PRESETS, Coins, environment_of
+from .parameters import EXTREMES, FAILING_ON_SOME_DRAWS, OPENING, PRESETS, Coins, environment_of
 from .priors import expected_kls
 from .simulation import expected_score, score_variance, simulate
 from .walkthrough import walkthrough
@@ -165,6 +165,7 @@ class Bernoulli(Problem):
     })  # fmt: skip
     presets = PRESETS
     failing_preset = FAILING_ON_SOME_DRAWS
+    opening = OPENING
     extremes = EXTREMES
     notation = asset_text("notation/environment.md")
     point_caveats = staticmethod(_point_caveats)

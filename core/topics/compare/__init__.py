@@ -12,7 +12,6 @@ from collections.abc import Iterable
 from ...analysis.evaluation import points_of
 from ...analysis.tables import bounds_table
 from ...bounds.parameters import CHI_VALUES, INPUTS, KL_VALUES, SIZES_AND_CONSTANTS, Sizes
-from ...problems.bernoulli.parameters import OPENING
 from ...scenario import Scenario, posed_problem
 from ...scenario.typed_bound import TYPED
 from ...support.parameters import declared_in
@@ -76,7 +75,6 @@ TOPIC = Topic(
     question="How far above the truth is each bound?",
     introduction="**metabounds** draws generalization bounds for meta-learning, which are proven "
     "upper limits on a learner's loss on a new task.",
-    opening=OPENING,
     experiments=experiments,
     takes_problem=True,
     parameters=(
